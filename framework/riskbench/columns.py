@@ -1,0 +1,70 @@
+"""The arrays that pass between data, models and metrics."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+FloatArray: TypeAlias = NDArray[np.float64]
+IntArray: TypeAlias = NDArray[np.signedinteger[Any]]
+BoolArray: TypeAlias = NDArray[np.bool_]
+Rows: TypeAlias = IntArray | BoolArray
+
+
+@frozen(eq=False)
+class Categories:
+    """A column of labels. `codes` index `levels`, and -1 is unknown."""
+
+    codes: IntArray
+    levels: tuple[str, ...]
+
+    @classmethod
+    def of(cls, labels: Iterable[str | None], levels: Iterable[str] | None = None) -> Self:
+        """Encode a short list of labels, with None for unknown."""
+        labels = list(labels)
+        names = tuple(levels or dict.fromkeys(label for label in labels if label is not None))
+        code = {None: -1} | {name: index for index, name in enumerate(names)}
+        return cls(np.array([code[label] for label in labels], dtype=np.int32), names)
+
+    @classmethod
+    def first_of(cls, masks: Mapping[str, BoolArray], size: int) -> Self:
+        """Label each row with the first mask that holds for it."""
+        codes = np.full(size, -1, dtype=np.int32)
+        for code, mask in reversed(list(enumerate(masks.values()))):
+            codes[mask] = code
+        return cls(codes, tuple(masks))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Rows) -> "Categories":
+        return Categories(self.codes[rows], self.levels)
+
+    def labels(self, unknown: str = "") -> NDArray[np.object_]:
+        return np.array([*self.levels, unknown], dtype=object)[self.codes]
+
+    def lookup(self, per_level: Iterable[float], unknown: float = np.nan) -> FloatArray:
+        """Give each row the number that belongs to its level."""
+        return np.array([*per_level, unknown], dtype=np.float64)[self.codes]
+
+    def counts(self) -> dict[str, int]:
+        """Rows at each level that occurs."""
+        tally = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+        return {level: int(count) for level, count in zip(self.levels, tally, strict=True) if count}
+
+    def otherwise(self, fallback: "Categories") -> "Categories":
+        """These labels, and `fallback`'s where these are unknown."""
+        levels = tuple(dict.fromkeys(self.levels + fallback.levels))
+        code = {level: index for index, level in enumerate(levels)}
+        recoded = np.array([*(code[level] for level in fallback.levels), -1], dtype=np.int32)
+        return Categories(np.where(self.codes >= 0, self.codes, recoded[fallback.codes]), levels)
+
+
+# Numbers are floats with NaN for unknown; yes and no are 1 and 0.
+Column: TypeAlias = FloatArray | Categories
+
+
+def is_unknown(column: Column) -> BoolArray:
+    return column.codes < 0 if isinstance(column, Categories) else np.isnan(column)

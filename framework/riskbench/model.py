@@ -1,0 +1,169 @@
+"""The Model interface. An engine is a subclass; a model is an engine holding one spec's numbers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
+from riskbench.dataset import Dataset
+from riskbench.errors import InputError
+from riskbench.spec.schema import Kind, Spec
+
+Numbers = TypeVar("Numbers")
+Years: TypeAlias = float | FloatArray
+
+
+@frozen(eq=False)
+class Computed:
+    """What an engine returns for the rows that it was given."""
+
+    values: FloatArray
+    """Shape (horizons, rows); one row of values for a score or a probability."""
+    reasons: Categories | None = None
+    """Why the engine could not score a row. Reports count these, so they name no person."""
+    details: Categories | None = None
+    """More about a reason, for that row of `predict` alone; it may name a family or a person."""
+    notes: Mapping[str, BoolArray] = Factory(dict)
+    """What was assumed or ignored, and for whom."""
+    extras: Mapping[str, FloatArray] = Factory(dict)
+    """Further outputs, such as `p_BRCA1`. They may stand on a row that has no risk."""
+    strata: Categories | None = None
+    """For a score: the groups within which it can be compared."""
+
+
+@frozen(eq=False)
+class Prediction:
+    """A model's answer for every row. A value is NaN exactly where that horizon has a reason."""
+
+    outcome: str
+    kind: Kind
+    horizons: tuple[Years, ...]
+    values: FloatArray
+    reasons: Categories
+    details: Categories | None = None
+    notes: Mapping[str, BoolArray] = Factory(dict)
+    extras: Mapping[str, FloatArray] = Factory(dict)
+    strata: Categories | None = None
+
+
+class Model(ABC, Generic[Numbers]):
+    """Subclass this to write an engine: name it, type its `numbers` block and implement `compute`.
+
+    Raise `InputError` from `__init__` for numbers that do not fit together.
+    """
+
+    engine: ClassVar[str]
+    numbers_type: ClassVar[type[Any]]
+
+    def __init__(self, spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> None:
+        self.spec = spec
+        self.numbers = numbers
+        self.options = options
+
+    @abstractmethod
+    def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
+        """Score rows that are in scope. Each horizon is in years: one number, or one per row.
+
+        Where one horizon of a row is out of reach, give NaN there, and a reason for the row.
+        """
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The kinds of prediction that this model can give."""
+        return (self.spec.kind,)
+
+    def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
+        """Each term's contribution to the log relative risk or log odds, at the age of entry."""
+        raise InputError(f"{self.spec.name} has no terms to show: its engine does not explain predictions")
+
+    def subjects(self, data: Dataset) -> BoolArray:
+        """The rows that `riskbench predict` reports on."""
+        return np.ones(len(data), dtype=bool)
+
+    def predict(self, data: Dataset, horizons: Sequence[Years] = (), kind: Kind | None = None) -> Prediction:
+        """Score every row that can be scored, and give the others a reason."""
+        kind = kind or self.spec.kind
+        if kind not in self.kinds:
+            raise InputError(f"{self.spec.name} cannot give {kind} risk, only: {', '.join(self.kinds)}")
+        if kind in ("score", "probability"):
+            horizons = ()
+        elif not len(horizons):
+            raise InputError(f"{self.spec.name} needs a horizon, in years")
+
+        unknown = self._unknown_inputs(data)
+        refusals = self._refusals(data, horizons, unknown)
+        refused = Categories.first_of(refusals, len(data))
+        scored = refused.codes < 0
+        if scored.all():
+            computed = self.compute(data, horizons, kind)
+        elif scored.any():
+            kept = [years[scored] if isinstance(years, np.ndarray) else years for years in horizons]
+            computed = _spread(self.compute(data[scored], kept, kind), scored)
+        else:
+            computed = Computed(np.full((len(horizons) or 1, len(data)), np.nan))
+
+        reasons = refused.otherwise(computed.reasons) if computed.reasons else refused
+        failed = {"the model gave no finite value": np.any(~np.isfinite(computed.values), axis=0)}
+        notes = {
+            f"{name} unknown: {self.spec.inputs[name].handling}": rows & scored
+            for name, rows in unknown.items()
+        }
+        return Prediction(
+            outcome=self.spec.outcome,
+            kind=kind,
+            horizons=tuple(horizons),
+            values=np.where(np.isfinite(computed.values), computed.values, np.nan),
+            reasons=reasons.otherwise(Categories.first_of(failed, len(data))),
+            details=computed.details,
+            notes={note: rows for note, rows in {**notes, **computed.notes}.items() if rows.any()},
+            extras=computed.extras,
+            strata=computed.strata,
+        )
+
+    def _unknown_inputs(self, data: Dataset) -> dict[str, BoolArray]:
+        unknown = {}
+        for name, declared in self.spec.inputs.items():
+            rows = is_unknown(data.columns[name])
+            if declared.applies is not None and rows.any():
+                rows &= declared.applies.numbers(data.columns, len(data)) != 0
+            unknown[name] = rows
+        return unknown
+
+    def _refusals(
+        self, data: Dataset, horizons: Sequence[Years], unknown: Mapping[str, BoolArray]
+    ) -> dict[str, BoolArray]:
+        refusals = {
+            f"outside the model's scope: {meaning}": rule.numbers(data.columns, len(data)) == 0
+            for meaning, rule in self.spec.scope.items()
+        }
+        for name, rows in unknown.items():
+            if self.spec.inputs[name].unknown == "refuse":
+                refusals[f"{name} is unknown"] = rows
+        bad_horizon = np.zeros(len(data), dtype=bool)
+        for years in horizons:
+            bad_horizon |= ~(np.isfinite(years) & np.greater_equal(years, 0))
+        return refusals | {"the horizon is unknown or already past": bad_horizon}
+
+
+def _spread(computed: Computed, scored: BoolArray) -> Computed:
+    """Put an engine's answers back among the rows that it was not given."""
+
+    def spread(values: Any, fill: float) -> Any:
+        whole = np.full((*values.shape[:-1], len(scored)), fill, dtype=values.dtype)
+        whole[..., scored] = values
+        return whole
+
+    def spread_labels(labels: Categories | None) -> Categories | None:
+        return labels and Categories(spread(labels.codes, -1), labels.levels)
+
+    return Computed(
+        values=spread(computed.values, np.nan),
+        reasons=spread_labels(computed.reasons),
+        details=spread_labels(computed.details),
+        notes={note: spread(rows, False) for note, rows in computed.notes.items()},
+        extras={name: spread(values, np.nan) for name, values in computed.extras.items()},
+        strata=spread_labels(computed.strata),
+    )

@@ -1,0 +1,172 @@
+"""What every spec declares, whatever its engine."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench.columns import Categories, Column
+from riskbench.errors import Problems, choices
+from riskbench.spec.expression import Expression
+from riskbench.spec.printed import Printed
+from riskbench.spec.tables import TableFile
+from riskbench.spec.tree import Node, Place
+
+Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
+
+_HANDLING = {
+    "average": "population average used",
+    "rule": "the model's own rule applied",
+    "refuse": "no prediction",
+    "in_scope": "scope not checked",
+}
+
+
+@frozen(kw_only=True)
+class Sourced:
+    """A block of numbers, with where they come from."""
+
+    source: str
+    status: Literal["published", "derived", "assumed"]
+    place: Place = Place()
+
+
+@frozen(kw_only=True)
+class Input:
+    type: Literal["number", "count", "yes_no", "category"]
+    unknown: Literal["average", "rule", "refuse", "in_scope"]
+    """What an empty cell means. `in_scope` is for an input that only scope rules read."""
+    rule: str = ""
+    """With `unknown: rule`, that rule in a few words."""
+    optional: bool = False
+    """Whether the whole column may be absent."""
+    applies: Expression | None = None
+    """Where this is false, an empty cell is not counted as unknown."""
+    unit: str = ""
+    levels: tuple[str, ...] = ()
+    range: tuple[float, float] | None = None
+    """The possible values: anything else is a fault in the data. Who may be scored is said by `scope`."""
+    monotone: Literal["increasing", "decreasing"] | None = None
+    description: str = ""
+
+    def __attrs_post_init__(self) -> None:
+        if (self.type == "category") != bool(self.levels):
+            raise ValueError("a category needs `levels`, and no other type has them")
+        if len({level.casefold() for level in self.levels}) < len(self.levels):
+            raise ValueError("a level is listed twice")
+        if self.range and self.range[0] > self.range[1]:
+            raise ValueError(f"the range {list(self.range)} runs backwards; write [lowest, highest]")
+
+    @property
+    def may_be_absent(self) -> bool:
+        return self.optional or self.unknown == "in_scope"
+
+    @property
+    def handling(self) -> str:
+        return self.rule or _HANDLING[self.unknown]
+
+    def unknown_column(self, size: int) -> Column:
+        if self.type == "category":
+            return Categories(np.full(size, -1, dtype=np.int8), self.levels)
+        return np.full(size, np.nan)
+
+
+@frozen(kw_only=True)
+class Option:
+    default: str
+    choices: tuple[str, ...] = ()
+    """Empty where the engine reads the value itself."""
+    description: str = ""
+
+    def __attrs_post_init__(self) -> None:
+        if self.choices and self.default not in self.choices:
+            raise ValueError(f"found the default {self.default!r}; {choices(self.default, self.choices)}")
+
+
+@frozen(kw_only=True)
+class Example:
+    """A known answer. Inputs that are left out are unknown."""
+
+    source: str
+    origin: Literal["outside", "snapshot"]
+    """`outside` is a paper's or another program's figure; `snapshot` is this model's own earlier output."""
+    inputs: Mapping[str, str] = Factory(dict)
+    versus: Mapping[str, str] | None = None
+    """Inputs to change. `expect` is then the ratio of relative risks, or of odds, to that person."""
+    horizon: float | None = None
+    kind: Kind | None = None
+    options: Mapping[str, str] = Factory(dict)
+    output: str | None = None
+    """A further output to test in place of the prediction, such as `p_BRCA1`."""
+    expect: Printed | None = None
+    table: TableFile | None = None
+    """Many examples: columns `expect`, `horizon`, inputs, and `versus.INPUT`, which add to the keys above."""
+    unit: Literal["plain", "percent", "log"] = "plain"
+    tolerance: float = 0.0
+    """A relative error to allow beyond the rounding of the printed digits."""
+    place: Place = Place()
+
+    def __attrs_post_init__(self) -> None:
+        if (self.expect is None) == (self.table is None):
+            raise ValueError("give either `expect` or `table`")
+
+
+@frozen(kw_only=True)
+class Development:
+    """The cohort in which the model was built, for the report to set beside the user's."""
+
+    source: str
+    size: int
+    events: int | None = None
+    characteristics: Mapping[str, Mapping[str, str]] = Factory(dict)
+    """By input, then by level or statistic, as printed."""
+
+
+@frozen(kw_only=True)
+class Fitted:
+    """How `riskbench fit` made this spec."""
+
+    method: str
+    data_sha256: str
+    parent: str | None = None
+    details: Mapping[str, str] = Factory(dict)
+
+
+@frozen(kw_only=True)
+class Spec:
+    format: Literal[1] = 1
+    name: str
+    title: str
+    extends: str | None = None
+    engine: str
+    citation: str
+    outcome: str
+    """The disease. Models are compared only if they name the same one, such as `breast_cancer`."""
+    kind: Kind
+    caveat: str = ""
+    """A sentence or two that every report prints beside this model's results."""
+    notes: tuple[str, ...] = ()
+    """Paragraphs for the model's card: choices made, and how far it is verified."""
+    scope: Mapping[str, Expression] = Factory(dict)
+    """Rules that a person must meet, under their meaning in words."""
+    inputs: Mapping[str, Input] = Factory(dict)
+    options: Mapping[str, Option] = Factory(dict)
+    numbers: Node
+    """The engine's block, typed by its `numbers_type`."""
+    examples: tuple[Example, ...] = ()
+    development: Development | None = None
+    fitted: Fitted | None = None
+    place: Place = Place()
+
+    def __attrs_post_init__(self) -> None:
+        problems = Problems()
+        conditions = [declared.applies for declared in self.inputs.values() if declared.applies]
+        for rule in [*self.scope.values(), *conditions]:
+            with problems.gathering():
+                rule.numbers(self.unknown_columns(1), 1, strict=True)
+        problems.raise_any()
+
+    def unknown_columns(self, size: int) -> dict[str, Column]:
+        """Every input, unknown for everyone: enough to try an expression's names and levels."""
+        return {name: declared.unknown_column(size) for name, declared in self.inputs.items()}
