@@ -33,3 +33,4 @@ from .spec.tree import Node as Node
 from .spec.tree import Place as Place
 from .spec.tree import read_yaml as read_yaml
 from .spec.tree import tree_of as tree_of
+from .spreadsheet import csv_text as csv_text

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
-from riskbench.dataset import Dataset
+from riskbench.dataset import Attachment, Dataset
 from riskbench.errors import InputError
 from riskbench.spec.schema import Kind, Spec
 
@@ -82,6 +82,10 @@ class Model(ABC, Generic[Numbers]):
     def subjects(self, data: Dataset) -> BoolArray:
         """The rows that `riskbench predict` reports on."""
         return np.ones(len(data), dtype=bool)
+
+    def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Attachment]:
+        """What this engine needs beside columns, made up for checks: the plainest, or at random with a seed."""
+        return {}
 
     def predict(self, data: Dataset, horizons: Sequence[Years] = (), kind: Kind | None = None) -> Prediction:
         """Score every row that can be scored, and give the others a reason."""

@@ -1,0 +1,1 @@
+"""The study file, the evaluator, inference and results."""
