@@ -1,0 +1,182 @@
+"""Many families as flat arrays, and the attachment that gives each row of a dataset its family."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from attrs import Factory, evolve, frozen
+from numpy.typing import NDArray
+
+from riskbench import BoolArray, Categories, FloatArray, IntArray
+
+TextArray: TypeAlias = NDArray[np.object_]
+
+ATTACHMENT = "pedigrees"
+NOBODY = -1
+CANCERS = ("breast", "contralateral", "ovarian", "prostate", "pancreatic")
+MARKERS = ("ER", "PR", "HER2", "CK14", "CK56")
+
+
+class Sex(IntEnum):
+    UNKNOWN = -1
+    FEMALE = 0
+    MALE = 1
+
+
+class Finding(IntEnum):
+    """Whether someone had a cancer, or a tumour showed a marker."""
+
+    UNKNOWN = -1
+    NO = 0
+    YES = 1
+
+
+class GeneTest(IntEnum):
+    """A search of the gene, or a direct test for a known variant. Results from `SEARCH_POSITIVE` up are positive."""
+
+    UNTESTED = 0
+    SEARCH_NEGATIVE = 1
+    DIRECT_NEGATIVE = 2
+    SEARCH_POSITIVE = 3
+    DIRECT_POSITIVE = 4
+    SEARCH_HOMOZYGOUS = 5
+    DIRECT_HOMOZYGOUS = 6
+
+
+@frozen(eq=False)
+class Cancer:
+    status: IntArray
+    """`Finding` codes. Someone unaffected is so up to their age at last follow-up."""
+    age: FloatArray
+    """Age at diagnosis; NaN for the unaffected, and for those affected at an unknown age."""
+
+    def __getitem__(self, people: IntArray) -> "Cancer":
+        return Cancer(self.status[people], self.age[people])
+
+    @property
+    def affected(self) -> BoolArray:
+        return np.equal(self.status, Finding.YES)
+
+
+@frozen(eq=False, kw_only=True)
+class Pedigrees:
+    """Every array has one entry per person, but for `starts` and `family_ids`.
+
+    A family's members are consecutive and in any order: a child may come before a parent, and a family may
+    be in several pieces. Links are indices into these arrays. Ages may be fractional; NaN is unknown.
+    """
+
+    starts: IntArray
+    """Family `f` is the people `starts[f]:starts[f + 1]`."""
+    family_ids: TextArray
+    ids: TextArray
+    father: IntArray
+    mother: IntArray
+    """`NOBODY` for a founder, who has neither parent."""
+    twin: IntArray
+    """For identical twins, the first of them, who points to herself; `NOBODY` for everyone else."""
+    sex: IntArray
+    dead: BoolArray
+    age: FloatArray
+    """At last follow-up or death."""
+    born: FloatArray
+    """The year of birth."""
+    ashkenazi: BoolArray
+    target: BoolArray
+    cancers: Mapping[str, Cancer] = Factory(dict)
+    """By name, such as those in `CANCERS`. A cancer that is absent is unknown for everyone."""
+    tests: Mapping[str, IntArray] = Factory(dict)
+    """`GeneTest` codes by gene. Nobody was tested for a gene that is absent."""
+    markers: Mapping[str, IntArray] = Factory(dict)
+    """`Finding` codes for the first breast cancer, by the names in `MARKERS`. One that is absent is unknown."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def family(self) -> IntArray:
+        """Each person's family."""
+        return np.repeat(np.arange(len(self.family_ids)), np.diff(self.starts))
+
+    @property
+    def affected(self) -> BoolArray:
+        """Who had any cancer."""
+        return np.any([np.zeros(len(self), bool), *(c.affected for c in self.cancers.values())], axis=0)
+
+    def cancer(self, name: str) -> Cancer:
+        if name in self.cancers:
+            return self.cancers[name]
+        return Cancer(np.full(len(self), Finding.UNKNOWN, np.int8), np.full(len(self), np.nan))
+
+    def count(self, people: BoolArray) -> IntArray:
+        """How many of these people each family has."""
+        return np.bincount(self.family[people], minlength=len(self.family_ids))
+
+    def members(self, families: IntArray) -> IntArray:
+        """The people of these families, in the order in which `take` puts them."""
+        sizes = np.diff(self.starts)[families]
+        people: IntArray = np.repeat(self.starts[families] - np.cumsum(sizes) + sizes, sizes)
+        return people + np.arange(len(people))
+
+    def take(self, families: IntArray) -> Self:
+        """These families, in this order. A family that is named twice is copied."""
+        people = self.members(families)
+        shift = np.arange(len(people)) - people
+        plain: dict[str, Any] = {
+            name: getattr(self, name)[people]
+            for name in ("ids", "sex", "dead", "age", "born", "ashkenazi", "target")
+        }
+        for name in ("father", "mother", "twin"):
+            link = getattr(self, name)[people]
+            plain[name] = np.where(link == NOBODY, NOBODY, link + shift)
+        return evolve(
+            self,
+            starts=np.concatenate([[0], np.cumsum(np.diff(self.starts)[families])]),
+            family_ids=self.family_ids[families],
+            cancers={name: cancer[people] for name, cancer in self.cancers.items()},
+            tests={gene: results[people] for gene, results in self.tests.items()},
+            markers={marker: results[people] for marker, results in self.markers.items()},
+            **plain,
+        )
+
+
+@frozen(eq=False)
+class Members:
+    """`Dataset.attachments[ATTACHMENT]`: the person whom each row stands for.
+
+    A row either has a reason, or is a member of a family that has passed its checks: nobody has one parent
+    or is their own ancestor, identical twins share their parents, and every diagnosis has an age, a year of
+    birth and an age at last follow-up. `pedigrees` may also hold families that no such row points to, and
+    those may be unsound: `take` the ones that are needed.
+    """
+
+    pedigrees: Pedigrees
+    person: IntArray
+    marked: BoolArray
+    """The rows to report by default: each family's targets, or all its women if it marks nobody."""
+    reasons: Categories
+    """Why the row's family cannot be used, naming nobody."""
+    details: Categories
+    """The same with the family, the person and the line."""
+    notes: Mapping[str, BoolArray] = Factory(dict)
+    """What was imputed, doubtful or ignored, for each row."""
+
+    @classmethod
+    def of(cls, pedigrees: Pedigrees, person: IntArray | None = None) -> Self:
+        """Rows for these people of sound families; by default, for everyone."""
+        person = np.arange(len(pedigrees)) if person is None else person
+        none = Categories(np.full(len(person), -1, np.int32), ())
+        return cls(pedigrees, person, pedigrees.target[person], none, none)
+
+    def __getitem__(self, rows: IntArray | BoolArray, /) -> Self:
+        notes = {note: holds[rows] for note, holds in self.notes.items()}
+        return type(self)(
+            self.pedigrees,
+            self.person[rows],
+            self.marked[rows],
+            self.reasons[rows],
+            self.details[rows],
+            notes,
+        )
