@@ -34,3 +34,7 @@ from .spec.tree import Place as Place
 from .spec.tree import read_yaml as read_yaml
 from .spec.tree import tree_of as tree_of
 from .spreadsheet import csv_text as csv_text
+from .data.preparation import Preparation as Preparation
+from .data.reader import Reader as Reader
+from .data.settings import DataSettings as DataSettings
+from .data.table import Table as Table

@@ -1,0 +1,1 @@
+"""Everything between a researcher's own export and checked arrays."""

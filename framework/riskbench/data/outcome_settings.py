@@ -1,0 +1,119 @@
+"""The `outcome` block of a study: a status with or without times, or dates, or ages."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Literal, Self, TypeAlias
+
+from attrs import frozen
+
+from riskbench.spec.printed import parse_number
+from riskbench.spec.tree import Place
+
+TimeUnit: TypeAlias = Literal["years", "months", "days"]
+Ending: TypeAlias = Literal["event", "competing", "censored"]
+
+PER_YEAR: Mapping[str, float] = {"years": 1.0, "months": 12.0, "days": 365.25}
+ENDINGS: tuple[Ending, ...] = ("event", "competing", "censored")
+
+
+@frozen
+class Day:
+    date: date
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        try:
+            return cls(date.fromisoformat(text.strip()))
+        except ValueError:
+            raise ValueError(f"found {text[:40]!r}, expected a date such as 2010-12-31") from None
+
+
+@frozen
+class Duration:
+    years: float
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        if not (match := re.fullmatch(r"([\d.]+) *(year|month|day)s?", text.strip().lower())):
+            raise ValueError(f"found {text[:40]!r}, expected a length such as 90 days, 3 months or 1 year")
+        return cls(parse_number(match[1]) / PER_YEAR[f"{match[2]}s"])
+
+
+@frozen(kw_only=True)
+class Coverage:
+    """The last day on which each site's registry is complete."""
+
+    by: str
+    dates: Mapping[str, Day]
+
+
+@frozen(kw_only=True)
+class Ages:
+    """The columns that say when follow-up starts, and when each thing that can end it happened."""
+
+    entry: str
+    event: tuple[str, ...]
+    competing: tuple[str, ...] = ()
+    censored: tuple[str, ...] = ()
+    death: tuple[str, ...] | None = None
+    """Those of the columns above that record death, if their names do not show it."""
+    same_day: tuple[Ending, ...] = ENDINGS
+    place: Place = Place()
+
+    def __attrs_post_init__(self) -> None:
+        ends = (*self.event, *self.competing, *self.censored)
+        if not self.event:
+            raise ValueError("`event` needs a column")
+        if len({self.entry, *ends}) <= len(ends):
+            raise ValueError("a column is listed twice; give each one role")
+        if sorted(self.same_day) != sorted(ENDINGS):
+            raise ValueError("`same_day` lists event, competing and censored, the one that counts first")
+        if not set(self.death or ()) <= set(ends):
+            raise ValueError("list the column of `death` under `competing` or `censored` too")
+
+
+@frozen(kw_only=True)
+class Dates(Ages):
+    birth: str | None = None
+    end: Day | Coverage | None = None
+
+
+@frozen(kw_only=True)
+class OutcomeSettings:
+    status: str | None = None
+    time: str | None = None
+    event: tuple[str, ...] = ()
+    competing: tuple[str, ...] = ()
+    censored: tuple[str, ...] = ()
+    dates: Dates | None = None
+    ages: Ages | None = None
+    lag: Duration | None = None
+    max_age: float | None = None
+    max_years: float | None = None
+    potential_time: str | None = None
+    """A column, in `time_unit`: how long each person would have been followed without the event."""
+    place: Place = Place()
+
+    def __attrs_post_init__(self) -> None:
+        if sum(form is not None for form in (self.status, self.dates, self.ages)) != 1:
+            raise ValueError("give one of `status`, `dates` and `ages`")
+        if self.status and not self.event:
+            raise ValueError("list the codes of `status` that mean the event, as in event: [1]")
+        if not self.status and (self.time or self.event or self.competing or self.censored):
+            raise ValueError(
+                "`time` and lists of codes go with `status`; list columns inside `dates` or `ages`"
+            )
+        timed = (self.competing or None, self.lag, self.max_age, self.max_years, self.potential_time)
+        if self.is_binary and any(key is not None for key in timed):
+            raise ValueError("competing events, a lag and limits on follow-up need `time`, `dates` or `ages`")
+        if any(limit is not None and limit <= 0 for limit in (self.max_age, self.max_years)):
+            raise ValueError("`max_age` and `max_years` must be above 0")
+
+    @property
+    def is_binary(self) -> bool:
+        return self.status is not None and self.time is None
+
+    @property
+    def has_competing(self) -> bool:
+        return bool((self.dates or self.ages or self).competing)

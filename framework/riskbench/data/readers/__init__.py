@@ -1,0 +1,1 @@
+"""The built-in readers, one family of formats to a module."""

@@ -1,0 +1,126 @@
+"""The keys of a study, map or fit file that concern its data."""
+
+import codecs
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+from attrs import Factory, frozen
+
+from riskbench.data.outcome_settings import Day, OutcomeSettings, TimeUnit
+from riskbench.errors import Problems
+from riskbench.spec.expression import Expression
+from riskbench.spec.tree import Node, Place
+
+
+@frozen(kw_only=True)
+class ReadSettings:
+    """What a file's own contents may not settle."""
+
+    encoding: str | None = None
+    separator: Literal["comma", "semicolon", "tab", "bar", "space"] | None = None
+    header_line: int | None = None
+    sheet: str | None = None
+    decimal: Literal["point", "comma"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    latest_year: int | None = None
+    """A two-digit year is the last such year up to this one."""
+    date_origin: Day | None = None
+    """Day 0, for dates written as counts of days."""
+    missing: tuple[str, ...] = ()
+    """Codes for unknown in every column."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.header_line is not None and self.header_line < 1:
+            raise ValueError("`header_line` counts from 1")
+        if self.latest_year is not None and not 1900 <= self.latest_year <= 2199:
+            raise ValueError("`latest_year` is a year with four digits, such as 2020")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f"there is no encoding {self.encoding!r}; name one such as cp1251") from None
+
+
+@frozen(kw_only=True)
+class Source:
+    """Where a named column comes from. With none of the first three keys, it is the column of that name."""
+
+    column: str | None = None
+    value: str | None = None
+    expression: Expression | None = None
+    codes: Mapping[str, str | None] = Factory(dict)
+    missing: tuple[str, ...] = ()
+    place: Place = Place()
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return cls(column=text)
+
+    def __attrs_post_init__(self) -> None:
+        if sum(given is not None for given in (self.column, self.value, self.expression)) > 1:
+            raise ValueError("give only one of `column`, `value` and `expression`")
+        if both := [code for code in self.missing if self.codes.get(code) is not None]:
+            raise ValueError(f"{both[0]!r} is under both `codes` and `missing`; keep one")
+
+
+@frozen(kw_only=True)
+class Join:
+    """A further file with one row per id."""
+
+    data: Path
+    id: str | None = None
+    """Its id column, if that is not named as the cohort's is."""
+    prefix: str = ""
+    read: ReadSettings | None = None
+    place: Place = Place()
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return cls(data=Path(text))
+
+    @property
+    def path(self) -> Path:
+        written = self.place.node.value
+        return self.place.path(written) if isinstance(written, str) else self.data
+
+
+@frozen(kw_only=True)
+class Simulate:
+    cohort: str
+    size: int | None = None
+    seed: int = 1
+
+    def __attrs_post_init__(self) -> None:
+        if self.seed < 0 or (self.size is not None and not 1 <= self.size <= 50_000_000):
+            raise ValueError("`size` runs from 1 to 50000000, and `seed` from 0")
+
+
+@frozen(kw_only=True)
+class DataSettings:
+    data: tuple[Path, ...] = ()
+    simulate: Simulate | None = None
+    simulated: bool = False
+    read: ReadSettings = ReadSettings()
+    prepare: Mapping[str, Node] = Factory(dict)
+    id: str | None = None
+    join: tuple[Join, ...] = ()
+    inputs: Mapping[str, Source] = Factory(dict)
+    unknown: tuple[str, ...] = ()
+    include: Mapping[str, Expression] = Factory(dict)
+    outcome: OutcomeSettings | None = None
+    time_unit: TimeUnit = "years"
+    cluster: str | None = None
+    weight: str | None = None
+    inclusion_probability: str | None = None
+    place: Place = Place()
+
+    def __attrs_post_init__(self) -> None:
+        problems = Problems()
+        if self.data and self.simulate:
+            problems.add(self.place.at("simulate"), "give either `data` or `simulate`")
+        if self.weight and self.inclusion_probability:
+            problems.add(self.place.at("weight"), "give either `weight` or `inclusion_probability`")
+        for name in self.unknown:
+            if name in self.inputs:
+                problems.add(self.place.at("unknown"), f"{name} is also mapped under `inputs`; keep one")
+        problems.raise_any()

@@ -1,0 +1,53 @@
+"""Raw rows, as a reader gives them and a preparation reshapes them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import Factory, evolve, frozen
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from riskbench.columns import BoolArray, IntArray, Rows
+    from riskbench.dataset import Attachment
+
+
+@frozen(eq=False)
+class Table:
+    frame: DataFrame
+    """Text, numbers or dates. An index named `line` or `row` says where each row stands in its file."""
+    sources: tuple[Path, ...] = ()
+    attachments: Mapping[str, Attachment] = Factory(dict)
+    exclusions: Mapping[str, BoolArray] = Factory(dict)
+    """Ordered reasons to leave rows out. They open a study's flow, and are a row's reason in `predict`."""
+    notes: Mapping[str, int] = Factory(dict)
+    """Counts of what was imputed or ignored. Reports show them, so they name no person."""
+    labels: Mapping[str, Mapping[float | str, str]] = Factory(dict)
+    """Value labels by column, as Stata and SPSS keep them."""
+    cluster: str | None = None
+    """The column to cluster by unless the study names one, as when a preparation repeats people."""
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, rows: Rows) -> Table:
+        return evolve(
+            self,
+            frame=self.frame.iloc[rows],
+            attachments={name: attachment[rows] for name, attachment in self.attachments.items()},
+            exclusions={reason: mask[rows] for reason, mask in self.exclusions.items()},
+        )
+
+    def locate(self, rows: IntArray) -> str:
+        """Where these rows stand, for an error message."""
+        index = self.frame.index
+        if index.name in ("line", "row"):
+            unit, places = index.name, [str(place) for place in index[rows]]
+        elif index.names[0] == "file":
+            unit, places = index.names[1], [f"{place} of {file}" for file, place in index[rows]]
+        else:
+            unit, places = "row", [str(row + 1) for row in rows]
+        return f"{unit}{'s' * (len(places) > 1)} {', '.join(places)}"
