@@ -36,7 +36,9 @@ class Computed:
 
 @frozen(eq=False)
 class Prediction:
-    """A model's answer for every row. A value is NaN exactly where that horizon has a reason."""
+    """A model's answer for every row. A value is NaN only on a row that has a reason."""
+
+    NOT_FINITE: ClassVar[str] = "the model gave no finite value"
 
     outcome: str
     kind: Kind
@@ -110,7 +112,7 @@ class Model(ABC, Generic[Numbers]):
             computed = Computed(np.full((len(horizons) or 1, len(data)), np.nan))
 
         reasons = refused.otherwise(computed.reasons) if computed.reasons else refused
-        failed = {"the model gave no finite value": np.any(~np.isfinite(computed.values), axis=0)}
+        failed = {Prediction.NOT_FINITE: np.any(~np.isfinite(computed.values), axis=0)}
         notes = {
             f"{name} unknown: {self.spec.inputs[name].handling}": rows & scored
             for name, rows in unknown.items()

@@ -42,13 +42,13 @@ def run_all(
     if _inside_task.get() or len(tasks) < 2:
         return [function(task) for task in tasks]
     if executor is None and not heavy:
-        return list(_tracked(map(function, tasks), len(tasks), label))
+        return list(tracked(map(function, tasks), len(tasks), label))
     with ExitStack() as stack:
         executor = executor or stack.enter_context(_threads(min(len(tasks), _cores())))
         futures = [executor.submit(_run_one, function, task) for task in tasks]
         for future in futures:
             stack.callback(future.cancel)
-        return [future.result() for future in _tracked(futures, len(tasks), label)]
+        return [future.result() for future in tracked(futures, len(tasks), label)]
 
 
 def _run_one(function: Callable[[Task], Result], task: Task) -> Result:
@@ -82,7 +82,8 @@ def _cluster(address: str) -> Iterator[Executor]:
         yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
 
 
-def _tracked(items: Iterable[Task], total: int, label: str) -> Iterable[Task]:
+def tracked(items: Iterable[Task], total: int | None, label: str) -> Iterable[Task]:
+    """The items, with a progress bar on a terminal."""
     if not (label and sys.stderr.isatty()):
         return items
     from rich.console import Console

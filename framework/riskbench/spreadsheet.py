@@ -28,12 +28,19 @@ def _cells(column: "pd.Series[str]") -> pa.Array:
     text = pc.if_else(runs, _joined("", "'", text), text)
     quoted = _joined("", '"', pc.replace_substring(text, '"', '""'), '"')
     # A semicolon or a tab is quoted too, since some spreadsheets would start a new cell there.
-    return pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), quoted, text).take(encoded.indices).fill_null("")
+    return (
+        pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), quoted, text)
+        .take(encoded.indices)
+        .fill_null("")
+    )
 
 
 def _joined(separator: str, *parts: pa.Array | str) -> pa.Array:
     return pc.binary_join_element_wise(
-        *(pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in (*parts, separator))
+        *(
+            pa.scalar(part, pa.large_string()) if isinstance(part, str) else part
+            for part in (*parts, separator)
+        )
     )
 
 

@@ -15,14 +15,19 @@ _SUFFIXES = (".yaml", ".yml")
 _NOT_INHERITED = ("name", "title", "examples", "fitted")
 
 
-def catalogue(folders: Sequence[Path] = ()) -> dict[str, Path]:
-    """The file of each model, from plugins, from `RISKBENCH_SPECS` and from the given folders."""
+def catalogue(folders: Sequence[Path] = (), *, strict: bool = False) -> dict[str, Path]:
+    """The file of each model, from plugins, from `RISKBENCH_SPECS` and from the given folders.
+
+    A file that is not YAML is named and left out, unless `strict`.
+    """
     own = [Path(name) for name in os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep) if name]
     found: dict[str, Path] = {}
     for path in _spec_files([*registry.spec_paths(), *own, *folders]):
         try:
             name = _name_in(path, path.stat().st_mtime_ns)
         except InputError as error:
+            if strict:
+                raise
             registry.log.warning("A spec was left out: %s", error)
             continue
         if name and not found.setdefault(name, path).samefile(path):

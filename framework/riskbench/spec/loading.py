@@ -31,6 +31,15 @@ def load_model(
     return engine(spec, numbers, _chosen_options(spec, options or {}))
 
 
+def as_model(
+    model: str | Path | Spec | Model[Any], options: Mapping[str, object] | None = None
+) -> Model[Any]:
+    """A model from any of the ways to name one."""
+    if not isinstance(model, Model):
+        return load_model(model, options)
+    return load_model(model.spec, {**model.options, **options}) if options else model
+
+
 def spec_of(tree: Node) -> Spec:
     """Type a resolved tree, reporting the faults of the engine's block together with the rest."""
     tree = _with_vocabulary(tree)

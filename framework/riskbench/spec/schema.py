@@ -167,6 +167,13 @@ class Spec:
                 rule.numbers(self.unknown_columns(1), 1, strict=True)
         problems.raise_any()
 
+    def example_counts(self) -> dict[str, int]:
+        """How many known answers there are of each origin."""
+        counts = {"outside": 0, "snapshot": 0}
+        for example in self.examples:
+            counts[example.origin] += len(example.table.lines) if example.table else 1
+        return counts
+
     def unknown_columns(self, size: int) -> dict[str, Column]:
         """Every input, unknown for everyone: enough to try an expression's names and levels."""
         return {name: declared.unknown_column(size) for name, declared in self.inputs.items()}

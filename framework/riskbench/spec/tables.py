@@ -2,13 +2,12 @@
 
 import csv
 import io
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from attrs import evolve, field, frozen
+from attrs import frozen
 
 from riskbench.columns import FloatArray
 from riskbench.errors import InputError, choices
@@ -24,8 +23,6 @@ class TableFile:
 
     path: Path
     place: Place
-    factors: Mapping[str, float] = field(factory=dict)
-    """Multipliers of whole columns, by which `riskbench check` sees whether an example reaches them."""
 
     @classmethod
     def from_place(cls, place: Place) -> Self:
@@ -43,6 +40,11 @@ class TableFile:
     def names(self) -> tuple[str, ...]:
         return tuple(self._contents()[0])
 
+    @property
+    def lines(self) -> tuple[int, ...]:
+        """The line of each row in the file."""
+        return self._contents()[1]
+
     def text(self, column: str) -> tuple[str, ...]:
         columns, _ = self._contents()
         if column not in columns:
@@ -57,12 +59,9 @@ class TableFile:
             try:
                 parsed[cell] = parse_number(cell)
             except ValueError as error:
-                line = self._contents()[1][cells.index(cell)]
+                line = self.lines[cells.index(cell)]
                 raise InputError(f"{self.path}, line {line}, {column}: {error}") from None
-        return np.array([parsed[cell] for cell in cells], dtype=np.float64) * self.factors.get(column, 1.0)
-
-    def scaled(self, column: str, factor: float) -> Self:
-        return evolve(self, factors={**self.factors, column: factor})
+        return np.array([parsed[cell] for cell in cells], dtype=np.float64)
 
     def _contents(self) -> tuple[dict[str, tuple[str, ...]], tuple[int, ...]]:
         return _parse(self.path, self.path.read_bytes())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -47,6 +48,14 @@ class Node:
             return self
         return evolve(self, value={key: node for key, node in self.value.items() if key not in keys})
 
+    def replaced(self, keys: Sequence[str | int], node: Node) -> Node:
+        """This tree with another node at the end of `keys`."""
+        if not keys:
+            return node
+        items: Any = copy(self.value)
+        items[keys[0]] = items[keys[0]].replaced(keys[1:], node)
+        return evolve(self, value=items)
+
     def overlaid(self, changes: Node) -> Node:
         """Merge mappings key by key. Anything else is replaced, and a null removes its key."""
         if not (isinstance(self.value, dict) and isinstance(changes.value, dict)):
@@ -73,6 +82,20 @@ class Place:
         for key in keys:
             node = node.child(key) or evolve(node, value=None)
         return Place(node, self.keys + keys)
+
+    def children(self) -> list[Place]:
+        value = self.node.value
+        keys = (
+            list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        )
+        return [self.at(key) for key in keys]
+
+    def leaves(self) -> Iterator[tuple[Place, str]]:
+        """Every single value at or below this place."""
+        if isinstance(self.node.value, str):
+            yield self, self.node.value
+        for child in self.children():
+            yield from child.leaves()
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self}: {message}")
