@@ -1,0 +1,108 @@
+"""The Metric interface: a function from one sample of people to an estimate and each row's influence on it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from attrs import frozen
+
+from riskbench.columns import FloatArray
+from riskbench.spec.schema import Kind
+
+if TYPE_CHECKING:
+    from riskbench.metrics.sample import Sample
+
+OutcomeType: TypeAlias = Literal["binary", "censored", "competing"]
+
+ANY_OUTCOME: tuple[OutcomeType, ...] = ("binary", "censored", "competing")
+RISKS: tuple[Kind, ...] = ("absolute", "net", "probability")
+ANY_KIND: tuple[Kind, ...] = (*RISKS, "score")
+
+
+class Undefined(Exception):
+    """Raised by a metric that has no value for these people. The message becomes the row's note."""
+
+
+@frozen(eq=False)
+class Statistic:
+    """An estimate and its influence. Arithmetic on statistics carries the influence along."""
+
+    estimate: float
+    influence: FloatArray | None = None
+    """Each row's weight times the derivative of the estimate in that weight. None asks for a bootstrap."""
+    note: str = ""
+    se: float | None = None
+    """In place of influence: an error from a formula, on the metric's scale. It allows no paired difference."""
+
+    def __add__(self, other: Statistic | float) -> Statistic:
+        return self._with(other, lambda a, b: (a + b, 1, 1))
+
+    def __sub__(self, other: Statistic | float) -> Statistic:
+        return self._with(other, lambda a, b: (a - b, 1, -1))
+
+    def __rsub__(self, other: float) -> Statistic:
+        return self._with(other, lambda a, b: (b - a, -1, 1))
+
+    def __mul__(self, other: Statistic | float) -> Statistic:
+        return self._with(other, lambda a, b: (a * b, b, a))
+
+    def __truediv__(self, other: Statistic | float) -> Statistic:
+        return self._with(other, lambda a, b: (a / b, 1 / b, -a / b**2))
+
+    def __rtruediv__(self, other: float) -> Statistic:
+        return self._with(other, lambda a, b: (b / a, -b / a**2, 1 / a))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def log(self) -> Statistic:
+        return self._with(0, lambda a, _: (math.log(a), 1 / a, 0))
+
+    def _with(
+        self, other: Statistic | float, rule: Callable[[float, float], tuple[float, float, float]]
+    ) -> Statistic:
+        """The chain rule. `rule` gives the result and its derivatives in the two operands."""
+        if not isinstance(other, Statistic):
+            estimate, slope, _ = rule(self.estimate, other)
+            return Statistic(estimate, None if self.influence is None else slope * self.influence, self.note)
+        estimate, slope, other_slope = rule(self.estimate, other.estimate)
+        note = joined(self.note, other.note)
+        if self.influence is None or other.influence is None:
+            return Statistic(estimate, None, note)
+        return Statistic(estimate, slope * self.influence + other_slope * other.influence, note)
+
+
+@frozen(kw_only=True)
+class Metric:
+    """What a plugin registers. The evaluator adds errors, clusters, differences, subgroups and horizons."""
+
+    name: str
+    label: str
+    compute: Callable[[Sample], Statistic]
+    method: str = ""
+    """One sentence for the report, saying how it is estimated, with its citation."""
+    range: tuple[float, float] = (-math.inf, math.inf)
+    better: Literal["higher", "lower"] | None = None
+    ideal: float | None = None
+    """The value that `p_value` tests: that of a calibrated model, or of no change in a comparison."""
+    scale: Literal["linear", "log"] = "linear"
+    """Where errors and intervals are formed. On the log scale, two models' contrast is a ratio."""
+    subject: Literal["model", "comparison", "cohort"] = "model"
+    """A comparison is of a model with `sample.reference`; a metric of the cohort uses no model."""
+    at: Literal["threshold", "cut"] | None = None
+    """Computed at each of the study's thresholds or cuts, which it finds in `sample.threshold`."""
+    needs_cuts: bool = False
+    kinds: tuple[Kind, ...] = RISKS
+    outcomes: tuple[OutcomeType, ...] = ANY_OUTCOME
+    standard: tuple[OutcomeType, ...] = ()
+    """The outcomes for which it is computed without being asked for."""
+    accepts_weights: bool = True
+    jackknife_exception: str = ""
+    """Why the influence is not the derivative in the weights, where it is not."""
+
+
+def joined(*notes: str) -> str:
+    """Several notes as one, without repeats."""
+    return "; ".join(dict.fromkeys(part for note in notes for part in note.split("; ") if part))
