@@ -38,3 +38,17 @@ from .data.preparation import Preparation as Preparation
 from .data.reader import Reader as Reader
 from .data.settings import DataSettings as DataSettings
 from .data.table import Table as Table
+from .study.evaluator import evaluate as evaluate
+from .study.file import Study as Study
+from .study.file import load_study as load_study
+from .study.results import Results as Results
+from .study.scoring import predict as predict
+from .engines.terms import Term as Term
+from .engines.terms import Shape as Shape
+from .engines.terms import Effect as Effect
+from .engines.variables import Variables as Variables
+from .engines.variables import Derived as Derived
+from .engines.predictor import Predictor as Predictor
+from .engines.predictor import PredictorNumbers as PredictorNumbers
+from .engines.projection import Projection as Projection
+from .engines.projection import ProjectionNumbers as ProjectionNumbers

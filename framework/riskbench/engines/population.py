@@ -1,0 +1,119 @@
+"""The distribution of risk factors in a population, and the mean relative risk over it."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench.columns import Categories, Column, FloatArray, IntArray, is_unknown
+from riskbench.dataset import Dataset
+from riskbench.engines.distinct import distinct
+from riskbench.engines.schedule import InlineTable, Schedule, SpecTable, group_of, table_column, year_of
+from riskbench.engines.variables import Variables, require_every_level
+from riskbench.errors import choices
+from riskbench.spec.expression import Expression
+from riskbench.spec.schema import Sourced
+
+MAX_COMBINATIONS = 100_000
+_PAIRS_AT_ONCE = 500_000
+
+
+@frozen(kw_only=True)
+class Distribution(Sourced):
+    """One block of risk factors, independent of the other blocks given the table's keys and age."""
+
+    of: tuple[str, ...] = ()
+    """The variables that it is a joint distribution of. Default: the one that it is named after."""
+    shares: dict[str, str] = Factory(dict)
+    """For one variable: each value's count, percentage or fraction."""
+    table: SpecTable | None = None
+    share: Expression | None = None
+    """A formula in the table's columns and `age`. Default: the column `share`."""
+
+    def __attrs_post_init__(self) -> None:
+        if bool(self.shares) == bool(self.table) or (self.shares and (len(self.of) > 1 or self.share)):
+            raise ValueError("give `shares` for one variable, or else a `table`")
+
+
+@frozen(eq=False)
+class Block:
+    """A distribution, ready for use."""
+
+    cells: Dataset
+    """The values that the variables take together."""
+    schedule: Schedule
+
+    @classmethod
+    def of(cls, name: str, written: Distribution, variables: Variables) -> Self:
+        names, blank = written.of or (name,), variables.blank.columns
+        for each in names:
+            if each not in blank or each == "age" or each in variables.options:
+                others = [other for other in blank if other != "age" and other not in variables.options]
+                raise written.place.error(f"there is no risk factor {each!r}; {choices(each, others)}")
+        table = written.table or InlineTable(
+            {names[0]: tuple(written.shares), "share": tuple(written.shares.values())},
+            written.place.at("shares"),
+        )
+        columns = {each: table_column(table, each, blank[each], gaps=True) for each in names}
+        for column in columns.values():
+            if isinstance(column, Categories):
+                require_every_level(column.counts(), column.levels, table.place)
+        size = len(columns[names[0]])
+        rows, cells = distinct(columns.values(), size)
+        formula = written.share or Expression("share", written.place)
+        schedule = Schedule.of(table, formula, variables, cells=cells, not_keys=names)
+        return cls(Dataset(size, columns)[rows], schedule)
+
+    @classmethod
+    def genotypes(cls, name: str, frequency: float) -> Self:
+        """Hardy-Weinberg proportions."""
+        shares = [(1 - frequency) ** 2, 2 * frequency * (1 - frequency), frequency**2]
+        return cls(Dataset(3, {name: np.arange(3.0)}), Schedule({}, np.array([[shares]])))
+
+    @property
+    def given(self) -> set[str]:
+        """What the shares depend on."""
+        return {*self.schedule.keys, *(["age"] if self.schedule.by_age else [])}
+
+    def shares(self, people: Dataset) -> FloatArray:
+        """Each person's chance of each cell, given what is known of her. Zero throughout if none fits her."""
+        groups = group_of(people, self.schedule.keys)
+        years = year_of(people.numbers("age")) if self.schedule.by_age else 0
+        shares = np.nan_to_num(self.schedule.values[groups, years]) * (groups >= 0)[:, None]
+        for name, cells in self.cells.columns.items():
+            if (hers := people.columns.get(name)) is not None:
+                shares *= is_unknown(hers)[:, None] | (_plain(hers)[:, None] == _plain(cells))
+        total = shares.sum(axis=1, keepdims=True)
+        return np.divide(shares, total, out=shares, where=total > 0)
+
+
+def log_mean(
+    log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], people: Dataset
+) -> FloatArray:
+    """The log of each person's mean ratio, over the values of the blocks' variables that fit what is known.
+
+    NaN where the population holds nobody like her.
+    """
+    rows, kinds = distinct(people.columns.values(), len(people))
+    step = max(_PAIRS_AT_ONCE // math.prod(len(block.cells) for block in blocks), 1)
+    means = [_mean(log_ratio, blocks, people[rows[at : at + step]]) for at in range(0, len(rows), step)]
+    return np.concatenate([np.empty(0), *means])[kinds]
+
+
+def _mean(log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], people: Dataset) -> FloatArray:
+    size = len(people)
+    owners, weights = np.arange(size), np.ones(size)
+    for block in blocks:
+        shares = block.shares(people)
+        rows, cells = np.nonzero(shares)
+        owners, weights = owners[rows], weights[rows] * shares[rows, cells]
+        people = people[rows].with_columns(block.cells[cells].columns)
+    with np.errstate(all="ignore"):
+        total = np.bincount(owners, weights * np.exp(log_ratio(people)), size)
+        return np.where(total > 0, np.log(total), np.nan)
+
+
+def _plain(column: Column) -> FloatArray | IntArray:
+    return column.codes if isinstance(column, Categories) else column

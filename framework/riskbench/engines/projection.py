@@ -1,0 +1,163 @@
+"""From hazards and a relative risk to the risk by a horizon, with or without competing events."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.dataset import Dataset
+from riskbench.engines.rates import Attributable, CompetingRates, Hazards, Rates, Rule
+from riskbench.engines.schedule import YEARS, group_of, year_of
+from riskbench.engines.variables import Variables
+from riskbench.model import Computed, Years
+from riskbench.spec.printed import parse_number
+from riskbench.spec.schema import Kind
+from riskbench.spec.tree import Place
+
+NOISE = 1e-9
+"""Years by which rounding may carry an age past the end of the rates."""
+_ROWS_AT_ONCE = 16_384  # so that a step's arrays stay in the processor's cache
+
+
+@frozen(kw_only=True, slots=False)
+class ProjectionNumbers:
+    incidence: Rates
+    competing: Mapping[str, CompetingRates] = Factory(dict)
+    attributable: Attributable | None = None
+    integration: Rule = "exact"
+    update_at: tuple[str, ...] = ()
+    """Ages on reaching which the relative risk is worked out afresh; or `never`, or `yearly`."""
+    place: Place = Place()
+
+
+class Projection:
+    def __init__(self, numbers: ProjectionNumbers, variables: Variables) -> None:
+        self.rule = numbers.integration
+        self.hazards = Hazards.of(
+            numbers.incidence, numbers.competing, numbers.attributable, variables, self.rule
+        )
+        self._updates = np.append(_update_ages(numbers), np.inf)
+
+    def entry_ages(self, data: Dataset) -> FloatArray:
+        """The rules that step by whole years start at the last birthday."""
+        ages = data.numbers("age")
+        return ages if self.rule == "exact" else np.floor(ages + NOISE)
+
+    def log_baseline_share(self, data: Dataset) -> FloatArray:
+        share = self.hazards.baseline_share[group_of(data, self.hazards.keys), year_of(self.entry_ages(data))]
+        with np.errstate(divide="ignore"):
+            return np.log(share)
+
+    def risks(
+        self,
+        data: Dataset,
+        horizons: Sequence[Years],
+        kind: Kind,
+        log_ratios: FloatArray,
+        updated: Callable[[Dataset], FloatArray] | None = None,
+    ) -> Computed:
+        """Project from the log relative risks at entry. The data hold `age` and the keys of the rates.
+
+        `updated` gives them afresh for the people who reach an age in `update_at`, which is then their `age`.
+        """
+        steps = _Steps(self.hazards, self.rule, kind)
+        groups, ages = group_of(data, self.hazards.keys), self.entry_ages(data)
+        first, last = steps.first[groups], steps.last[groups]
+        ends = np.array([ages + years for years in horizons])
+        covered = (ages >= first) & (ends <= last + NOISE)
+        ends = np.where(covered, np.minimum(ends, last), -np.inf)
+
+        risks, survival = np.zeros(ends.shape), np.ones(ends.shape)
+        rows: slice | IntArray = slice(None)
+        starts, updates = ages, self._updates if updated else self._updates[-1:]
+        while True:
+            stops = updates[np.searchsorted(updates[:-1], starts, side="right")]
+            with np.errstate(over="ignore"):
+                ratios = np.exp(log_ratios)
+            for horizon, end in enumerate(ends[:, rows]):
+                risk, surviving = steps.advance(groups[rows], starts, np.minimum(end, stops), ratios)
+                risks[horizon, rows] += survival[horizon, rows] * risk
+                survival[horizon, rows] *= surviving
+            going_on = np.flatnonzero(ends[:, rows].max(axis=0) > stops)
+            if not (updated and going_on.size):
+                break
+            rows, starts = np.arange(len(data))[rows][going_on], stops[going_on]
+            log_ratios = updated(data[rows].with_columns({"age": starts}))
+
+        missed = ~covered.all(axis=0)
+        refusals = {f"the rates need {', '.join(self.hazards.keys)}": groups < 0}
+        for low, high in sorted(
+            set(zip(steps.first[:-1], steps.last[:-1], strict=True)) if missed.any() else ()
+        ):
+            refusals[f"the rates cover only ages {low:g} to {high:g}"] = (
+                missed & (first == low) & (last == high)
+            )
+        return Computed(
+            np.where(covered, np.minimum(risks, 1), np.nan), Categories.first_of(refusals, len(data))
+        )
+
+
+class _Steps:
+    """The hazards in pieces of age, within each of which they are constant."""
+
+    def __init__(self, hazards: Hazards, rule: Rule, kind: Kind) -> None:
+        self.rule = rule
+        own = hazards.incidence * hazards.baseline_share
+        rivals = [hazards.scaled, hazards.competing] if kind == "absolute" else [own * 0, own * 0]
+        rates = np.array([own, own + rivals[0] * hazards.baseline_share, rivals[1]])
+        known = ~np.isnan(rates).any(axis=0)
+        self.first = known.argmax(axis=1).astype(np.float64)
+        self.last = np.where(known.any(axis=1), self.first + known.sum(axis=1), -1)
+        rates = np.where(known, rates, 0)
+        begins = np.append(True, np.diff(rates).any(axis=(0, 1)) | (rule != "exact"))
+        self.piece_of_year = np.cumsum(begins) - 1
+        self.stops = np.append(np.flatnonzero(begins)[1:], np.inf)
+        self.own, self.scaled, self.unscaled = rates[:, :, begins].reshape(3, -1)
+
+    def advance(
+        self, groups: IntArray, starts: FloatArray, ends: FloatArray, ratios: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        """The chance of the event between two ages, and of no event of any kind."""
+        risks, survival = np.zeros(len(starts)), np.ones(len(starts))
+        with np.errstate(invalid="ignore", over="ignore"):
+            for at in range(0, len(starts), _ROWS_AT_ONCE):
+                rows = slice(at, at + _ROWS_AT_ONCE)
+                ages, end, ratio = starts[rows], np.maximum(ends[rows], starts[rows]), ratios[rows]
+                pieces, offsets = self.piece_of_year[year_of(ages)], groups[rows] * len(self.stops)
+                crossed = self.piece_of_year[year_of(np.ceil(end) - 1)] - pieces
+                for _ in range(1 + np.max(crossed, where=end > ages, initial=0)):
+                    reached = np.minimum(self.stops.take(pieces, mode="clip"), end)
+                    cells = offsets + pieces
+                    own = self.own.take(cells, mode="clip") * ratio
+                    total = self.scaled.take(cells, mode="clip") * ratio + self.unscaled.take(
+                        cells, mode="clip"
+                    )
+                    event, surviving = _step(self.rule, own, total, reached - ages)
+                    risks[rows] += survival[rows] * event
+                    survival[rows] *= surviving
+                    ages, pieces = reached, pieces + 1
+        return risks, survival
+
+
+def _step(rule: Rule, own: FloatArray, total: FloatArray, years: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The chance of the event in one piece, and of no event, from its hazard and that of all events."""
+    if rule == "icare":
+        return own * years, np.exp(-total * years)
+    leaving = -np.expm1(-total * years) if rule == "exact" else np.minimum(total * years, 1)
+    return leaving * own / np.maximum(total, np.finfo(float).tiny), 1 - leaving
+
+
+def _update_ages(numbers: ProjectionNumbers) -> FloatArray:
+    if numbers.update_at in (("never",), ("yearly",)):
+        return np.arange(float(YEARS if numbers.update_at == ("yearly",) else 0))
+    try:
+        ages = np.unique([parse_number(age) for age in numbers.update_at])
+        if np.all((ages % 1 == 0) & (ages >= 0) & (ages <= YEARS)):
+            return ages
+    except ValueError:
+        pass
+    found = ", ".join(numbers.update_at)
+    raise numbers.place.at("update_at").error(
+        f"found {found}, expected whole ages such as [50], never or yearly"
+    )

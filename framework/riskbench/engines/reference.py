@@ -1,0 +1,147 @@
+"""A reference sample, used as iCARE uses it: to find the baseline hazard, and to stand in for unknowns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from attrs import frozen
+from numpy.polynomial.chebyshev import chebpts1, chebvander
+
+from riskbench.columns import BoolArray, FloatArray, IntArray
+from riskbench.dataset import Dataset
+from riskbench.engines.distinct import distinct
+from riskbench.engines.predictor import Predictor, summed
+from riskbench.engines.schedule import SpecTable, row_error, table_column, table_numbers
+from riskbench.spec.schema import Sourced
+
+MAX_COPIES = 100
+MAX_SPREAD = 40
+MAX_GENOTYPES = 200_000_000
+
+
+@frozen(kw_only=True)
+class Reference(Sourced):
+    table: SpecTable
+    """One row to a person, and one column to each input that the terms read."""
+    weight: str | None = None
+    """The column of sampling weights."""
+    copies: int = 5
+    """Where the table lacks SNPs, how many times each row is given simulated genotypes."""
+    seed: int = 0
+    family_history: str | None = None
+    """A yes or no input. Simulated genotypes lean towards risk alleles where it holds."""
+
+    def __attrs_post_init__(self) -> None:
+        if not 1 <= self.copies <= MAX_COPIES or self.seed < 0:
+            raise ValueError(f"expected 1 to {MAX_COPIES} copies, and a seed of 0 or more")
+
+
+class Sample:
+    """Every mean over the sample is a weighted sum over a few `nodes` of the linear predictor.
+
+    Risk is a smooth function of the linear predictor, so its Chebyshev interpolant is exact to rounding.
+    A mean over thousands of people then costs a few dozen projections.
+    """
+
+    def __init__(self, written: Reference, predictor: Predictor) -> None:
+        table = written.table
+        people, self.weights = _people(written, predictor)
+        terms = predictor.observed(predictor.variables.complete(people, predictor.reads))
+        total, reasons = summed(terms, len(people))
+        if (failed := np.flatnonzero(reasons.codes >= 0)).size:
+            raise row_error(table, failed[0] % len(table.text(table.names[0])), reasons.labels()[failed[0]])
+        if (spread := np.ptp(total)) > MAX_SPREAD:
+            raise table.place.error(
+                f"relative risks differ by a factor of e^{spread:.0f}; check units and `scale`"
+            )
+        self.terms = np.array(list(terms.values())).reshape(len(terms), len(people))
+        middle, half = total.min() + spread / 2, max(spread / 2, 0.01)
+        points = chebpts1(12 + int(6 * spread))
+        self.nodes = middle + half * points
+        self._moments = chebvander((total - middle) / half, len(points) - 1) * self.weights[:, None]
+        self._to_nodes = np.linalg.inv(chebvander(points, len(points) - 1))
+        self.everyone = self._node_weights(self._moments.sum(axis=0))
+
+    def baseline_share(self, incidence: FloatArray) -> FloatArray:
+        """One over the mean relative risk of those still free of the disease, by group and year of age."""
+        ratios = np.exp(self.nodes)
+        share, cumulative = np.full(incidence.shape, np.nan), np.zeros(len(incidence))
+        for year in np.flatnonzero(~np.isnan(incidence).all(axis=0)):
+            free = self.everyone * np.exp(-np.outer(cumulative, ratios))
+            share[:, year] = free.sum(axis=1) / (free @ ratios)
+            cumulative += np.nan_to_num(incidence[:, year]) * share[:, year]
+        return share
+
+    def matched(self, terms: Mapping[str, FloatArray], rows: IntArray) -> FloatArray:
+        """For each row, node weights for the sample's people in her percentile of the terms that she has."""
+        values = np.array([column[rows] for column in terms.values()])
+        known = ~np.isnan(values)
+        weights = np.empty((len(rows), len(self.nodes)))
+        patterns, kinds = distinct(known.astype(np.float64), len(rows))
+        members = np.split(np.argsort(kinds, kind="stable"), np.cumsum(np.bincount(kinds))[:-1])
+        for pattern, alike in zip(known.T[patterns], members, strict=True):
+            theirs = self.terms[pattern].sum(axis=0)
+            cuts = _percentile_cuts(theirs)
+            bins = np.searchsorted(cuts, theirs, side="right") - 1
+            sums = np.array([np.bincount(bins, moment, len(cuts)) for moment in self._moments.T]).T
+            # An empty bin takes in its neighbours, until it holds someone.
+            filled, reach = sums.copy(), 0
+            while (empty := np.flatnonzero(filled[:, 0] == 0)).size:
+                reach += 1
+                filled[empty] = [sums[max(at - reach, 0) : at + reach + 1].sum(axis=0) for at in empty]
+            hers = np.searchsorted(cuts, values[:, alike][pattern].sum(axis=0), side="right") - 1
+            weights[alike] = self._node_weights(filled)[np.maximum(hers, 0)]
+        return weights
+
+    def _node_weights(self, moments: FloatArray) -> FloatArray:
+        return (moments / moments[..., :1]) @ self._to_nodes
+
+
+def _percentile_cuts(values: FloatArray) -> FloatArray:
+    """The percentiles, rounded down as iCARE rounds them: to about a thousandth of their spread."""
+    cuts = np.quantile(np.sort(values), np.linspace(0, 1, 101))
+    digits = np.sum(1000 / max(cuts.std(), 1e-12) >= 10.0 ** np.arange(1, 17))
+    return np.unique(np.minimum(np.floor(cuts * 10.0**digits) / 10.0**digits, cuts))
+
+
+def _people(written: Reference, predictor: Predictor) -> tuple[Dataset, FloatArray]:
+    table, variables = written.table, predictor.variables
+    snps = [
+        term
+        for term in predictor.terms.values()
+        if term.shape.term.frequency is not None and term.shape.of.names[0] not in table.names
+    ]
+    names = [term.shape.of.names[0] for term in snps]
+    size = len(table.text(table.names[0]))
+    weights = table_numbers(table, written.weight) if written.weight else np.ones(size)
+    if weights.min() < 0 or weights.max() == 0:
+        raise row_error(table, int(weights.argmin()), "expected weights of 0 or more, and not all 0")
+    needed = sorted(variables.roots(predictor.reads) - set(names))
+    people = Dataset(size, {n: table_column(table, n, variables.blank.columns[n], gaps=True) for n in needed})
+    if not snps:
+        return people, weights
+    if size * written.copies * len(snps) > MAX_GENOTYPES:
+        raise written.place.error(
+            f"at most {MAX_GENOTYPES:,} genotypes can be simulated; ask for fewer `copies`"
+        )
+    rows = np.tile(np.arange(size), written.copies)
+    history = (
+        table_numbers(table, written.family_history) == 1 if written.family_history else np.zeros(size, bool)
+    )
+    genotypes = _genotypes(
+        np.array([term.shape.term.frequency for term in snps]),
+        np.array([term.coefficients.flat[0] for term in snps]),
+        history[rows],
+        written.seed,
+    )
+    return people[rows].with_columns(dict(zip(names, genotypes, strict=True))), weights[rows]
+
+
+def _genotypes(frequencies: FloatArray, logs: FloatArray, history: BoolArray, seed: int) -> FloatArray:
+    """Hardy-Weinberg draws. An affected relative multiplies an allele's odds by the root of its ratio."""
+    generator = np.random.default_rng(seed)
+    genotypes = np.empty((len(logs), len(history)))
+    for rows, tilt in ((~history, 1.0), (history, np.exp(logs / 2))):
+        allele = frequencies * tilt / (1 - frequencies + frequencies * tilt)
+        draws = generator.random((np.count_nonzero(rows), len(logs)))
+        genotypes[:, rows] = np.add(draws > (1 - allele) ** 2, draws > 1 - allele**2, dtype=np.int8).T
+    return genotypes

@@ -1,0 +1,170 @@
+"""The plain engine for relative risks joined to a population's incidence and competing rates."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+from attrs import evolve, frozen
+
+from riskbench.columns import FloatArray, IntArray
+from riskbench.dataset import Dataset
+from riskbench.engines.distinct import distinct
+from riskbench.engines.predictor import Predictor, PredictorNumbers, summed
+from riskbench.engines.projection import Projection, ProjectionNumbers
+from riskbench.engines.reference import Reference, Sample
+from riskbench.model import Computed, Model, Years
+from riskbench.spec.schema import Kind, Spec
+
+STANDARDISATION = "standardisation"
+
+
+@frozen(kw_only=True)
+class RelativeRiskNumbers(PredictorNumbers, ProjectionNumbers):
+    standardise: Literal["attributable", "population", "reference", "none"]
+    """The block that relates the ratios to the incidence; `none` if that is already the baseline hazard."""
+    reference: Reference | None = None
+
+
+class RelativeRiskModel(Model[RelativeRiskNumbers]):
+    engine = "relative_risk"
+    numbers_type = RelativeRiskNumbers
+
+    def __init__(self, spec: Spec, numbers: RelativeRiskNumbers, options: Mapping[str, str]) -> None:
+        super().__init__(spec, numbers, options)
+        self._check_blocks()
+        self.predictor = Predictor(spec, numbers, options)
+        self.projection = Projection(numbers, self.predictor.variables)
+        self._check_variables()
+        self.sample = Sample(numbers.reference, self.predictor) if numbers.reference else None
+        if self.sample:
+            hazards = self.projection.hazards
+            self.projection.hazards = evolve(
+                hazards, baseline_share=self.sample.baseline_share(hazards.incidence)
+            )
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return ("absolute", "net") if self.numbers.competing else ("net",)
+
+    def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
+        data = self._at_entry(data)
+        if self.projection.rule == "exact" or self.sample:
+            return self._compute(data, horizons, kind)
+        # With whole ages, most cohorts hold few kinds of people.
+        read = self.predictor.variables.roots(self._reads())
+        own = [years for years in horizons if isinstance(years, np.ndarray)]
+        rows, kinds = distinct([*(data.columns[name] for name in read), *own], len(data))
+        computed = self._compute(data[rows], _taken(horizons, rows), kind)
+        return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds])
+
+    def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
+        data = self.predictor.variables.complete(self._at_entry(data))
+        terms = self._terms(data)
+        if self.sample and (rows := _with_gaps(terms, len(data))).size:
+            rest = np.zeros(len(data))
+            rest[rows] = self.sample.matched(terms, rows) @ self.sample.nodes
+            terms = {name: np.nan_to_num(values) for name, values in terms.items()}
+            rest[rows] -= summed(terms, len(data))[0][rows]
+            terms["unknown terms"] = rest
+        if self.numbers.standardise in ("attributable", "reference"):
+            terms[STANDARDISATION] = self.projection.log_baseline_share(data)
+        return terms
+
+    def _at_entry(self, data: Dataset) -> Dataset:
+        inputs = {name: data.columns[name] for name in self.spec.inputs}
+        return Dataset(len(data), inputs | {"age": self.projection.entry_ages(data)})
+
+    def _terms(self, data: Dataset) -> dict[str, FloatArray]:
+        terms = self.predictor.observed(data) if self.sample else self.predictor.contributions(data)
+        if self.numbers.standardise == "population":
+            terms[STANDARDISATION] = -self.predictor.log_population_mean(data)
+        return terms
+
+    def _compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
+        variables = self.predictor.variables
+        data = variables.complete(data)
+        terms = self._terms(data)
+        at_entry, reasons = summed(terms, len(data))
+
+        def updated(people: Dataset) -> FloatArray:
+            return summed(self._terms(variables.complete(self._at_entry(people))), len(people))[0]
+
+        computed = self.projection.risks(data, horizons, kind, at_entry, None if self.sample else updated)
+        if not self.sample:
+            return evolve(computed, reasons=computed.reasons and computed.reasons.otherwise(reasons))
+        if (rows := _with_gaps(terms, len(data))).size:
+            at_nodes = self._risks_at(self.sample.nodes, data[rows], _taken(horizons, rows), kind)
+            weights = self.sample.matched(terms, rows)
+            computed.values[:, rows] = np.einsum("hrn,rn->hr", at_nodes, weights).clip(0, 1)
+        return computed
+
+    def _risks_at(
+        self, nodes: FloatArray, data: Dataset, horizons: Sequence[Years], kind: Kind
+    ) -> FloatArray:
+        """Risks by horizon, row and node: at each of these values of the linear predictor."""
+        people = Dataset(
+            len(data), {name: data.columns[name] for name in ("age", *self.projection.hazards.keys)}
+        )
+        own = [years for years in horizons if isinstance(years, np.ndarray)]
+        rows, kinds = distinct([*people.columns.values(), *own], len(data))
+        copies = np.repeat(rows, len(nodes))
+        computed = self.projection.risks(
+            people[copies], _taken(horizons, copies), kind, np.tile(nodes, len(rows))
+        )
+        return computed.values.reshape(len(horizons), len(rows), len(nodes))[:, kinds]
+
+    def _reads(self) -> set[str]:
+        described = {name for block in self.predictor.blocks for name in (*block.given, *block.cells.columns)}
+        return {"age", *self.predictor.reads, *self.projection.hazards.keys, *described}
+
+    def _check_blocks(self) -> None:
+        spec, numbers = self.spec, self.numbers
+        if spec.kind not in self.kinds:
+            message = (
+                f"found {spec.kind}; this engine gives net risk, or absolute risk with `competing` rates"
+            )
+            raise spec.place.at("kind").error(message)
+        if "age" not in spec.inputs or spec.inputs["age"].type not in ("number", "count"):
+            raise spec.place.at("inputs").error("this engine needs the input `age`, in years; declare it")
+        for name, block in (("attributable", numbers.attributable), ("reference", numbers.reference)):
+            if (numbers.standardise == name) != (block is not None):
+                raise numbers.place.at("standardise").error(
+                    f"`standardise: {name}` and the block `{name}` go together; give both or neither"
+                )
+        if numbers.reference and numbers.population:
+            raise numbers.place.at("population").error(
+                "the reference sample stands for the population; keep one"
+            )
+
+    def _check_variables(self) -> None:
+        numbers, predictor = self.numbers, self.predictor
+        roots = predictor.variables.roots
+        given = {name for block in predictor.blocks for name in block.given}
+        if "age" in roots(self.projection.hazards.keys):
+            raise numbers.place.error(
+                "rates follow age by from_age and to_age, not by a variable made from age"
+            )
+        if "age" in roots(predictor.reads | given):
+            if numbers.reference:
+                raise numbers.place.at("effects").error("with a reference sample, no term may depend on age")
+            if not numbers.update_at:
+                raise numbers.place.error(
+                    "the relative risk depends on age, so give `update_at`: never (keep the age at entry), "
+                    "yearly (follow attained age), or the ages at which it switches"
+                )
+        if not numbers.reference:
+            predictor.require_averages(self.spec)
+        if numbers.standardise == "population":
+            fixed = roots({"age", *given, *self.projection.hazards.keys}) | predictor.distributed
+            if left := sorted(roots(predictor.reads, predictor.distributed) - fixed):
+                raise numbers.place.at("population").error(
+                    f"standardising needs the distribution of every risk factor; add {', '.join(left)}"
+                )
+
+
+def _taken(horizons: Sequence[Years], rows: IntArray) -> list[Years]:
+    return [years[rows] if isinstance(years, np.ndarray) else years for years in horizons]
+
+
+def _with_gaps(terms: Mapping[str, FloatArray], size: int) -> IntArray:
+    return np.flatnonzero(np.isnan(sum(terms.values(), np.zeros(size))))
