@@ -52,3 +52,9 @@ from .engines.predictor import Predictor as Predictor
 from .engines.predictor import PredictorNumbers as PredictorNumbers
 from .engines.projection import Projection as Projection
 from .engines.projection import ProjectionNumbers as ProjectionNumbers
+from .engines.relative_risk import RelativeRiskModel as RelativeRiskModel
+from .data.faults import Faults as Faults
+from .data.raw import RawColumns as RawColumns
+from .data.sources import read_table as read_table
+from .data.text_files import read_text as read_text
+from .report.writing import write_report as write_report
