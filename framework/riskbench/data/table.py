@@ -29,6 +29,7 @@ class Table:
     """Value labels by column, as Stata and SPSS keep them."""
     cluster: str | None = None
     """The column to cluster by unless the study names one, as when a preparation repeats people."""
+    simulated: bool = False
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -1,0 +1,234 @@
+"""One column as it was given, and its reading as numbers, dates or labels."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from attrs import Factory, evolve, frozen
+
+from riskbench.columns import BoolArray, Categories, Column, FloatArray
+from riskbench.data import dates
+from riskbench.data.faults import Fault, Faults
+from riskbench.data.notation import Notation
+from riskbench.data.numbers import SAMPLE, parse_numbers
+from riskbench.data.spelling import MISSING, code_key, folded, number_text, positions
+from riskbench.data.table import Table
+
+_AMBIGUOUS = (
+    "this is ambiguous, as its mark may start decimals or group thousands; name the file's decimal mark "
+    "with `read: {decimal: point}` or `read: {decimal: comma}`"
+)
+_NUMBER_LIKE = re.compile(r"[-+−]?[0-9.,][0-9., ]*([eE][-+]?[0-9]+)?")
+
+
+@frozen(eq=False)
+class Cells:
+    """Each reading gives unknown for a cell that it cannot read, and adds that cell to `faults`."""
+
+    values: "pd.Series[Any]"
+    title: str
+    """The file and column, to open an error message."""
+    table: Table
+    notation: Notation = Factory(Notation)
+    missing: tuple[str, ...] = ()
+    value_labels: Mapping[str, str] = Factory(dict)
+    inherited: tuple[Fault, ...] = ()
+    """Faults in the columns from which this one was made."""
+
+    @staticmethod
+    def spelled(values: "pd.Series[Any]") -> Categories:
+        """Values as text. Text is handled once for each distinct value, so every reading starts here."""
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
+        else:
+            codes, distinct = pd.factorize(values)
+        return Categories(
+            codes, tuple(v.strip() if isinstance(v, str) else number_text(v) for v in distinct.tolist())
+        )
+
+    @cached_property
+    def distinct(self) -> Categories:
+        """The cells as written. Two levels may be alike, once their spaces are gone."""
+        return self.spelled(self.values)
+
+    def is_missing(self, text: str) -> bool:
+        return code_key(text) in self._missing_keys
+
+    @cached_property
+    def _missing_keys(self) -> frozenset[str]:
+        keys = MISSING | {code_key(code) for code in self.missing}
+        return keys | {code for code, label in self.value_labels.items() if code_key(label) in keys}
+
+    @cached_property
+    def kind(self) -> Literal["numbers", "dates", "text", "empty"]:
+        """What most of the distinct values are."""
+        if self.values.dtype.kind == "M":
+            return "dates"
+        if self._is_numeric:
+            return "numbers" if self.values.first_valid_index() is not None else "empty"
+        sample = self.spelled(self.values.iloc[:: len(self.values) // SAMPLE + 1].dropna()).levels
+        known = [text for text in sample if not self.is_missing(text)]
+        known = known or [text for text in self.distinct.levels if not self.is_missing(text)]
+        if not known:
+            return "empty"
+        if 2 * sum(dates.looks_like_date(text) and not text.isdigit() for text in known) >= len(known):
+            return "dates"
+        return "numbers" if 2 * sum(bool(_NUMBER_LIKE.fullmatch(t)) for t in known) >= len(known) else "text"
+
+    @property
+    def _is_numeric(self) -> bool:
+        return self.values.dtype.kind in "biuf"
+
+    def holding(self, column: Column, faults: Faults) -> "Cells":
+        """Cells made from these ones."""
+        return Cells(series_of(column), self.title, self.table, inherited=tuple(faults.found))
+
+    def labelled(self) -> "Cells":
+        """These cells with each value label in place of its code."""
+        if not self.value_labels:
+            return self
+        texts = [
+            None if self.is_missing(code) else self.value_labels.get(code, code)
+            for code in self.distinct.levels
+        ]
+        order = [
+            label for label in dict.fromkeys([*self.value_labels.values(), *texts]) if label in set(texts)
+        ]
+        labels = relabelled(self.distinct, texts, [label for label in order if label is not None])
+        return evolve(self, values=series_of(labels), value_labels={})
+
+    def spelled_as(self, expected: Collection[str]) -> "Cells":
+        """The codes or their value labels, whichever match more of what is expected."""
+        if not self.value_labels:
+            return self
+        return max(
+            (self, self.labelled()),
+            key=lambda cells: sum(found >= 0 for found in positions(cells.distinct.levels, expected)),
+        )
+
+    def numbers(self, faults: Faults, words: Mapping[str, float] | None = None) -> FloatArray:
+        """`words` are text that stands for a number."""
+        faults.found += self.inherited
+        if self._is_numeric:
+            plain = isinstance(self.values.dtype, np.dtype)
+            values = np.asarray(self.values if plain else self.values.astype("float64"), dtype=np.float64)
+        else:
+            values, ambiguous = self._parsed
+            faults.add(self, ambiguous, _AMBIGUOUS)
+            unread = np.isnan(values) & ~ambiguous & self.values.notna().to_numpy()
+            if unread.any():
+                values = self._with_words(values.copy(), unread, words or {}, faults)
+        if self.missing or self.value_labels:
+            codes = [float(key) for key in self._missing_keys if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", key)]
+            values = np.where(np.isin(values, codes), np.nan, values)
+        return self.refuse(values, np.isinf(values), "expected a finite number", faults)
+
+    @cached_property
+    def _parsed(self) -> tuple[FloatArray, BoolArray]:
+        text = pa.array(self.values.astype("str"), pa.large_string())
+        return parse_numbers(text, self.notation.read.decimal, lambda: self.notation.decimal_marks)
+
+    def _with_words(
+        self, values: FloatArray, unread: BoolArray, words: Mapping[str, float], faults: Faults
+    ) -> FloatArray:
+        odd = self.spelled(self.values[unread])
+        values[unread] = odd.lookup(
+            np.nan if self.is_missing(text) else words.get(code_key(text), np.inf) for text in odd.levels
+        )
+        expected = "yes or no (1 or 0)" if words else "a number"
+        return self.refuse(
+            values,
+            unread & np.isinf(values),
+            f"expected {expected}; list a code for unknown under `missing`",
+            faults,
+        )
+
+    def refuse(self, values: FloatArray, rows: BoolArray, expected: str, faults: Faults) -> FloatArray:
+        """Fault these rows, and make them unknown."""
+        faults.add(self, rows, expected)
+        return np.where(rows, np.nan, values) if rows.any() else values
+
+    def empty(self, values: Any, faults: Faults) -> BoolArray:
+        """The rows on which these numbers or dates are unknown for want of a value, and not for a fault."""
+        rows: BoolArray = np.isnan(values)
+        for fault in faults.found:
+            if fault.cells is self or fault in self.inherited:
+                rows &= ~fault.rows
+        return rows
+
+    def dates(self, faults: Faults) -> dates.DateArray:
+        """Whole days: a time of day is ignored."""
+        faults.found += self.inherited
+        days, wrong = self._dated
+        for code, expected in enumerate(wrong.levels):
+            faults.add(self, wrong.codes == code, expected)
+        first, end = np.datetime64(f"{dates.FIRST_YEAR}-01-01"), np.datetime64(f"{dates.LAST_YEAR + 1}-01-01")
+        outside = (days < first) | (days >= end)
+        faults.add(self, outside, dates.OUT_OF_RANGE)
+        return np.where(outside, np.datetime64("NaT", "D"), days)
+
+    @cached_property
+    def _dated(self) -> "tuple[np.ndarray[Any, np.dtype[np.datetime64]], Categories]":
+        written = self.values.astype("str") if self.values.dtype.kind == "M" and self.missing else self.values
+        if written.dtype.kind == "M":
+            days = pd.DatetimeIndex(written).tz_localize(None).to_numpy().astype("datetime64[D]")
+            return days, Categories.of([])
+        if written.dtype == "str" and written.str.contains(":", regex=False).any():
+            written = written.str.strip().str.replace(dates.TIME_OF_DAY, "", regex=True)
+        texts = self.spelled(written)
+        known = [None if self.is_missing(text) else text for text in texts.levels]
+        texts = relabelled(texts, known)
+        days, wrong = dates.parse_dates(texts.levels, self.notation.read, lambda: self.notation.date_orders)
+        return np.append(days, np.datetime64("NaT", "D"))[texts.codes], relabelled(texts, wrong)
+
+    def labels(self, faults: Faults, first: Sequence[str] = ()) -> Categories:
+        """Levels that differ only in letter case are one. The levels in `first` lead, whether or not they occur."""
+        faults.found += self.inherited
+        written = self.distinct
+        spellings: dict[str, str] = {}
+        texts: list[str | None] = []
+        declared_missing = positions(written.levels, self.missing)
+        for text, known, unknown in zip(
+            written.levels, positions(written.levels, first), declared_missing, strict=True
+        ):
+            if known >= 0 and unknown < 0:
+                texts.append(first[known])
+            elif self.is_missing(text):
+                texts.append(None)
+            else:
+                text = re.sub(r"^(-?[0-9]+)[.,]0{1,2}$", r"\1", text)
+                texts.append(spellings.setdefault(folded(text), text))
+        others = list(spellings.values())
+        if not isinstance(self.values.dtype, pd.CategoricalDtype):
+            others.sort(key=_natural_order)
+        return relabelled(written, texts, [*first, *others])
+
+    def text(self) -> "pd.Series[str]":
+        """Each cell without its stray spaces, as for ids."""
+        if self.values.dtype.kind == "f":
+            return self.values.astype("str").str.removesuffix(".0")
+        text = self.values.astype("str").str.strip()
+        return text.mask(text.isin(("", ".", "NA")))
+
+
+def relabelled(
+    column: Categories, labels: Sequence[str | None], levels: Sequence[str] | None = None
+) -> Categories:
+    """Give each level a new label, or None for unknown."""
+    new = Categories.of([*labels, None], levels)
+    return Categories(new.codes[column.codes], new.levels)
+
+
+def series_of(column: Column) -> "pd.Series[Any]":
+    if isinstance(column, Categories):
+        return pd.Series(pd.Categorical.from_codes(column.codes, pd.Index(column.levels, dtype="str")))
+    return pd.Series(column, copy=False)
+
+
+def _natural_order(text: str) -> tuple[float, str]:
+    number = re.match(r"[<>≤≥]?=? ?(-?[0-9]+(\.[0-9]+)?)", text)
+    return (float(number[1]) if number else np.inf) - 1e-6 * text.startswith("<"), text.casefold()

@@ -1,0 +1,66 @@
+"""Who is left out, and why: ordered reasons, each counting only those whom no earlier one removed."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from attrs import frozen
+
+from riskbench.columns import BoolArray, Categories, FloatArray
+from riskbench.data.faults import Faults
+from riskbench.data.mapping import MappedColumns
+from riskbench.data.spelling import YES_NO, code_key
+from riskbench.errors import Problems
+from riskbench.spec.expression import Expression
+
+
+@frozen
+class Flow:
+    total: int
+    excluded: Mapping[str, int]
+    """By reason, in order. Each of the study's rules is listed, even if it removed nobody."""
+
+    @property
+    def remaining(self) -> int:
+        return self.total - sum(self.excluded.values())
+
+
+def rule_label(name: str) -> str:
+    return f"not met: {name}"
+
+
+def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArray]:
+    """The rows that the reader, the preparations and each `include` rule leave out."""
+    exclusions = dict(columns.files[0].table.exclusions)
+    certain, faults = dict(exclusions), Faults()
+    for name, rule in columns.settings.include.items():
+        with problems.gathering():
+            holds = columns.evaluate(rule, faults)
+            if isinstance(holds, Categories):
+                holds = _as_truth(holds, rule)
+            exclusions[rule_label(name)] = certain[rule_label(name)] = holds == 0
+            exclusions[f"unknown whether met: {name}"] = np.isnan(holds)
+    # A cell that cannot be read makes its rule unknown, which must not excuse it.
+    with problems.gathering():
+        faults.raise_any(remaining(certain, len(columns)))
+    return exclusions
+
+
+def _as_truth(labels: Categories, rule: Expression) -> FloatArray:
+    if not all(code_key(level) in YES_NO for level in labels.levels):
+        raise rule.place.error(
+            f'{rule.text!r} gives a category; compare it, as in {rule.text} == "{labels.levels[0]}"'
+        )
+    return labels.lookup(YES_NO[code_key(level)] for level in labels.levels)
+
+
+def remaining(exclusions: Mapping[str, BoolArray], size: int) -> BoolArray:
+    kept = np.ones(size, dtype=bool)
+    for rows in exclusions.values():
+        kept &= ~rows
+    return kept
+
+
+def flow_of(exclusions: Mapping[str, BoolArray], size: int, rules: Iterable[str]) -> Flow:
+    counts = Categories.first_of(exclusions, size).counts() if exclusions else {}
+    listed = {*counts, *map(rule_label, rules)}
+    return Flow(size, {reason: counts.get(reason, 0) for reason in exclusions if reason in listed})

@@ -1,0 +1,51 @@
+"""Faults in cells. They are gathered with their rows, and reported only for rows that the study keeps."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from attrs import Factory, define, frozen
+
+from riskbench.columns import BoolArray
+from riskbench.errors import Problems
+
+if TYPE_CHECKING:
+    from riskbench.data.cells import Cells
+
+MOST_ROWS = 5
+MOST_VALUES = 8
+
+
+@frozen(eq=False)
+class Fault:
+    cells: Cells
+    rows: BoolArray
+    expected: str
+
+    def message(self, counted: BoolArray | None) -> str | None:
+        rows = np.flatnonzero(self.rows if counted is None else self.rows & counted)
+        if not len(rows):
+            return None
+        values = self.cells.spelled(self.cells.values.iloc[rows].drop_duplicates().iloc[: MOST_VALUES + 1])
+        shown = [repr(text[:40]) if text else "an empty cell" for text in values.labels()]
+        found = ", ".join(shown[:MOST_VALUES]) + ", ..." * (len(shown) > MOST_VALUES)
+        more = f" and {len(rows) - MOST_ROWS:,} more" * (len(rows) > MOST_ROWS)
+        return f"found {found} on {self.cells.table.locate(rows[:MOST_ROWS])}{more}; {self.expected}"
+
+
+@define
+class Faults:
+    found: list[Fault] = Factory(list)
+
+    def add(self, cells: Cells, rows: BoolArray, expected: str) -> None:
+        if rows.any():
+            self.found.append(Fault(cells, rows, expected))
+
+    def raise_any(self, counted: BoolArray | None = None) -> None:
+        """Raise one `InputError` for the faults in the counted rows, or in all."""
+        problems = Problems()
+        for fault in dict.fromkeys(self.found):
+            if message := fault.message(counted):
+                problems.add(fault.cells.title, message)
+        problems.raise_any()

@@ -1,0 +1,191 @@
+"""From the names that a study uses to cells: renamed, recoded, constant, derived or joined."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from attrs import Factory, evolve, frozen
+
+from riskbench.columns import Categories, Column
+from riskbench.data.cells import Cells, relabelled, series_of
+from riskbench.data.dates import age_on
+from riskbench.data.faults import Faults
+from riskbench.data.inputs import as_declared
+from riskbench.data.raw import RawColumns
+from riskbench.data.settings import DataSettings, Source
+from riskbench.data.spelling import code_key, positions
+from riskbench.errors import InputError, Problems, choices
+from riskbench.spec.expression import Expression
+from riskbench.spec.schema import Input
+from riskbench.spec.tree import Place
+
+
+@frozen(eq=False)
+class MappedColumns:
+    """Columns are made when first asked for, so that one that nothing needs cannot fail."""
+
+    settings: DataSettings
+    files: Sequence[RawColumns]
+    """The cohort, then each joined file, row for row."""
+    declared: Mapping[str, Input]
+    _made: dict[str, Cells] = Factory(dict)
+
+    def __len__(self) -> int:
+        return len(self.files[0].table)
+
+    def __contains__(self, name: str) -> bool:
+        mapped = name in self.settings.inputs or name in self.settings.unknown or self._is_entry_age(name)
+        return mapped or any(name in file for file in self.files)
+
+    def cells(self, name: str, place: Place | None = None, above: Sequence[str] | None = None) -> Cells:
+        """`above` limits the mapped names in sight: an entry of `inputs` sees only those before it."""
+        if name in (self.settings.inputs if above is None else above):
+            if name not in self._made:
+                self._made[name] = recoded(self.uncoded(name), self.settings.inputs[name])
+            return self._made[name]
+        if name in self.settings.unknown:
+            return self._derived(np.full(len(self), np.nan), name, Faults())
+        if self._is_entry_age(name):
+            return self._entry_age(above)
+        return self._raw(name, place)
+
+    def uncoded(self, name: str) -> Cells:
+        """A mapped column before its `codes` and `missing` are applied."""
+        source, names = self.settings.inputs[name], list(self.settings.inputs)
+        above = names[: names.index(name)]
+        faults = Faults()
+        if source.value is not None:
+            constant = Categories(np.zeros(len(self), dtype=np.int8), (source.value,))
+            return self._derived(constant, str(source.place), faults)
+        if source.expression:
+            return self._derived(self.evaluate(source.expression, faults, above), str(source.place), faults)
+        column = source.column or name
+        in_files = any(column in file for file in self.files)
+        cells = self._raw(column, source.place) if in_files else self.cells(column, source.place, above)
+        return cells if column == name else evolve(cells, title=f"{cells.title} (as {name})")
+
+    def evaluate(self, expression: Expression, faults: Faults, above: Sequence[str] | None = None) -> Column:
+        quoted = [match[1] for match in re.findall(r"""(["'])(.*?)\1""", expression.text)]
+        problems, operands = Problems(), {}
+        for name in expression.names:
+            with problems.gathering():
+                cells = self.cells(name, expression.place, above)
+                before_mapping = name in self.settings.inputs and above is not None and name not in above
+                declared = None if before_mapping else self.declared.get(name)
+                operands[name] = (
+                    as_declared(cells, declared, faults) if declared else _operand(cells, quoted, faults)
+                )
+        problems.raise_any()
+        # An empty column does not show its type, so it takes the one that suits the expression.
+        empty = [name for name, operand in operands.items() if operand is None]
+        size = len(self) if empty else 0
+        blanks = (
+            np.full(size, np.nan),
+            np.full(size, "NaT", "M8[D]"),
+            Categories(np.full(size, -1), tuple(quoted)),
+        )
+        for blank in blanks if empty else blanks[:1]:
+            with problems.gathering():
+                return expression.evaluate(operands | dict.fromkeys(empty, blank), len(self), strict=True)
+        raise InputError(problems.found[0])
+
+    def _raw(self, name: str, place: Place | None) -> Cells:
+        holders = [file for file in self.files if name in file]
+        if len(holders) == 1:
+            return holders[0][name]
+        if holders:
+            message = f"{holders[0].source} and {holders[1].source} both have a column {name!r}; give the join a `prefix`"
+        elif name in self.settings.inputs and place and place.keys[:2] != ("inputs", name):
+            message = f"{name} is mapped further down; move it above this entry"
+        else:
+            message = f"{self.files[0].source} has no column {name!r}; {choices(name, self.headers)}"
+        raise place.error(message) if place else InputError(message)
+
+    @property
+    def headers(self) -> list[str]:
+        return [name for file in self.files for name in file.names if name]
+
+    @property
+    def in_use(self) -> list[str]:
+        return [name for name in self.settings.inputs if name in self._made]
+
+    def _derived(self, column: Column, title: str, faults: Faults) -> Cells:
+        return Cells(series_of(column), title, self.files[0].table, inherited=tuple(faults.found))
+
+    def _is_entry_age(self, name: str) -> bool:
+        if name != "age" or name in self.settings.inputs or not (outcome := self.settings.outcome):
+            return False
+        return bool(outcome.dates.birth if outcome.dates else outcome.ages and outcome.ages.entry != name)
+
+    def _entry_age(self, above: Sequence[str] | None) -> Cells:
+        outcome = self.settings.outcome
+        assert outcome
+        if outcome.ages:
+            return self.cells(outcome.ages.entry, outcome.ages.place.at("entry"), above)
+        assert outcome.dates
+        faults, place = Faults(), outcome.dates.place
+        birth = self.cells(str(outcome.dates.birth), place.at("birth"), above)
+        entry = self.cells(outcome.dates.entry, place.at("entry"), above)
+        age = age_on(birth.dates(faults), entry.dates(faults))
+        age = birth.refuse(age, age < 0, "expected a birth before entry", faults)
+        return self._derived(age, f"{birth.title} (as age)", faults)
+
+
+def recoded(cells: Cells, source: Source) -> Cells:
+    """Apply `missing` and `codes`. A code that is not listed is a fault."""
+    if source.missing:
+        cells = evolve(cells, missing=cells.missing + source.missing)
+    if not source.codes:
+        return cells
+    cells = cells.spelled_as(source.codes)
+    written, targets = cells.distinct, list(source.codes.values())
+    # Beside codes that are all words, as in {never: 0}, numbers stand for themselves.
+    numbers_pass = not any(map(_is_number, source.codes)) and all(map(_is_number, filter(None, targets)))
+    labels: list[str | None] = []
+    undeclared = []
+    for text, found in zip(written.levels, positions(written.levels, source.codes), strict=True):
+        is_blank = found < 0 and cells.is_missing(text)
+        passes = numbers_pass and _is_number(text)
+        labels.append(
+            targets[found]
+            if found >= 0
+            else source.codes.get("")
+            if is_blank
+            else code_key(text)
+            if passes
+            else None
+        )
+        undeclared.append(found < 0 and not is_blank and not passes)
+    faults = Faults(list(cells.inherited))
+    listed = ", ".join(source.codes)
+    faults.add(
+        cells,
+        written.lookup(undeclared) == 1,
+        f"expected one of the `codes` ({listed}); add it there, or under `missing`",
+    )
+    column = relabelled(written, labels, list(dict.fromkeys(filter(None, targets + labels))))
+    if blank := source.codes.get(""):
+        column = Categories(
+            np.where(written.codes < 0, column.levels.index(blank), column.codes), column.levels
+        )
+    return cells.holding(column, faults)
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", code_key(text)))
+
+
+def _operand(cells: Cells, quoted: Sequence[str], faults: Faults) -> Any:
+    """A column that no model declares, as what it seems to be; as text if the expression quotes a level."""
+    cells = cells.spelled_as(quoted)
+    if cells.kind == "empty":
+        faults.found += cells.inherited
+        return None
+    if cells.kind == "dates":
+        return cells.dates(faults)
+    if cells.kind == "text" or (
+        quoted and any(found >= 0 for found in positions(quoted, cells.distinct.levels))
+    ):
+        return cells.labels(faults)
+    return cells.numbers(faults)

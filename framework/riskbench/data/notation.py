@@ -1,0 +1,32 @@
+"""How a file writes numbers and dates. One column may settle what is ambiguous in another."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import pandas as pd
+import pyarrow as pa
+from attrs import Factory, frozen
+
+from riskbench.data.dates import TIME_OF_DAY, orders_in
+from riskbench.data.numbers import SAMPLE, marks_in
+from riskbench.data.settings import ReadSettings
+
+
+@frozen(eq=False)
+class Notation:
+    read: ReadSettings = Factory(ReadSettings)
+    frame: pd.DataFrame = Factory(pd.DataFrame)
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        return {mark for sample in self._samples() for mark in marks_in(pa.array(sample))}
+
+    @cached_property
+    def date_orders(self) -> set[str]:
+        days = (sample.str.replace(TIME_OF_DAY, "", regex=True) for sample in self._samples())
+        return {order for sample in days for order in orders_in(sample.unique())}
+
+    def _samples(self) -> Iterator["pd.Series[str]"]:
+        for _, column in self.frame.items():
+            if pd.api.types.is_string_dtype(column.dtype):
+                yield column.dropna().iloc[:SAMPLE].astype("str")

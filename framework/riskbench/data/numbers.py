@@ -1,0 +1,82 @@
+"""Numbers from text, with a decimal point or a decimal comma."""
+
+from collections.abc import Callable, Set
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riskbench.columns import BoolArray, FloatArray
+
+SAMPLE = 1000
+
+_MARKS = {"point": (".", ","), "comma": (",", ".")}
+
+
+def parse_numbers(
+    text: Any, decimal: str | None, file_marks: Callable[[], Set[str]]
+) -> tuple[FloatArray, BoolArray]:
+    """The numbers in an Arrow array of text, NaN elsewhere; and which cells are ambiguous.
+
+    1,234 and 1.234 can each be read in two ways. Without `decimal`, their mark is taken as a decimal one
+    only where the column, or else the file, shows it to be; it is never assumed to group thousands.
+    """
+    if decimal != "comma":
+        with suppress(pa.ArrowInvalid):
+            values = _floats(text)
+            if "point" in marks_in(text[:SAMPLE]) or not pc.any(pc.match_substring(text, ".")).as_py():
+                return values, np.zeros(len(text), dtype=bool)
+    distinct = pc.unique(text)
+    values, ambiguous = _parse_distinct(distinct, decimal, file_marks)
+    codes = np.asarray(pc.index_in(text, distinct))
+    return values[codes], ambiguous[codes]
+
+
+def marks_in(text: Any) -> set[str]:
+    """The decimal marks that some cell shows beyond doubt."""
+    return _marks(_reading(text, "point"), _reading(text, "comma"))
+
+
+def _parse_distinct(
+    text: Any, decimal: str | None, file_marks: Callable[[], Set[str]]
+) -> tuple[FloatArray, BoolArray]:
+    if decimal:
+        return _reading(text, decimal), np.zeros(len(text), dtype=bool)
+    point, comma = _reading(text, "point"), _reading(text, "comma")
+    values = np.where(np.isnan(point), comma, point)
+    ambiguous = np.abs(point - comma) > 0
+    if ambiguous.any():
+        has_point = np.abs(point) < np.abs(comma)
+        own = _marks(point, comma)
+        marks = own or file_marks()
+        # Beside whole numbers such as 365, 1.234 may well be a count of days.
+        beside_hundreds = not own and (np.abs(point[point == comma]) >= 100).any()
+        if marks == {"comma"}:
+            values = np.where(ambiguous, comma, values)
+            ambiguous &= has_point
+        elif "comma" not in marks and not beside_hundreds:
+            ambiguous &= ~has_point
+    return np.where(ambiguous, np.nan, values), ambiguous
+
+
+def _marks(point: FloatArray, comma: FloatArray) -> set[str]:
+    shown = {"point": np.isnan(comma) & ~np.isnan(point), "comma": np.isnan(point) & ~np.isnan(comma)}
+    return {mark for mark, cells in shown.items() if cells.any()}
+
+
+def _reading(text: Any, decimal: str) -> FloatArray:
+    mark, group = _MARKS[decimal]
+    text = pc.replace_substring(pc.utf8_trim_whitespace(text), "−", "-")
+    spacer = f"[{group} '\u2019\xa0\u202f]"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({spacer}\d{{3}})+)"
+    valid = pc.match_substring_regex(
+        text, rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d{{1,3}})?$"
+    )
+    plain = pc.replace_substring_regex(pc.if_else(valid, text, None), spacer, "")
+    return _floats(pc.replace_substring(plain, mark, "."))
+
+
+def _floats(text: Any) -> FloatArray:
+    return np.asarray(pc.cast(text, pa.float64()), dtype=np.float64)

@@ -1,0 +1,69 @@
+"""Finds a table's columns by name."""
+
+from functools import cached_property
+
+import pandas as pd
+from attrs import frozen
+
+from riskbench.data.cells import Cells
+from riskbench.data.notation import Notation
+from riskbench.data.settings import ReadSettings
+from riskbench.data.spelling import folded, number_text
+from riskbench.data.table import Table
+from riskbench.errors import InputError, choices
+
+
+@frozen(eq=False)
+class RawColumns:
+    """A header matches exactly, or else without regard to letter case and spaces."""
+
+    table: Table
+    read: ReadSettings
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [str(name).strip() for name in self.table.frame.columns]
+
+    @cached_property
+    def source(self) -> str:
+        files = self.table.sources
+        return f"{files[0]}{' and others' * (len(files) > 1)}" if files else "the data"
+
+    def __contains__(self, name: str) -> bool:
+        return bool(self._positions(name))
+
+    def __getitem__(self, name: str) -> Cells:
+        if name not in self._found:
+            self._found[name] = self._cells(name)
+        return self._found[name]
+
+    @cached_property
+    def _found(self) -> dict[str, Cells]:
+        return {}
+
+    @cached_property
+    def _notation(self) -> Notation:
+        return Notation(self.read, self.table.frame)
+
+    def _positions(self, name: str) -> list[int]:
+        exact = [index for index, header in enumerate(self.names) if header == name]
+        return exact or [index for index, header in enumerate(self.names) if folded(header) == folded(name)]
+
+    def _cells(self, name: str) -> Cells:
+        if not (found := self._positions(name)):
+            raise InputError(f"{self.source}: there is no column {name!r}; {choices(name, self.names)}")
+        values, *others = (self.table.frame.iloc[:, index] for index in found)
+        if not all(values.equals(other) for other in others):
+            places = " and ".join(str(index + 1) for index in found)
+            raise InputError(f"{self.source}: columns {places} are both named {name!r}; rename one")
+        labels = self.table.labels.get(str(values.name), {})
+        if values.dtype.kind not in "biufM" and not isinstance(values.dtype, pd.CategoricalDtype):
+            values = values.astype("str")
+        return Cells(
+            values,
+            f"{self.source}, column {self.names[found[0]]}",
+            self.table,
+            self._notation,
+            self.read.missing,
+            {number_text(code): label.strip() for code, label in labels.items()},
+        )

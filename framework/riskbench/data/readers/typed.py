@@ -1,0 +1,83 @@
+"""Formats whose columns have types of their own: Parquet, Stata, SAS and SPSS."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from riskbench.data.readers.by_suffix import SuffixReader
+from riskbench.data.settings import ReadSettings
+from riskbench.data.table import Table
+from riskbench.data.text_files import refuse_above_limit
+from riskbench.errors import InputError
+
+MAX_CELLS = 400_000_000
+
+_FUNCTIONS = {
+    ".dta": "read_dta",
+    ".sas7bdat": "read_sas7bdat",
+    ".xpt": "read_xport",
+    ".sav": "read_sav",
+    ".zsav": "read_sav",
+}
+
+
+def read_parquet(path: Path, read: ReadSettings) -> Table:
+
+    refuse_above_limit(path, path.stat().st_size)
+    try:
+        with pa.parquet.ParquetFile(path) as file:
+            _refuse_many_cells(path, file.metadata.num_rows, file.metadata.num_columns)
+            # Without pandas' metadata, an index that was saved with the frame comes back as a column.
+            frame = file.read().to_pandas(ignore_metadata=True, date_as_object=False)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path}: this cannot be read as Parquet ({error})") from None
+    return _table(frame, path, [name for name, dtype in frame.dtypes.items() if dtype == "float32"], {})
+
+
+def read_statistical(path: Path, read: ReadSettings) -> Table:
+    try:
+        import pyreadstat
+    except ImportError:
+        raise InputError(
+            f"{path}: this format needs pyreadstat; install riskbench with its extra [stats]"
+        ) from None
+    refuse_above_limit(path, path.stat().st_size)
+    function = getattr(pyreadstat, _FUNCTIONS[path.suffix.lower()])
+    try:
+        _, about = function(str(path), metadataonly=True, encoding=read.encoding)
+        _refuse_many_cells(path, about.number_rows or 0, about.number_columns or 0)
+        frame, about = function(str(path), encoding=read.encoding, dates_as_pandas_datetime=True)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+        raise InputError(f"{path}: this cannot be read as a {path.suffix} file ({error})") from None
+    single = [
+        name
+        for name, kind in about.readstat_variable_types.items()
+        if kind == "float" and frame[name].dtype.kind == "f"
+    ]
+    return _table(frame, path, single, about.variable_value_labels)
+
+
+def _refuse_many_cells(path: Path, rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{path}: a file may hold at most {MAX_CELLS:,} cells; leave out the columns that the study does not use"
+        )
+
+
+def _table(
+    frame: pd.DataFrame, path: Path, single_precision: Iterable[Any], labels: Mapping[str, Any]
+) -> Table:
+    for name in single_precision:
+        # Through its shortest digits, so that a stored 0.03 does not fall just short of a cut at 0.03.
+        stored = pa.array(frame[name].astype("float32"))
+        frame[name] = stored.cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row")), (path,), labels=labels)
+
+
+PARQUET = SuffixReader("parquet", (".parquet", ".pq"), read_parquet)
+STATA = SuffixReader("stata", (".dta",), read_statistical)
+SAS = SuffixReader("sas", (".sas7bdat", ".xpt"), read_statistical)
+SPSS = SuffixReader("spss", (".sav", ".zsav"), read_statistical)

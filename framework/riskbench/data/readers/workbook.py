@@ -1,0 +1,88 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from attrs import evolve
+
+from riskbench.data.readers.by_suffix import SuffixReader
+from riskbench.data.readers.layout import TOP_ROWS, header_row, tidied
+from riskbench.data.settings import ReadSettings
+from riskbench.data.spelling import number_text
+from riskbench.data.table import Table
+from riskbench.data.text_files import refuse_above_limit
+from riskbench.errors import InputError, choices
+
+
+def read_workbook(path: Path, read: ReadSettings) -> Table:
+    """The sheet that `read` names, or else the largest."""
+    sheets = {
+        name: rows for name, rows in _sheets(path, read.sheet).items() if len(rows) >= (read.header_line or 1)
+    }
+    if not sheets:
+        raise InputError(f"{path}: there are no rows of data")
+    tops = {
+        name: [[number_text(cell).strip() for cell in row] for row in rows[:TOP_ROWS]]
+        for name, rows in sheets.items()
+    }
+    starts = {
+        name: read.header_line - 1 if read.header_line else header_row(top) for name, top in tops.items()
+    }
+    headers = {
+        name: [
+            str(cell).strip() if isinstance(cell, str) else number_text(cell) for cell in sheets[name][start]
+        ]
+        for name, start in starts.items()
+    }
+    name = max(sheets, key=lambda name: len(sheets[name]) * len(sheets[name][0]))
+    if len(alike := [other for other in sheets if headers[other] == headers[name]]) > 1:
+        raise InputError(
+            f"{path}: the sheets {', '.join(alike)} have the same columns; name one in `read: {{sheet: ...}}`"
+        )
+    start = starts[name]
+    body = sheets[name][start + 1 :]
+    frame = pd.DataFrame({position: _column(cells) for position, cells in enumerate(zip(*body, strict=True))})
+    if frame.empty:
+        raise InputError(f"{path}: there are no rows of data below the header")
+    frame = frame.set_axis(headers[name], axis=1).set_axis(
+        pd.RangeIndex(start + 2, start + 2 + len(body), name="row")
+    )
+    table = tidied(frame, path, titles=sum(map(any, tops[name][:start])))
+    others = {f"sheets other than {name}, not read": len(sheets) - 1} if len(sheets) > 1 else {}
+    return evolve(table, notes={**table.notes, **others})
+
+
+def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[Any]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    refuse_above_limit(path, path.stat().st_size)
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                refuse_above_limit(path, sum(part.file_size for part in archive.infolist()))
+        with CalamineWorkbook.from_path(path) as book:
+            if wanted and wanted not in book.sheet_names:
+                raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, book.sheet_names)}")
+            names = [wanted] if wanted else book.sheet_names
+            return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
+
+
+def _column(cells: tuple[Any, ...]) -> "pd.Series[Any]":
+    if set(map(type, filter(None, cells))) <= {float, int} and not any(cell is False for cell in cells):
+        return pd.Series([None if cell == "" else cell for cell in cells], dtype="float64")
+    return pd.Series([_text(cell) for cell in cells], dtype="str")
+
+
+def _text(cell: Any) -> str | None:
+    if not isinstance(cell, float):
+        return str(cell) or None
+    # A fourth decimal keeps a stored 1.234 from being taken for ambiguous text.
+    text = number_text(cell)
+    return f"{text}0" if text[-4:-3] == "." else text
+
+
+EXCEL = SuffixReader("excel", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_workbook)

@@ -1,0 +1,68 @@
+"""Who each row is, and how it was sampled: ids, clusters and weights."""
+
+import numpy as np
+import pandas as pd
+
+from riskbench.columns import BoolArray, FloatArray, IntArray
+from riskbench.data.cells import Cells
+from riskbench.data.faults import Faults
+from riskbench.data.mapping import MappedColumns
+
+
+def read_weights(columns: MappedColumns, faults: Faults) -> FloatArray | None:
+    settings = columns.settings
+    if settings.weight:
+        cells = columns.cells(settings.weight, settings.place.at("weight"))
+        weights = cells.numbers(faults)
+        faults.add(cells, cells.empty(weights, faults) | (weights < 0), "expected a weight of 0 or more")
+        return weights
+    if settings.inclusion_probability:
+        cells = columns.cells(settings.inclusion_probability, settings.place.at("inclusion_probability"))
+        shares = cells.numbers(faults)
+        wrong = cells.empty(shares, faults) | (shares < 1e-100) | (shares > 1)
+        return 1 / cells.refuse(shares, wrong, "expected a probability above 0 and at most 1", faults)
+    return None
+
+
+def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
+    settings = columns.settings
+    if not (name := settings.cluster or columns.files[0].table.cluster):
+        return None
+    cells = columns.cells(name, settings.place.at("cluster"))
+    codes = _identities(cells, faults)
+    faults.add(cells, codes < 0, "every row needs a cluster; give someone who stands alone one of their own")
+    return codes
+
+
+def check_ids(columns: MappedColumns, clusters: IntArray | None, kept: BoolArray, faults: Faults) -> None:
+    """An id may repeat only within a cluster, since the rows would otherwise count as independent people."""
+    cells = columns.cells(str(columns.settings.id), columns.settings.place.at("id"))
+    if cells.values.dtype.kind in "iu" and not cells.values.hasnans and _all_differ(cells.values.to_numpy()):
+        return
+    codes = _identities(cells, faults)
+    faults.add(cells, codes < 0, "every row needs an id")
+    if codes.max() + 1 == len(codes):
+        return
+    rows = np.flatnonzero(kept & (codes >= 0))
+    groups = rows if clusters is None else clusters[rows]
+    group_of = np.zeros(len(codes), dtype=np.int64)
+    group_of[codes[rows]] = groups
+    repeated = kept & np.isin(codes, codes[rows][group_of[codes[rows]] != groups])
+    if clusters is None:
+        expected = (
+            f"these ids are repeated; if a person has several rows, add `cluster: {columns.settings.id}`"
+        )
+    else:
+        expected = (
+            "these ids are repeated in different clusters; if ids restart in each cluster, leave out `id`"
+        )
+    faults.add(cells, repeated, expected)
+
+
+def _all_differ(numbers: IntArray) -> bool:
+    return bool((numbers[1:] > numbers[:-1]).all() or np.diff(np.sort(numbers)).all())
+
+
+def _identities(cells: Cells, faults: Faults) -> IntArray:
+    faults.found += cells.inherited
+    return pd.factorize(cells.values if cells.values.dtype.kind in "iuf" else cells.text())[0]

@@ -1,0 +1,158 @@
+"""Where a study's rows come from: files, a folder, a DataFrame, a simulator, or imputed data sets."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from attrs import evolve
+
+from riskbench import registry
+from riskbench.columns import IntArray
+from riskbench.data.faults import Faults
+from riskbench.data.raw import RawColumns
+from riskbench.data.reader import Reader
+from riskbench.data.readers.by_suffix import SuffixReader, stacked
+from riskbench.data.settings import DataSettings
+from riskbench.data.table import Table
+from riskbench.errors import InputError
+from riskbench.spec.structure import structure
+from riskbench.spec.tree import Place
+
+Data: TypeAlias = pd.DataFrame | Table | Sequence[Path] | Path | str | None
+
+
+def load_table(settings: DataSettings, data: Data = None) -> Table:
+    """The raw rows: `data` if it is given, or else those that the settings name."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | PathLike):
+        data = [Path(data)]
+    if isinstance(data, pd.DataFrame):
+        return _table_of(data)
+    if not (data is None or isinstance(data, list | tuple)):
+        raise InputError(f"the data must be a pandas DataFrame or paths, not a {type(data).__name__}")
+    if paths := data or settings.data:
+        return read_table([Path(path) for path in paths], settings)
+    if wanted := settings.simulate:
+        simulator = registry.pick(
+            registry.simulators(), wanted.cohort, "simulated cohort", settings.place.at("simulate")
+        )
+        return evolve(
+            _table_of(simulator.simulate(wanted.size or simulator.size, wanted.seed)), simulated=True
+        )
+    raise settings.place.error("there are no data; name a file under `data`, or give one with --data")
+
+
+def _table_of(frame: pd.DataFrame) -> Table:
+    if frame.empty:
+        raise InputError("the data have no rows")
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(named) if named else frame
+    return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row")))
+
+
+def read_table(paths: Sequence[Path], settings: DataSettings) -> Table:
+    """The rows of these files and folders, each read by the reader that accepts it."""
+    files, ignored = _with_readers(paths)
+    readers = {reader.name: reader for reader in files.values()}
+    if len(readers) == 1:
+        table = next(iter(readers.values())).read(list(files), settings)
+    elif all(isinstance(reader, SuffixReader) for reader in readers.values()):
+        table = stacked([reader.read([path], settings) for path, reader in files.items()])
+    else:
+        raise InputError(
+            f"{paths[0]}: these files are of kinds that do not go together: {', '.join(readers)}"
+        )
+    if not len(table):
+        raise InputError(f"{paths[0]}: there are no rows of data")
+    return evolve(table, notes={**table.notes, **ignored})
+
+
+def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], Counter[str]]:
+    readers = sorted(registry.readers().values(), key=lambda reader: isinstance(reader, SuffixReader))
+    files: dict[Path, Reader] = {}
+    seen: set[Path] = set()
+    ignored: Counter[str] = Counter()
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(
+                f"{path}: {'this is not a plain file' if path.exists() else 'there is no such file'}"
+            )
+        inside = (
+            sorted(file for file in path.iterdir() if file.name[0] not in ".~") if path.is_dir() else [path]
+        )
+        found = {
+            file: reader
+            for file in inside
+            if file.is_file() and (reader := next((r for r in readers if r.accepts(file)), None))
+        }
+        found = {
+            file: reader for file, reader in found.items() if not isinstance(reader, SuffixReader)
+        } or found
+        if not found:
+            known = [" ".join(r.suffixes) if isinstance(r, SuffixReader) else r.name for r in readers]
+            raise InputError(
+                f"{path}: no reader accepts {'a file here' if path.is_dir() else 'this file'}; they take: {', '.join(known)}"
+            )
+        for file in found:
+            if file.resolve() in seen:
+                raise InputError(f"{file}: this file is given twice")
+            seen.add(file.resolve())
+        files |= found
+        ignored += Counter(
+            {"entries of a folder that are of another kind, not read": len(inside) - len(found)}
+        )
+    return files, ignored
+
+
+def prepared(table: Table, settings: DataSettings) -> Table:
+    for name, node in settings.prepare.items():
+        place = Place(
+            evolve(node, value={}) if node.value is None else node, (*settings.place.keys, "prepare", name)
+        )
+        preparation = registry.pick(registry.preparations(), name, "preparation", place)
+        table = preparation.apply(table, structure(place, preparation.settings_type), settings)
+    return table
+
+
+def data_sets(settings: DataSettings, data: Data = None) -> Iterator[Table]:
+    """Each imputed data set in turn; or the one table, where nothing was imputed."""
+    imputations = settings.imputations
+    if imputations is None:
+        yield load_table(settings, data)
+        return
+    place = settings.place.at("imputations")
+    if imputations.column:
+        table = load_table(settings, data)
+        rows = _numbered_sets(RawColumns(table, settings.read), imputations.column)
+        count, tables = len(rows), (table[each] for each in rows)
+    else:
+        if data is not None:
+            raise place.error("the study names its imputed `files`, so it takes no other data")
+        paths = list(_with_readers(imputations.files)[0])
+        count, tables = len(paths), (read_table([path], settings) for path in paths)
+    if count < 2:
+        raise place.error(f"found {count} imputed data set(s), expected at least 2")
+    sizes = set()
+    for table in tables:
+        sizes.add(len(table))
+        if len(sizes) > 1:
+            raise place.error(
+                f"imputed data sets hold the same people, but these have {min(sizes)} and {max(sizes)} rows"
+            )
+        yield table
+
+
+def _numbered_sets(columns: RawColumns, name: str) -> list[IntArray]:
+    faults, cells = Faults(), columns[name]
+    numbers = cells.labels(faults)
+    faults.add(cells, numbers.codes < 0, "expected the number of an imputed data set")
+    faults.raise_any()
+    # mice, Stata and SPSS put the incomplete original first, as number 0.
+    return [
+        np.flatnonzero(numbers.codes == code) for code, level in enumerate(numbers.levels) if level != "0"
+    ]

@@ -1,0 +1,34 @@
+"""When two spellings of a header, a code or a level mean the same."""
+
+import re
+from collections.abc import Iterable
+
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,2})?|[-+]?[0-9]{1,15}\.[0-9]+")
+_TRUTH = {"true": "1", "false": "0"}
+
+MISSING = frozenset(("", ".", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "#null!", "\\n"))
+YES_NO = {"yes": 1.0, "y": 1.0, "no": 0.0, "n": 0.0, "1": 1.0, "0": 0.0}
+
+
+def folded(text: str) -> str:
+    """Text without regard to letter case, stray spaces, or underscores for spaces."""
+    return " ".join(text.replace("_", " ").split()).casefold()
+
+
+def code_key(text: str) -> str:
+    """As `folded`, and 1, 1.0, 01 and TRUE are one code."""
+    plain = folded(text).replace("−", "-")
+    if _NUMBER.fullmatch(plain):
+        return number_text(float(plain.replace(",", ".")))
+    return _TRUTH.get(plain, plain)
+
+
+def number_text(number: object) -> str:
+    return str(number).removesuffix(".0")
+
+
+def positions(spellings: Iterable[str], among: Iterable[str]) -> list[int]:
+    """Where each spelling stands among the others, or -1. An exact match comes first."""
+    exact = {text: index for index, text in enumerate(among)}
+    loose = {code_key(text): index for text, index in exact.items()}
+    return [exact[text] if text in exact else loose.get(code_key(text), -1) for text in spellings]
