@@ -58,3 +58,7 @@ from .data.raw import RawColumns as RawColumns
 from .data.sources import read_table as read_table
 from .data.text_files import read_text as read_text
 from .report.writing import write_report as write_report
+from .fit.fitter import Fit as Fit
+from .fit.fitter import FitData as FitData
+from .fit.fitter import Fitter as Fitter
+from .fit.fitter import HeldOut as HeldOut

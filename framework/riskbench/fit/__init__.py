@@ -1,0 +1,1 @@
+"""Fitting and updating models: each method ends in an ordinary spec."""

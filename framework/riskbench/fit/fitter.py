@@ -1,0 +1,95 @@
+"""The Fitter interface. A method is a subclass; `riskbench fit` reads the data, validates and writes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from attrs import Factory, evolve, frozen
+
+from riskbench.columns import Rows
+from riskbench.dataset import Dataset, Outcome
+from riskbench.model import Model, Prediction
+from riskbench.spec.schema import Kind, Spec
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from riskbench.data.cohort import Cohort
+
+Settings = TypeVar("Settings")
+
+
+@frozen(eq=False)
+class FitData:
+    """People in the spec's scope. An input is unknown here only if the spec does not `refuse` that."""
+
+    inputs: Dataset
+    outcome: Outcome
+    cohort: Cohort
+    """The same rows, for columns that are no inputs of the spec, such as the site."""
+    seed: int
+
+    def __getitem__(self, rows: Rows) -> FitData:
+        return evolve(self, inputs=self.inputs[rows], outcome=self.outcome[rows], cohort=self.cohort[rows])
+
+
+@frozen(eq=False)
+class HeldOut:
+    """What a fit says of people whom it did not see."""
+
+    predictions: Mapping[str, Prediction]
+    """By model. The evaluator compares the others with the first."""
+    tables: Mapping[str, DataFrame] = Factory(dict)
+    """Those of several folds are stacked, under a column `fold`."""
+
+
+@frozen(eq=False, kw_only=True)
+class Fit:
+    """What a method found. Subclass it to keep more, such as posterior draws, and to predict from that."""
+
+    spec: Mapping[str, Any]
+    """Keys of the spec as plain YAML values: `engine`, `kind`, `numbers`, and any others."""
+    tables: Mapping[str, DataFrame] = Factory(dict)
+    """Each is shown, and saved as NAME.csv."""
+    left_out: Mapping[str, int] = Factory(dict)
+    """Rows that the method could not use, by reason."""
+    details: Mapping[str, str] = Factory(dict)
+    """Short facts for the spec's `fitted` block, such as the rule for ties."""
+
+    def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
+        """Predict for other people, without reading their outcome. `model` is this fit's spec."""
+        return HeldOut({model.spec.name: model.predict(data.inputs, horizons, kind)})
+
+
+class Fitter(ABC, Generic[Settings]):
+    """Subclass this to write a method: name it, type the fit file's `settings` and implement `fit`.
+
+    Raise `InputError` from `__init__` for settings that do not fit together, and from `fit` for data that
+    cannot support the model. A fitter is pickled, and may fit several folds at once in threads.
+    """
+
+    name: ClassVar[str]
+    settings_type: ClassVar[type[Any]]
+    extends: ClassVar[bool] = False
+    """Whether the result is laid over the whole parent. If not, it takes only outcome, scope and inputs."""
+
+    def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
+        self.settings = settings
+        self.outline = outline
+        """The spec to be, for its `inputs` and `scope`. It has no engine or numbers yet."""
+        self.parent = parent
+
+    @classmethod
+    def defaults(cls, settings: Settings) -> Mapping[str, Any]:
+        """Keys of the spec, such as `inputs`, that hold unless the parent or the fit file gives them."""
+        return {}
+
+    @property
+    def columns(self) -> Sequence[str]:
+        """The columns that `fit` reads from the cohort, beside the spec's inputs."""
+        return ()
+
+    @abstractmethod
+    def fit(self, data: FitData) -> Fit: ...
