@@ -1,6 +1,6 @@
 """From a study's settings to a Cohort, in one pass that reports every fault."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 import numpy as np
@@ -18,28 +18,13 @@ from riskbench.data.outcome_settings import PER_YEAR
 from riskbench.data.raw import RawColumns
 from riskbench.data.sampling import check_ids, read_clusters, read_weights
 from riskbench.data.settings import DataSettings
-from riskbench.data.sources import Data, data_sets, load_table, prepared
-from riskbench.data.table import Table
+from riskbench.data.sources import Data, load_table, prepared
 from riskbench.dataset import Dataset, Outcome
 from riskbench.errors import InputError, Problems
 from riskbench.spec.loading import vocabulary
 from riskbench.spec.schema import Input
 
 Needs = Mapping[str, Mapping[str, Input]]
-
-
-def load_cohorts(
-    settings: DataSettings,
-    needs: Needs,
-    *,
-    data: Data = None,
-    columns: Iterable[str] = (),
-    risks: Mapping[str, str] | None = None,
-) -> Iterator[Cohort]:
-    """One cohort for each imputed data set, made as it is reached; a single one where nothing was imputed."""
-    columns = tuple(columns)
-    for table in data_sets(settings, data):
-        yield load_cohort(settings, needs, data=table, columns=columns, risks=risks)
 
 
 def load_cohort(
@@ -57,8 +42,6 @@ def load_cohort(
     the unit of each column of predictions: fraction, percent or score. With `keep_excluded`, every row stays
     and ids may repeat.
     """
-    if settings.imputations and not isinstance(data, Table):
-        raise settings.place.at("imputations").error("only `riskbench evaluate` takes multiply imputed data")
     table = prepared(load_table(settings, data), settings)
     size, problems = len(table), Problems()
     declared = {name: each for inputs in reversed(list(needs.values())) for name, each in inputs.items()}

@@ -96,23 +96,10 @@ class Simulate:
 
 
 @frozen(kw_only=True)
-class Imputations:
-    """Multiply imputed data: a column that numbers the data sets, or one file for each."""
-
-    column: str | None = None
-    files: tuple[Path, ...] = ()
-
-    def __attrs_post_init__(self) -> None:
-        if bool(self.column) == bool(self.files):
-            raise ValueError("give either `column` or `files`")
-
-
-@frozen(kw_only=True)
 class DataSettings:
     data: tuple[Path, ...] = ()
     simulate: Simulate | None = None
     simulated: bool = False
-    imputations: Imputations | None = None
     read: ReadSettings = Factory(ReadSettings)
     prepare: Mapping[str, Node] = Factory(dict)
     id: str | None = None
@@ -129,8 +116,8 @@ class DataSettings:
 
     def __attrs_post_init__(self) -> None:
         problems = Problems()
-        if sum(map(bool, (self.data, self.simulate, self.imputations and self.imputations.files))) > 1:
-            problems.add(self.place.at("data"), "give only one of `data`, `simulate` and imputed `files`")
+        if self.data and self.simulate:
+            problems.add(self.place.at("simulate"), "give either `data` or `simulate`")
         if self.weight and self.inclusion_probability:
             problems.add(self.place.at("weight"), "give either `weight` or `inclusion_probability`")
         for name in self.unknown:

@@ -1,7 +1,7 @@
 """Where a study's rows come from: files, a folder, a DataFrame, a simulator, or imputed data sets."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -11,7 +11,6 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench import registry
-from riskbench.columns import IntArray
 from riskbench.data.faults import Faults
 from riskbench.data.raw import RawColumns
 from riskbench.data.reader import Reader
@@ -119,40 +118,19 @@ def prepared(table: Table, settings: DataSettings) -> Table:
     return table
 
 
-def data_sets(settings: DataSettings, data: Data = None) -> Iterator[Table]:
-    """Each imputed data set in turn; or the one table, where nothing was imputed."""
-    imputations = settings.imputations
-    if imputations is None:
-        yield load_table(settings, data)
-        return
-    place = settings.place.at("imputations")
-    if imputations.column:
-        table = load_table(settings, data)
-        rows = _numbered_sets(RawColumns(table, settings.read), imputations.column)
-        count, tables = len(rows), (table[each] for each in rows)
-    else:
-        if data is not None:
-            raise place.error("the study names its imputed `files`, so it takes no other data")
-        paths = list(_with_readers(imputations.files)[0])
-        count, tables = len(paths), (read_table([path], settings) for path in paths)
-    if count < 2:
-        raise place.error(f"found {count} imputed data set(s), expected at least 2")
-    sizes = set()
-    for table in tables:
-        sizes.add(len(table))
-        if len(sizes) > 1:
-            raise place.error(
-                f"imputed data sets hold the same people, but these have {min(sizes)} and {max(sizes)} rows"
-            )
-        yield table
-
-
-def _numbered_sets(columns: RawColumns, name: str) -> list[IntArray]:
-    faults, cells = Faults(), columns[name]
+def imputed_sets(table: Table, column: str, settings: DataSettings) -> list[Table]:
+    """The data sets of a long table, in which a column numbers the imputations."""
+    faults, cells = Faults(), RawColumns(table, settings.read)[column]
     numbers = cells.labels(faults)
     faults.add(cells, numbers.codes < 0, "expected the number of an imputed data set")
     faults.raise_any()
     # mice, Stata and SPSS put the incomplete original first, as number 0.
-    return [
-        np.flatnonzero(numbers.codes == code) for code, level in enumerate(numbers.levels) if level != "0"
-    ]
+    sizes = {number: size for number, size in numbers.counts().items() if number != "0"}
+    if len(set(sizes.values())) > 1:
+        raise InputError(
+            f"{cells.title}: imputed data sets hold the same people, "
+            f"but these have from {min(sizes.values()):,} to {max(sizes.values()):,} rows"
+        )
+    order, ends = np.argsort(numbers.codes, kind="stable"), np.cumsum(list(numbers.counts().values()))
+    rows = dict(zip(numbers.counts(), np.split(order, ends[:-1]), strict=True))
+    return [table[rows[number]] for number in sizes]
