@@ -62,3 +62,4 @@ from .fit.fitter import Fit as Fit
 from .fit.fitter import FitData as FitData
 from .fit.fitter import Fitter as Fitter
 from .fit.fitter import HeldOut as HeldOut
+from .data.settings import ReadSettings as ReadSettings

@@ -31,7 +31,7 @@ class Effects(Sourced):
     intercept: Effect | None = None
     terms: Mapping[str, Term] = Factory(dict)
     snps: SpecTable | None = None
-    """Columns `snp`, `frequency`, and the effect of one allele: in `effect`, or in one column to a stratum."""
+    """Columns `snp`, `frequency`, and the effect of one allele: in `effect`, or a column to a stratum."""
 
 
 @frozen(kw_only=True)
@@ -175,9 +175,9 @@ class Predictor:
         shape = Shape(name, term, self.variables)
         stratified = any(effect.stratified for effect in shape.effects())
         weighted = WeightedTerm(shape, shape.coefficients(scale, self.strata), stratified)
-        if term.when and set(term.when.names) <= self.variables.options.keys():
-            if term.when.numbers(self.variables.options, 1)[0] == 0:
-                return
+        options, when = self.variables.options, term.when
+        if when and set(when.names) <= options.keys() and when.numbers(options, 1)[0] == 0:
+            return
         if name in self.terms:
             raise term.place.error(f"there is already a term named {name!r}; rename one")
         self.terms[name] = weighted
@@ -195,7 +195,7 @@ class Predictor:
             blocks = list(dict.fromkeys([*(block for other in linked for block in other.blocks), *blocks]))
             if math.prod(len(block.cells) for block in blocks) > MAX_COMBINATIONS:
                 raise self._place.error(
-                    f"the term {name} links blocks with over {MAX_COMBINATIONS:,} combinations; use fewer values"
+                    f"the term {name} links blocks with over {MAX_COMBINATIONS:,} combinations of values"
                 )
             if blocks:
                 merged = _Component(

@@ -67,7 +67,7 @@ Rule = Literal["exact", "yearly", "icare"]
 
 @frozen(eq=False)
 class Hazards:
-    """Per person-year, by group and year of age. NaN where there are none, and in a last group: the unknown."""
+    """Per person-year, by group and year of age. NaN where there are none, as in the last group."""
 
     keys: Keys
     incidence: FloatArray

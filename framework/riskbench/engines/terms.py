@@ -65,7 +65,7 @@ class Effect:
 
 @frozen(kw_only=True)
 class WithAge:
-    """Each effect is a polynomial in age minus `centre`, with its coefficients listed from the constant up."""
+    """Each effect is a polynomial in age minus `centre`, its coefficients listed from the constant up."""
 
     centre: float
     degree: Literal[1, 2, 3]
