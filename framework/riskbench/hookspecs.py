@@ -52,8 +52,8 @@ def riskbench_metrics() -> Iterable[Metric]:
 
 
 @hookspec
-def riskbench_fitters() -> Iterable[Fitter]:
-    """Fitting methods, which fit files name under `method`."""
+def riskbench_fitters() -> Iterable[type[Fitter[Any]]]:
+    """Fitter subclasses, which fit files name under `method`."""
 
 
 @hookspec

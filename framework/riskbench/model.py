@@ -89,8 +89,15 @@ class Model(ABC, Generic[Numbers]):
         """What this engine needs beside columns, made up for checks: the plainest, or at random with a seed."""
         return {}
 
-    def predict(self, data: Dataset, horizons: Sequence[Years] = (), kind: Kind | None = None) -> Prediction:
-        """Score every row that can be scored, and give the others a reason."""
+    def predict(
+        self,
+        data: Dataset,
+        horizons: Sequence[Years] = (),
+        kind: Kind | None = None,
+        *,
+        excluded: Categories | None = None,
+    ) -> Prediction:
+        """Score every row that can be scored, and give the others a reason. `excluded` rows have one already."""
         kind = kind or self.spec.kind
         if kind not in self.kinds:
             raise InputError(f"{self.spec.name} cannot give {kind} risk, only: {', '.join(self.kinds)}")
@@ -99,9 +106,11 @@ class Model(ABC, Generic[Numbers]):
         elif not len(horizons):
             raise InputError(f"{self.spec.name} needs a horizon, in years")
 
-        unknown = self._unknown_inputs(data)
+        unknown = self.unknown_inputs(data)
         refusals = self._refusals(data, horizons, unknown)
         refused = Categories.first_of(refusals, len(data))
+        if excluded is not None:
+            refused = excluded.otherwise(refused)
         scored = refused.codes < 0
         if scored.all():
             computed = self.compute(data, horizons, kind)
@@ -129,7 +138,8 @@ class Model(ABC, Generic[Numbers]):
             strata=computed.strata,
         )
 
-    def _unknown_inputs(self, data: Dataset) -> dict[str, BoolArray]:
+    def unknown_inputs(self, data: Dataset) -> dict[str, BoolArray]:
+        """For each input, the rows where it applies and is not known."""
         unknown = {}
         for name, declared in self.spec.inputs.items():
             rows = is_unknown(data.columns[name])

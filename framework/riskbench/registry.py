@@ -60,7 +60,7 @@ def metrics() -> dict[str, Metric]:
     return _by_name("metrics")
 
 
-def fitters() -> dict[str, Fitter]:
+def fitters() -> dict[str, type[Fitter[Any]]]:
     return _by_name("fitters")
 
 

@@ -12,7 +12,7 @@ from riskbench.spec.tree import Node, Place, read_yaml
 FOLDERS_VARIABLE = "RISKBENCH_SPECS"
 MAX_ANCESTORS = 20
 _SUFFIXES = (".yaml", ".yml")
-_NOT_INHERITED = ("name", "title", "examples", "fitted")
+NOT_INHERITED = ("name", "title", "examples", "fitted")
 
 
 def catalogue(folders: Sequence[Path] = (), *, strict: bool = False) -> dict[str, Path]:
@@ -50,9 +50,9 @@ def locate(model: str | Path, folders: Sequence[Path] = (), place: Place | None 
     raise place.error(message) if place else InputError(message)
 
 
-def resolved_tree(path: Path, folders: Sequence[Path] = ()) -> Node:
+def resolved_tree(spec: Path | Node, folders: Sequence[Path] = ()) -> Node:
     """A spec's tree, laid over those of its ancestors."""
-    lineage = [read_yaml(path)]
+    lineage = [spec if isinstance(spec, Node) else read_yaml(spec)]
     while (parent := lineage[-1].child("extends")) and isinstance(parent.value, str):
         place = Place(parent, ("extends",))
         if len(lineage) > MAX_ANCESTORS:
@@ -60,7 +60,7 @@ def resolved_tree(path: Path, folders: Sequence[Path] = ()) -> Node:
         lineage.append(read_yaml(locate(parent.value, folders, place)))
     tree = lineage.pop()
     for child in reversed(lineage):
-        tree = tree.without(*_NOT_INHERITED).overlaid(child)
+        tree = tree.without(*NOT_INHERITED).overlaid(child)
     return tree
 
 

@@ -11,7 +11,7 @@ from riskbench import registry
 from riskbench.errors import Problems, choices
 from riskbench.model import Model
 from riskbench.spec.catalogue import locate, resolved_tree
-from riskbench.spec.schema import Spec
+from riskbench.spec.schema import VOCABULARY, Spec
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import Node, Place, read_yaml
 
@@ -57,7 +57,7 @@ def spec_of(tree: Node) -> Spec:
 
 @cache
 def vocabulary() -> Node:
-    return read_yaml(Path(__file__).with_name("vocabulary.yaml"))
+    return read_yaml(VOCABULARY)
 
 
 def _with_vocabulary(tree: Node) -> Node:

@@ -1,6 +1,7 @@
 """What every spec declares, whatever its engine."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -14,6 +15,8 @@ from riskbench.spec.tables import TableFile
 from riskbench.spec.tree import Node, Place
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
+
+VOCABULARY = Path(__file__).with_name("vocabulary.yaml")
 
 _HANDLING = {
     "average": "population average used",
@@ -166,6 +169,13 @@ class Spec:
             with problems.gathering():
                 rule.numbers(self.unknown_columns(1), 1, strict=True)
         problems.raise_any()
+
+    def files(self) -> list[Path]:
+        """The files that this spec is made of: its own, its ancestors' and its tables."""
+        leaves = list(self.place.leaves())
+        tables = [place.path(text) for place, text in leaves if text.lower().endswith(".csv")]
+        written = [place.node.file for place, _ in leaves if place.node.file]
+        return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path != VOCABULARY]
 
     def example_counts(self) -> dict[str, int]:
         """How many known answers there are of each origin."""

@@ -58,13 +58,13 @@ def _convert(place: Place, target: Any) -> Any:
         if value is None and type(None) in get_args(target):
             return None
         members = [member for member in get_args(target) if member is not type(None)]
-        target = next((member for member in members if type(value) in _shapes(member)), members[0])
+        target = next((member for member in members if type(value) in shapes(member)), members[0])
     origin = get_origin(target)
     if origin is tuple and isinstance(value, str | dict) and ... in get_args(target):
         return (_convert(place, get_args(target)[0]),)
-    if type(value) not in _shapes(target):
+    if type(value) not in shapes(target):
         found = "nothing" if value is None else repr(value[:60]) if isinstance(value, str) else None
-        expected = " or ".join(_SHAPE_NAMES[shape] for shape in _shapes(target))
+        expected = " or ".join(_SHAPE_NAMES[shape] for shape in shapes(target))
         raise place.error(f"found {found or _SHAPE_NAMES[type(value)]}, expected {expected}")
     try:
         if hasattr(target, "from_place"):
@@ -81,7 +81,7 @@ def _convert(place: Place, target: Any) -> Any:
         raise place.error(str(error)) from None
 
 
-def _shapes(target: Any) -> tuple[type, ...]:
+def shapes(target: Any) -> tuple[type, ...]:
     origin = get_origin(target)
     if origin is tuple:
         return (list,)

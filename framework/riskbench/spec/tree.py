@@ -104,9 +104,13 @@ class Place:
         """A file name that stands here, taken relative to this file."""
         return (self.node.file.parent if self.node.file else Path()) / Path(name).expanduser()
 
+    @property
+    def key(self) -> str:
+        parts = (f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.keys)
+        return "".join(parts).removeprefix(".")
+
     def __str__(self) -> str:
-        key = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.keys)
-        parts = (self.node.file, self.node.line and f"line {self.node.line}", key.removeprefix("."))
+        parts = (self.node.file, self.node.line and f"line {self.node.line}", self.key)
         return ", ".join(str(part) for part in parts if part) or "the settings"
 
 

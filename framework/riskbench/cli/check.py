@@ -1,0 +1,66 @@
+"""`riskbench check`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from riskbench.errors import InputError
+
+if TYPE_CHECKING:
+    from riskbench.verify.check import Verdict
+
+MOST_SHOWN = 20
+
+
+@click.command()
+@click.argument("models", nargs=-1, metavar="MODEL...")
+@click.option("--all", "everything", is_flag=True, help="Check every registered model.")
+@click.option("--table", is_flag=True, help="Print the numbers back as tables, for proofreading, and stop.")
+@click.option("--quick", is_flag=True, help="Skip the search for numbers that no example reaches.")
+def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -> None:
+    """Check that a spec was typed right.
+
+    Lints MODEL (a name or a .yaml file), runs its examples and the conformance suite, then changes each
+    number by a tenth to find those that no example reaches.
+    """
+    from riskbench.spec.catalogue import catalogue
+    from riskbench.spec.loading import load_spec
+    from riskbench.verify.check import check_spec
+    from riskbench.verify.proof import print_numbers
+
+    if everything == bool(models):
+        raise click.UsageError("name a model, or give --all")
+    failed = []
+    for model in models or catalogue(strict=True):
+        try:
+            if table:
+                print_numbers(load_spec(model))
+                continue
+            verdict = check_spec(model, reach=not quick)
+            if verdict.failures:
+                more = len(verdict.failures) - MOST_SHOWN
+                raise InputError(*verdict.failures[:MOST_SHOWN], *([f"and {more} more"] if more > 0 else []))
+            _print_passed(verdict, list_numbers=not everything)
+        except InputError as error:
+            click.echo(f"{model}: FAILED\n" + "\n".join(f"  {problem}" for problem in error.args))
+            failed.append(model)
+    if failed:
+        raise click.ClickException(f"{', '.join(failed)} did not pass")
+
+
+def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
+    click.echo(f"{verdict.name}: passed lint, examples and conformance")
+    click.echo("  examples: {outside} from outside, {snapshot} snapshots of its own output".format(**verdict.examples))
+    if not verdict.reach:
+        return
+    counts = Counter(verdict.reach.values())
+    click.echo(
+        f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots alone, "
+        f"{counts['loader']} guarded by the loader, {counts['nothing']} not reached"
+    )
+    for where, noticed_by in verdict.reach.items():
+        if list_numbers and noticed_by == "nothing":
+            click.echo(f"    not reached: {where}")

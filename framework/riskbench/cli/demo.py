@@ -1,0 +1,22 @@
+"""`riskbench demo`."""
+
+from pathlib import Path
+
+import click
+
+from riskbench.cli.evaluate import run_study
+from riskbench.cli.options import FOLDER
+from riskbench.cli.simulate import write_simulated
+
+# The folder below --out for each simulated cohort.
+_COHORTS = {"families": "", "ovarian": "ovarian"}
+
+
+@click.command()
+@click.option("--out", type=FOLDER, default="demo", show_default=True, metavar="DIR")
+def demo(out: Path) -> None:
+    """Compare the breast and ovarian models on simulated cohorts."""
+    for cohort, folder in _COHORTS.items():
+        run_study(write_simulated(cohort, out / folder), out / folder)
+        click.echo()
+    click.echo(f"To start a study of your own, copy {out / 'study.yaml'}.")

@@ -1,0 +1,28 @@
+"""`riskbench models`."""
+
+import shutil
+import textwrap
+
+import click
+
+from riskbench.spec.catalogue import catalogue, resolved_tree
+
+
+@click.command()
+@click.argument("model", required=False)
+def models(model: str | None) -> None:
+    """List the models, or show one model's card."""
+    if model is not None:
+        from riskbench.report.card import print_card
+        from riskbench.spec.loading import load_model
+
+        print_card(load_model(model))
+        return
+    keys = ("name", "outcome", "kind", "title")
+    trees = [resolved_tree(path) for path in catalogue().values()]
+    rows = [keys, *([str(node.value) if (node := tree.child(key)) else "" for key in keys] for tree in trees)]
+    widths = [max(len(row[column]) for row in rows) + 2 for column in range(len(keys) - 1)]
+    for *cells, title in rows:
+        start = "".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True))
+        width = max(shutil.get_terminal_size((200, 0)).columns, len(start) + 30)
+        click.echo(textwrap.fill(title, width, initial_indent=start, subsequent_indent=" " * len(start)))

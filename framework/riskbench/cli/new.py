@@ -1,0 +1,72 @@
+"""`riskbench new`: files to start from."""
+
+import re
+from pathlib import Path
+
+import click
+
+from riskbench.cli.new_study import study
+from riskbench.files import write_new_files
+
+_TEMPLATES = Path(__file__).with_name("templates")
+SCHEMA_FILE = "spec.schema.json"
+
+
+@click.group()
+def new() -> None:
+    """Start a spec, a study or a plugin."""
+
+
+def _plain_name(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    name = name.removesuffix(".yaml")
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name):
+        raise click.BadParameter(f"found {name!r}; use letters, digits and hyphens, starting with a letter")
+    return name
+
+
+@new.command()
+@click.argument("name", callback=_plain_name)
+def spec(name: str) -> None:
+    """Write NAME.yaml, a commented spec to type a model into."""
+    write_new_files({Path(f"{name}.yaml"): _filled("spec.yaml", name)})
+    click.echo(f"Wrote {name}.yaml. Type in your model, then run: riskbench check {name}.yaml")
+
+
+@new.command()
+@click.argument("name", default="my-plugin", callback=_plain_name)
+def plugin(name: str) -> None:
+    """Write the folder NAME, an installable plugin with a spec, a metric and their tests."""
+    package = Path(name, _package(name))
+    files = {
+        Path(name, "pyproject.toml"): "plugin/pyproject.toml",
+        Path(name, "tests", "test_conformance.py"): "plugin/test_conformance.py.txt",
+        package / "__init__.py": "plugin/hooks.py.txt",
+        package / "specs" / f"{name}.yaml": "spec.yaml",
+    }
+    write_new_files({path: _filled(template, name) for path, template in files.items()})
+    click.echo(f"Wrote {name}/. Install it with: pip install -e ./{name}")
+
+
+@new.command()
+def schema() -> None:
+    """Write spec.schema.json, with which an editor completes and checks specs."""
+    from riskbench.spec.json_schema import spec_schema
+
+    write_new_files({Path(SCHEMA_FILE): spec_schema()})
+    click.echo(f"Wrote {SCHEMA_FILE}. Open a spec with this line: # yaml-language-server: $schema={SCHEMA_FILE}")
+
+
+new.add_command(study)
+
+
+def _identifier(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _package(name: str) -> str:
+    return "riskbench_" + _identifier(name).removeprefix("riskbench_")
+
+
+def _filled(template: str, name: str) -> str:
+    text = (_TEMPLATES / template).read_text(encoding="utf-8")
+    return text.replace("@NAME@", name).replace("@PACKAGE@", _package(name)).replace("@IDENTIFIER@", _identifier(name))

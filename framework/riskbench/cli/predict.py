@@ -1,0 +1,68 @@
+"""`riskbench predict`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riskbench.cli.options import EXISTING, FILE, parallel_options
+
+if TYPE_CHECKING:
+    from riskbench.spec.schema import Kind
+
+
+@click.command()
+@click.argument("model")
+@click.argument("data", nargs=-1, required=True, type=EXISTING)
+@click.option("--out", type=FILE, metavar="FILE.csv", help="Where to write. Default: the terminal.")
+@click.option("--horizon", "horizons", multiple=True, metavar="YEARS|COLUMN", help="Repeatable. Default: 5.")
+@click.option("--from-age", type=click.FloatRange(0, 125), help="Start everyone's risk at this age.")
+@click.option("--to-age", type=click.FloatRange(0, 125), help="Give the risk up to this age.")
+@click.option("--map", "mapping", type=EXISTING, metavar="FILE", help="The data's own names and codes.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One of the model's options.")
+@click.option("--kind", type=click.Choice(["absolute", "net"]), help="Default: the published kind.")
+@click.option("--explain", is_flag=True, help="Show one person's prediction term by term.")
+@click.option("--id", "person", metavar="ID", help="The person to explain. Default: the first who is scored.")
+@parallel_options
+def predict(
+    model: str,
+    data: tuple[Path, ...],
+    out: Path | None,
+    horizons: tuple[str, ...],
+    from_age: float | None,
+    to_age: float | None,
+    mapping: Path | None,
+    settings: tuple[str, ...],
+    kind: Kind | None,
+    explain: bool,
+    person: str | None,
+) -> None:
+    """Score each row of DATA with MODEL, a name or a .yaml file."""
+    from riskbench.files import write_files
+    from riskbench.report.explanation import print_explanation
+    from riskbench.spec.loading import load_model
+    from riskbench.spreadsheet import csv_text
+    from riskbench.study.scoring import predictions
+
+    if malformed := [setting for setting in settings if "=" not in setting]:
+        raise click.BadParameter(f"found {malformed[0]!r}, expected KEY=VALUE", param_hint="--set")
+    if person is not None and not explain:
+        raise click.UsageError("--id goes with --explain")
+    built = load_model(model, dict(setting.split("=", 1) for setting in settings))
+    found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
+    if explain:
+        print_explanation(built, found, person)
+    if out:
+        inputs = [*data, *found.sources, *built.spec.files(), *([mapping] if mapping else [])]
+        write_files({out: csv_text(found.frame)}, inputs)
+    elif not explain:
+        click.echo(csv_text(found.frame), nl=False)
+
+    rows = len(found.frame)
+    scored = f"{built.spec.name} scored {rows - sum(found.reasons.values()):,} of {rows:,} rows"
+    lines = [f"{scored}; wrote {out}" if out else scored]
+    lines += [f"  {count:,} not scored: {reason}" for reason, count in found.reasons.items()]
+    lines += [f"  {count:,} noted: {note}" for note, count in found.notes.items()]
+    click.echo("\n".join([*lines, *filter(None, [built.spec.caveat])]), err=out is None)

@@ -1,0 +1,122 @@
+"""The models of a study, built and asked for predictions of one kind."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from riskbench.columns import Categories, FloatArray
+from riskbench.data.cohort import Cohort
+from riskbench.dataset import Outcome
+from riskbench.errors import Problems
+from riskbench.model import Model, Prediction, Years
+from riskbench.spec.catalogue import locate
+from riskbench.spec.loading import load_model
+from riskbench.spec.schema import Kind
+from riskbench.study.file import ModelEntry, Study, at_horizon
+
+TIMED: tuple[Kind, ...] = ("absolute", "net")
+
+
+@frozen(eq=False)
+class Entrant:
+    """One entry of `models`, with its predictions for the whole cohort."""
+
+    prediction: Prediction
+    model: Model[Any] | None = None
+    """None for a column of predictions."""
+    to_potential_end: FloatArray | None = None
+    """Net risk to each person's potential end of follow-up, by horizon, if a metric needs it."""
+
+
+def build_models(study: Study) -> dict[str, Model[Any]]:
+    problems, models = Problems(), {}
+    for name, entry in study.models.items():
+        if entry.model:
+            with problems.gathering():
+                path = locate(entry.model, study.specs, entry.place.at("model"))
+                models[name] = load_model(path, entry.options, study.specs)
+    if len({model.spec.outcome for model in models.values()}) > 1:
+        listed = ", ".join(f"{name} predicts {model.spec.outcome}" for name, model in models.items())
+        problems.add(study.place.at("models"), f"{listed}; one study compares models of one disease")
+    problems.raise_any()
+    return models
+
+
+def risk_columns(study: Study) -> dict[str, str]:
+    """The columns of predictions that the study reads, each with its unit."""
+    return {
+        column: "score" if entry.kind == "score" else entry.unit or "fraction"
+        for entry in study.models.values()
+        for column in _columns(study, entry)
+    }
+
+
+def observed_kind(outcome: Outcome) -> Kind:
+    """The kind of risk that the data show. A plain share of events has let competing events happen."""
+    return "absolute" if outcome.competing or outcome.time is None else "net"
+
+
+def predict_all(
+    study: Study, models: Mapping[str, Model[Any]], cohort: Cohort, outcome: Outcome
+) -> dict[str, Entrant]:
+    problems = Problems()
+    if outcome.time is None and len(study.horizons) > 1:
+        problems.add(study.place.at("horizons"), "a binary outcome has one horizon at most")
+    if outcome.time is not None and not study.horizons:
+        problems.add(study.place.at("horizons"), "give the years at which to compare, such as horizons: [5]")
+    kinds = {}
+    for name, entry in study.models.items():
+        with problems.gathering():
+            kinds[name] = _kind(study, entry, models.get(name), outcome)
+    problems.raise_any()
+    return {
+        name: _from_model(study, models[name], kinds[name], cohort, name, outcome)
+        if name in models
+        else _from_column(study, entry, kinds[name], cohort)
+        for name, entry in study.models.items()
+    }
+
+
+def _kind(study: Study, entry: ModelEntry, model: Model[Any] | None, outcome: Outcome) -> Kind:
+    if model is None:
+        return entry.kind or (observed_kind(outcome) if study.horizons else "probability")
+    kind = entry.kind or (observed_kind(outcome) if model.spec.kind in TIMED else model.spec.kind)
+    if kind not in model.kinds:
+        wanted = f"found kind: {kind}" if entry.kind else f"these data show {kind} risk"
+        raise entry.place.error(
+            f"{wanted}, and {model.spec.name} gives only {' or '.join(model.kinds)}; "
+            f"to compare it all the same, add kind: {model.spec.kind} to its entry"
+        )
+    if kind in TIMED and not study.horizons:
+        raise entry.place.error(f"{model.spec.name} needs a horizon, such as horizons: [5]")
+    if kind == "probability" and len(study.horizons) > 1:
+        raise entry.place.error(f"{model.spec.name} gives one probability, which cannot serve several horizons")
+    return kind
+
+
+def _from_model(study: Study, model: Model[Any], kind: Kind, cohort: Cohort, name: str, outcome: Outcome) -> Entrant:
+    horizons: list[Years] = list(study.horizons)
+    if study.at_age_cap == "shorten" and cohort.age_limited is not None:
+        horizons = [np.fmin(years, cohort.age_limited) for years in horizons]
+    data = cohort.datasets[name]
+    to_potential_end = None
+    if "eo_ratio_counts" in (study.metrics or ()) and outcome.potential_time is not None and "net" in model.kinds:
+        # Net, since follow-up already stops at death and absolute risk would count it twice.
+        ends = [np.minimum(years, outcome.potential_time) for years in horizons]
+        to_potential_end = model.predict(data, ends, "net").values
+    return Entrant(model.predict(data, horizons, kind), model, to_potential_end)
+
+
+def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> Entrant:
+    columns = [cohort.numbers(column) for column in _columns(study, entry)]
+    values = columns[0][None] if len(columns) == 1 else np.stack(columns)
+    empty = {"its column is empty": np.any(np.isnan(values), axis=0)}
+    return Entrant(Prediction("", kind, study.horizons, values, Categories.first_of(empty, cohort.size)))
+
+
+def _columns(study: Study, entry: ModelEntry) -> list[str]:
+    if entry.column is None:
+        return []
+    return [at_horizon(entry.column, horizon, "") for horizon in study.horizons or (None,)]

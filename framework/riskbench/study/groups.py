@@ -1,0 +1,51 @@
+"""Subgroups and strata: levels, bands or quantiles, as categories."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from riskbench.columns import Categories, Column, FloatArray
+from riskbench.data.cohort import Cohort
+from riskbench.metrics.quantiles import quantiles
+from riskbench.study.file import MAX_GROUPS, Subgroup
+
+MAX_LEVELS = 5 * MAX_GROUPS
+
+
+def source_column(group: Subgroup, cohort: Cohort) -> Column:
+    """The column that a subgroup divides, for one that is not by risk."""
+    assert group.column is not None
+    return cohort.numbers(group.column) if group.bands or group.quantiles else cohort.categories(group.column)
+
+
+def grouped(group: Subgroup, column: Column, weight: FloatArray | None) -> Categories:
+    if isinstance(column, Categories):
+        return column
+    if group.quantiles is None:
+        return banded(column, group.bands)
+    weight = np.ones(len(column)) if weight is None else weight
+    known = ~np.isnan(column) & (weight > 0)
+    if not known.any():
+        return Categories(np.full(len(column), -1), ())
+    shares = np.arange(1, group.quantiles) / group.quantiles
+    limits = quantiles(column[known], weight[known], shares)
+    return banded(column, [float(limit) for limit in np.unique(limits)], digits=3)
+
+
+def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Categories:
+    """A value equal to a limit is in the upper band."""
+    while len(set(names := [f"{float(f'{limit:.{digits}g}'):.15g}" for limit in limits])) < len(limits) and digits < 17:
+        digits += 1
+    levels = (f"under {names[0]}", *(f"{low} to under {high}" for low, high in pairwise(names)), f"{names[-1]} and over")
+    return Categories(np.where(np.isnan(values), -1, np.searchsorted(limits, values, side="right")), levels)
+
+
+def crossed(factors: Sequence[Categories], size: int) -> Categories:
+    """One level for each combination that occurs, with unknown as a value of its own."""
+    codes, levels = np.zeros(size, dtype=np.intp), [""]
+    for factor in factors:
+        names = ("unknown", *factor.levels)
+        present, codes = np.unique(codes * len(names) + factor.codes + 1, return_inverse=True)
+        levels = [f"{levels[code // len(names)]}, {names[code % len(names)]}" for code in present]
+    return Categories(codes, tuple(level.removeprefix(", ") or "everyone" for level in levels))

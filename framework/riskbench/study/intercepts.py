@@ -1,0 +1,54 @@
+"""Turns log odds without an intercept into probabilities, by fitting one intercept to each stratum."""
+
+import numpy as np
+
+from riskbench.columns import BoolArray, FloatArray, IntArray
+from riskbench.dataset import Outcome, Status
+from riskbench.study.file import Intercepts
+from riskbench.study.splits import fold_numbers, training_rows
+
+_MOST_STEPS = 200
+
+
+def held_out_sets(settings: Intercepts, outcome: Outcome, strata: IntArray, seed: int) -> list[BoolArray]:
+    """The rows that each fit predicts, having seen all the others.
+
+    Folds share each stratum's cases evenly, so that their intercepts barely differ and ranks are kept.
+    """
+    size, balance = len(strata), 2 * strata + (outcome.status == Status.EVENT)
+    if settings.training is not None:
+        return [~training_rows(outcome.cluster, size, settings.training, seed, balance)]
+    assert settings.folds is not None
+    folds = fold_numbers(outcome.cluster, size, settings.folds, seed, balance)
+    return [folds == fold for fold in range(settings.folds)]
+
+
+def probabilities(scores: FloatArray, outcome: Outcome, strata: IntArray, held_out: list[BoolArray]) -> FloatArray:
+    """NaN for a row that is never held out, or whose stratum lacks cases or controls to fit on."""
+    cases = outcome.status == Status.EVENT
+    weight = np.ones(len(scores)) if outcome.weight is None else outcome.weight
+    fitted = np.full(len(scores), np.nan)
+    for rows in held_out:
+        intercepts = fit_intercepts(scores, cases, np.where(rows, 0.0, weight), strata)
+        fitted[rows] = _expit(scores[rows] + intercepts[strata[rows]])
+    return fitted
+
+
+def fit_intercepts(scores: FloatArray, cases: BoolArray, weight: FloatArray, strata: IntArray) -> FloatArray:
+    """In each stratum, the intercept at which expected cases equal observed ones."""
+    total, observed = np.bincount(strata, weight), np.bincount(strata, weight * cases)
+    possible = (observed > 0) & (observed < total)
+    with np.errstate(all="ignore"):
+        intercepts = np.where(possible, -np.bincount(strata, weight * scores) / total, 0.0)
+        for _ in range(_MOST_STEPS):
+            risk = _expit(scores + intercepts[strata])
+            step = (observed - np.bincount(strata, weight * risk)) / np.bincount(strata, weight * risk * (1 - risk))
+            step = np.where(possible, np.clip(step, -1, 1), 0.0)
+            intercepts += step
+            if not (np.abs(step) > 1e-12).any():
+                break
+    return np.where(possible & (np.abs(step) < 1e-9), intercepts, np.nan)
+
+
+def _expit(log_odds: FloatArray) -> FloatArray:
+    return np.exp(-np.logaddexp(0, -log_odds))

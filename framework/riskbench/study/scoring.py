@@ -1,0 +1,167 @@
+"""`riskbench.predict`: one model's prediction for each row of a table."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from attrs import evolve, frozen
+
+from riskbench.columns import BoolArray, Categories
+from riskbench.data.cohort import load_cohort
+from riskbench.data.settings import DataSettings
+from riskbench.dataset import Dataset
+from riskbench.errors import InputError
+from riskbench.model import Model, Prediction, Years
+from riskbench.spec.loading import as_model
+from riskbench.spec.printed import parse_number
+from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.structure import structure
+from riskbench.spec.tree import read_yaml, tree_of
+from riskbench.study.entrants import TIMED
+from riskbench.study.evaluator import Data, as_source
+from riskbench.study.file import MAX_HORIZON
+
+DEFAULT_HORIZON = 5
+TERM_PREFIX = "term_"
+# A reader may say in this column, by name and line, why it excluded a row.
+EXCLUSION_DETAIL = "exclusion_detail"
+
+
+@frozen(eq=False)
+class Predictions:
+    """The table that `predict` returns, with what the command line says about it."""
+
+    frame: pd.DataFrame
+    people: Dataset
+    sources: Sequence[Path]
+    reasons: Mapping[str, int]
+    notes: Mapping[str, int]
+
+
+def predict(
+    model: str | Path | Spec | Model[Any],
+    data: Data,
+    horizons: float | str | Sequence[float | str] = (),
+    *,
+    from_age: float | None = None,
+    to_age: float | None = None,
+    mapping: str | Path | Mapping[str, object] | None = None,
+    options: Mapping[str, object] | None = None,
+    kind: Kind | None = None,
+    explain: bool = False,
+) -> pd.DataFrame:
+    """One row for each input row, in order, with its predictions or the reason why it has none.
+
+    A horizon is a number of years, or the column that holds each person's; with none and no `to_age`, it
+    is 5. `mapping` is a map file or a mapping of its shape. `explain` adds a column for each term.
+    """
+    chosen = [horizons] if isinstance(horizons, str | int | float) else list(horizons)
+    return predictions(as_model(model, options), data, chosen, from_age, to_age, mapping, kind, explain).frame
+
+
+def predictions(
+    model: Model[Any],
+    data: Data,
+    horizons: Sequence[float | str],
+    from_age: float | None,
+    to_age: float | None,
+    mapping: str | Path | Mapping[str, object] | None,
+    kind: Kind | None,
+    explain: bool,
+) -> Predictions:
+    spec = model.spec
+    if (from_age is not None or to_age is not None) and "age" not in spec.inputs:
+        raise InputError(f"{spec.name} has no input `age`, so it cannot run from or to an age")
+    if spec.kind not in TIMED and (horizons or to_age is not None):
+        raise InputError(f"{spec.name} gives a {spec.kind}, which has no horizon; leave the horizon out")
+    if spec.kind in TIMED and not horizons and to_age is None:
+        horizons = [DEFAULT_HORIZON]
+    spans = [_span(horizon) for horizon in horizons]
+    settings = read_yaml(Path(mapping)) if isinstance(mapping, str | Path) else tree_of(mapping or {})
+    cohort = load_cohort(
+        structure(settings, DataSettings),
+        {"": spec.inputs},
+        data=as_source(data),
+        columns=[span for span in spans if isinstance(span, str)],
+        keep_excluded=True,
+    )
+    if not (subjects := model.subjects(cohort.datasets[""])).all():
+        cohort = cohort[subjects]
+    people = cohort.datasets[""]
+    if from_age is not None:
+        people = people.with_columns({"age": np.full(len(people), float(from_age))})
+
+    years: dict[str, Years] = {
+        f"risk_{span}" if isinstance(span, str) else f"risk_{span:g}": cohort.numbers(span) if isinstance(span, str) else span
+        for span in spans
+    }
+    if to_age is not None:
+        years[f"risk_to_{to_age:g}"] = to_age - people.numbers("age")
+    prediction = model.predict(people, list(years.values()), kind, excluded=cohort.excluded)
+    if cohort.has(EXCLUSION_DETAIL):
+        details = cohort.categories(EXCLUSION_DETAIL)
+        prediction = evolve(prediction, details=details.otherwise(prediction.details or details))
+    if not any(np.isfinite(values).any() for values in (prediction.values, *prediction.extras.values())):
+        why = _reason_texts(prediction).counts()
+        listed = "".join(f"\n  {count:,}: {reason}" for reason, count in list(why.items())[:20])
+        raise InputError(f"{spec.name} could score nobody{listed}")
+
+    columns: dict[str, Any] = {"id": cohort.ids()}
+    if cohort.attachments and cohort.has("family"):
+        columns["family"] = cohort.text("family")
+    columns |= dict(zip(years or [prediction.kind], prediction.values, strict=True)) | dict(prediction.extras)
+    if prediction.strata is not None:
+        columns["stratum"] = _text(prediction.strata)
+    if explain:
+        columns |= _terms(model, people, np.any(np.isfinite(prediction.values), axis=0))
+    columns["reason"] = _text(_reason_texts(prediction))
+    columns["note"] = _text(_joined_notes(prediction.notes, len(people)))
+    notes = {note: int(np.count_nonzero(rows)) for note, rows in prediction.notes.items()}
+    return Predictions(pd.DataFrame(columns, copy=False), people, cohort.sources, prediction.reasons.counts(), {**cohort.notes, **notes})
+
+
+def _span(horizon: float | str) -> float | str:
+    """A number of years, or else the name of a column."""
+    try:
+        years = parse_number(str(horizon))
+    except ValueError:
+        return str(horizon)
+    if not 0 <= years <= MAX_HORIZON:
+        raise InputError(f"found the horizon {horizon}, expected years from 0 to {MAX_HORIZON}")
+    return years
+
+
+def _terms(model: Model[Any], people: Dataset, scored: BoolArray) -> dict[str, Any]:
+    terms = {}
+    for name, values in model.explain(people[scored]).items():
+        terms[TERM_PREFIX + name] = column = np.full(len(people), np.nan)
+        column[scored] = values
+    return terms
+
+
+def _reason_texts(prediction: Prediction) -> Categories:
+    if prediction.details is None:
+        return prediction.reasons
+    return _joined([prediction.reasons, prediction.details], ": ")
+
+
+def _joined_notes(notes: Mapping[str, BoolArray], size: int) -> Categories:
+    marks = [Categories(rows.astype(np.int8) - 1, (note,)) for note, rows in notes.items()]
+    return _joined(marks, "; ") if marks else Categories(np.full(size, -1), ())
+
+
+def _joined(parts: Sequence[Categories], separator: str) -> Categories:
+    """Each row's known labels as one text, built once for each combination."""
+    codes, texts = np.zeros(len(parts[0]), dtype=np.intp), [""]
+    for part in parts:
+        labels = ("", *part.levels)
+        codes, present = pd.factorize(codes * len(labels) + part.codes + 1)
+        pairs = ((texts[code // len(labels)], labels[code % len(labels)]) for code in present)
+        texts = [separator.join(filter(None, pair)) for pair in pairs]
+    return Categories(codes, tuple(texts))
+
+
+def _text(labels: Categories) -> Any:
+    return pd.array([*labels.levels, ""], dtype="str").take(labels.codes)

@@ -1,0 +1,5 @@
+from .checks import ConformanceError as ConformanceError
+from .models import check_model as check_model
+from .sampling import random_people as random_people
+from .strategies import cohorts as cohorts
+from .strategies import people as people
