@@ -63,3 +63,7 @@ from .fit.fitter import FitData as FitData
 from .fit.fitter import Fitter as Fitter
 from .fit.fitter import HeldOut as HeldOut
 from .data.settings import ReadSettings as ReadSettings
+from .metric import Metric as Metric
+from .metric import Statistic as Statistic
+from .metric import Undefined as Undefined
+from .metrics.sample import Sample as Sample

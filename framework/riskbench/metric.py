@@ -57,9 +57,6 @@ class Statistic:
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def log(self) -> Statistic:
-        return self._with(0, lambda a, _: (math.log(a), 1 / a, 0))
-
     def _with(
         self, other: Statistic | float, rule: Callable[[float, float], tuple[float, float, float]]
     ) -> Statistic:

@@ -27,9 +27,12 @@ cumulative_incidence
     Observed risk at even steps of `time` (years) up to the horizon. `at_risk` is an unweighted count.
 """
 
+from itertools import pairwise
 from typing import Self
 
 from attrs import frozen
+
+MOST_GROUPS = 200
 
 COLUMNS = {
     name: columns.split()
@@ -52,9 +55,24 @@ class RiskGroups:
     """The study key `calibration_groups`. Default: ten groups of equal size."""
 
     quantiles: int | None = None
+    """This many groups of equal size."""
     width: float | None = None
+    """Or groups that each span this much risk."""
     cuts: tuple[float, ...] = ()
+    """Or the lower limits of every group but the first."""
 
     @classmethod
     def from_text(cls, text: str) -> Self:
+        if not text.isdecimal():
+            raise ValueError(f"found {text[:60]!r}, expected a number of groups, or `width` or `cuts`")
         return cls(quantiles=int(text))
+
+    def __attrs_post_init__(self) -> None:
+        if (self.quantiles is not None) + (self.width is not None) + bool(self.cuts) > 1:
+            raise ValueError("give only one of `quantiles`, `width` and `cuts`")
+        if self.quantiles is not None and not 2 <= self.quantiles <= MOST_GROUPS:
+            raise ValueError(f"found {self.quantiles} quantiles, expected 2 to {MOST_GROUPS}")
+        if self.width is not None and not 1 / MOST_GROUPS <= self.width < 1:
+            raise ValueError(f"found the width {self.width:g}, expected a fraction from {1 / MOST_GROUPS:g}")
+        if len(self.cuts) >= MOST_GROUPS or any(low >= high for low, high in pairwise((0, *self.cuts, 1))):
+            raise ValueError(f"expected fewer than {MOST_GROUPS} cuts, rising between 0 and 1 (0.03 for 3%)")

@@ -1,0 +1,86 @@
+"""Calibration in the large: observed risk, expected risk and their ratio."""
+
+import math
+
+from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric, Statistic, Undefined
+from riskbench.metrics.sample import Sample
+
+
+def observed(sample: Sample) -> Statistic:
+    return sample.mean(sample.event)
+
+
+def expected(sample: Sample) -> Statistic:
+    return sample.baseline_mean(sample.risk)
+
+
+def eo_ratio(sample: Sample) -> Statistic:
+    sample.require(nonevents=False)
+    return expected(sample) / observed(sample)
+
+
+def eo_ratio_poisson(sample: Sample) -> Statistic:
+    return Statistic(eo_ratio(sample).estimate, se=1 / math.sqrt(sample.follow_up.events))
+
+
+def eo_ratio_counts(sample: Sample) -> Statistic:
+    sample.require(nonevents=False)
+    risk = sample.to_potential_end
+    if risk is None and sample.follow_up.censored.any():
+        raise Undefined("it needs each person's risk to their potential end of follow-up")
+    return sample.baseline_mean(sample.risk if risk is None else risk) / sample.baseline_mean(sample.event)
+
+
+METRICS = (
+    Metric(
+        name="observed",
+        label="Observed risk",
+        compute=observed,
+        method="Observed risk is the Aalen-Johansen estimate (Aalen and Johansen 1978), which is one minus "
+        "Kaplan-Meier when nothing competes, and the share with the event when nobody is censored.",
+        range=(0, 1),
+        subject="cohort",
+        kinds=ANY_KIND,
+        standard=ANY_OUTCOME,
+    ),
+    Metric(
+        name="expected",
+        label="Expected risk",
+        compute=expected,
+        method="Expected risk is the mean predicted risk.",
+        range=(0, 1),
+        standard=ANY_OUTCOME,
+    ),
+    Metric(
+        name="eo_ratio",
+        label="E/O",
+        compute=eo_ratio,
+        method="E/O is expected over observed risk, with an interval on the log scale in which both vary.",
+        range=(0, math.inf),
+        ideal=1,
+        scale="log",
+        standard=ANY_OUTCOME,
+    ),
+    Metric(
+        name="eo_ratio_poisson",
+        label="E/O (Poisson interval)",
+        compute=eo_ratio_poisson,
+        method="The Poisson interval of E/O takes one over the number of events as the variance of its "
+        "logarithm, and so ignores clusters (as in Table 2 of MacInnis et al. 2013).",
+        range=(0, math.inf),
+        ideal=1,
+        scale="log",
+        accepts_weights=False,
+        jackknife_exception="the count of events is taken to be Poisson",
+    ),
+    Metric(
+        name="eo_ratio_counts",
+        label="E/O (counts)",
+        compute=eo_ratio_counts,
+        method="E/O of counts divides the sum of risks to each person's potential end of follow-up by the "
+        "number of events (MacInnis et al. 2013), with a reconstruction of their family-robust interval.",
+        range=(0, math.inf),
+        ideal=1,
+        scale="log",
+    ),
+)

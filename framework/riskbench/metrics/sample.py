@@ -1,0 +1,119 @@
+"""What a metric sees: one set of people at one horizon, with one model's predictions."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench.columns import BoolArray, FloatArray, IntArray
+from riskbench.metric import Statistic, Undefined
+from riskbench.metrics.arithmetic import dot
+from riskbench.metrics.follow_up import FollowUp
+
+T = TypeVar("T")
+
+
+@frozen(eq=False)
+class Sample:
+    """Every array has one entry per person, in an order of the evaluator's choosing, and is read-only."""
+
+    follow_up: FollowUp
+    risk: FloatArray
+    """The prediction, which may be a score if the metric accepts one."""
+    strata: IntArray | None = None
+    """Codes from 0. People are to be ranked only against others with the same code."""
+    to_potential_end: FloatArray | None = None
+    cuts: tuple[float, ...] = ()
+    threshold: float = np.nan
+    reference_risk: FloatArray | None = None
+    _shared: dict[object, Any] = Factory(dict)
+
+    @property
+    def reference(self) -> FloatArray:
+        """The reference model's risks, in a comparison."""
+        if self.reference_risk is None:
+            raise Undefined("there is no other model to compare with")
+        return _read_only(self.reference_risk)
+
+    @property
+    def event(self) -> BoolArray:
+        """Whether the event was seen by the horizon. A competing event is no event."""
+        return _read_only(self.follow_up.event)
+
+    @property
+    def weight(self) -> FloatArray:
+        """Sampling weights."""
+        return _read_only(self.follow_up.weight)
+
+    @property
+    def known_weight(self) -> FloatArray:
+        """Sampling weights times censoring weights, which are 0 where the outcome is unknown."""
+        self.follow_up.require_complete()
+        return _read_only(self.follow_up.known_weight)
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "risk", _read_only(self.risk))
+
+    def within(self, subset: FollowUp) -> "Sample":
+        """The people of a subset of this sample's follow-up."""
+        strata, to_end = self.strata, self.to_potential_end
+        return Sample(
+            subset,
+            self.risk[subset.rows],
+            None if strata is None else strata[subset.rows],
+            None if to_end is None else to_end[subset.rows],
+            self.cuts,
+        )
+
+    def mean(self, values: FloatArray | BoolArray, among: BoolArray | None = None) -> Statistic:
+        """The mean of something that depends on the outcome, allowing for censoring."""
+        weight = self.known_weight if among is None else self.known_weight * among
+        estimate, terms = _centred(values, weight)
+        return Statistic(estimate, self.influence(terms))
+
+    def baseline_mean(self, values: FloatArray | BoolArray) -> Statistic:
+        """The mean of something that is known for everyone at entry."""
+        return Statistic(*_centred(values, self.weight))
+
+    def influence(self, terms: FloatArray) -> FloatArray:
+        """Add the effect of estimating censoring to an influence that took `known_weight` as given."""
+        return self.follow_up.influence(terms)
+
+    def require(self, *, events: bool = True, nonevents: bool = True) -> None:
+        """Raise `Undefined` unless someone is known to have had the event, and someone not to."""
+        follow_up = self.follow_up
+        if events and not follow_up.events:
+            raise Undefined("there are no events")
+        if nonevents and np.all(follow_up.event | follow_up.censored):
+            follow_up.require_complete()
+            raise Undefined("everyone has the event")
+
+    def shared(self, work: Callable[["Sample"], T]) -> T:
+        """Do a piece of work once for all the metrics of this model and these people."""
+        if work not in self._shared:
+            try:
+                self._shared[work] = work(self)
+            except Undefined as reason:
+                self._shared[work] = Undefined(*reason.args)
+        done: T | Undefined = self._shared[work]
+        if isinstance(done, Undefined):
+            raise Undefined(*done.args)
+        return done
+
+
+def _centred(values: FloatArray | BoolArray, weight: FloatArray) -> tuple[float, FloatArray]:
+    total = float(weight.sum())
+    if not total:
+        raise Undefined("there is nobody to average over")
+    mean = dot(weight, values) / total
+    terms = np.subtract(values, mean)
+    terms *= weight
+    terms *= 1 / total
+    return mean, terms
+
+
+def _read_only(values: Any) -> Any:
+    view = values.view()
+    view.flags.writeable = False
+    return view
