@@ -67,3 +67,4 @@ from .metric import Metric as Metric
 from .metric import Statistic as Statistic
 from .metric import Undefined as Undefined
 from .metrics.sample import Sample as Sample
+from .data.cells import Cells as Cells

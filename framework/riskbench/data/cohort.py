@@ -71,10 +71,10 @@ def load_cohort(
     kept = remaining(exclusions, size)
     with problems.gathering():
         cluster = read_clusters(mapped, faults)
-        if settings.id and keep_excluded:
-            mapped.cells(settings.id, settings.place.at("id"))
-        elif settings.id:
-            check_ids(mapped, cluster, kept, faults)
+    with problems.gathering():
+        ids = mapped.cells(settings.id, settings.place.at("id")) if settings.id else None
+        if ids and not (keep_excluded or settings.cluster or table.cluster):
+            check_ids(ids, kept, faults)
     datasets = _datasets(mapped, needs, faults, problems)
     ready = {
         name: column

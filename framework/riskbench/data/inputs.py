@@ -34,31 +34,32 @@ def as_declared(cells: Cells, declared: Input, faults: Faults) -> Column:
 
 def checked_input(cells: Cells, declared: Input, faults: Faults) -> Column:
     column = as_declared(cells, declared, faults)
+    expected = f"expected {described(declared)}; translate a code with `codes`, or list it under `missing`"
     if isinstance(column, Categories):
         other = column.codes >= len(declared.levels)
-        expected = f"expected one of {', '.join(declared.levels)}; translate it with `codes`, or list it under `missing`"
         faults.add(cells.spelled_as(declared.levels), other, expected)
         return Categories(np.where(other, -1, column.codes) if other.any() else column.codes, declared.levels)
-    low, high = (0, 1) if declared.type == "yes_no" else declared.range or (-np.inf, np.inf)
-    if declared.type == "count":
-        low = max(low, 0)
+    low, high = _limits(declared)
     wrong = (column < low) | (column > high)
     if declared.type != "number" and cells.values.dtype.kind not in "biu":
         wrong |= column > np.floor(column)
-    return cells.refuse(
-        column,
-        wrong,
-        f"expected {_described(declared, low, high)}; list a code for unknown under `missing`",
-        faults,
-    )
+    return cells.refuse(column, wrong, expected, faults)
 
 
-def _described(declared: Input, low: float, high: float) -> str:
+def described(declared: Input) -> str:
+    if declared.type == "category":
+        return f"one of {', '.join(declared.levels)}"
     if declared.type == "yes_no":
-        return "yes or no (1 or 0), or other `codes` translated to these"
+        return "yes or no (1 or 0)"
+    low, high = _limits(declared)
     kind = "a whole number" if declared.type == "count" else "a number"
-    limits = f" from {low:g}" + f" to {high:g}" * (high < np.inf)
+    limits = f" from {low:g}" * (low > -np.inf) + f" to {high:g}" * (high < np.inf)
     return kind + limits + f" ({declared.unit})" * bool(declared.unit)
+
+
+def _limits(declared: Input) -> tuple[float, float]:
+    low, high = (0, 1) if declared.type == "yes_no" else declared.range or (-np.inf, np.inf)
+    return max(low, 0) if declared.type == "count" else low, high
 
 
 def checked_risk(cells: Cells, unit: str, faults: Faults) -> FloatArray:

@@ -34,29 +34,18 @@ def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
     return codes
 
 
-def check_ids(columns: MappedColumns, clusters: IntArray | None, kept: BoolArray, faults: Faults) -> None:
-    """An id may repeat only within a cluster, since the rows would otherwise count as independent people."""
-    cells = columns.cells(str(columns.settings.id), columns.settings.place.at("id"))
+def check_ids(cells: Cells, kept: BoolArray, faults: Faults) -> None:
+    """For a study without clusters, in which a repeated row would count as another person."""
     if cells.values.dtype.kind in "iu" and not cells.values.hasnans and _all_differ(cells.values.to_numpy()):
         return
     codes = _identities(cells, faults)
     faults.add(cells, codes < 0, "every row needs an id")
-    if codes.max() + 1 == len(codes):
-        return
-    rows = np.flatnonzero(kept & (codes >= 0))
-    groups = rows if clusters is None else clusters[rows]
-    group_of = np.zeros(len(codes), dtype=np.int64)
-    group_of[codes[rows]] = groups
-    repeated = kept & np.isin(codes, codes[rows][group_of[codes[rows]] != groups])
-    if clusters is None:
+    if codes.max() + 1 < len(codes):
+        repeated = np.bincount(codes[kept] + 1, minlength=len(codes) + 1)[codes + 1] > 1
         expected = (
-            f"these ids are repeated; if a person has several rows, add `cluster: {columns.settings.id}`"
+            "these ids are repeated; if a person has several rows, name this column under `cluster` too"
         )
-    else:
-        expected = (
-            "these ids are repeated in different clusters; if ids restart in each cluster, leave out `id`"
-        )
-    faults.add(cells, repeated, expected)
+        faults.add(cells, repeated & (codes >= 0), expected)
 
 
 def _all_differ(numbers: IntArray) -> bool:

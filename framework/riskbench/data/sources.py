@@ -1,6 +1,5 @@
 """Where a study's rows come from: files, a folder, a DataFrame, a simulator, or imputed data sets."""
 
-from collections import Counter
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -68,14 +67,16 @@ def read_table(paths: Sequence[Path], settings: DataSettings) -> Table:
         )
     if not len(table):
         raise InputError(f"{paths[0]}: there are no rows of data")
-    return evolve(table, notes={**table.notes, **ignored})
+    notes = {"entries of a folder that are of another kind, not read": ignored} if ignored else {}
+    return evolve(table, notes={**table.notes, **notes})
 
 
-def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], Counter[str]]:
+def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], int]:
+    """Each file with its reader, and how many entries of folders have none."""
     readers = sorted(registry.readers().values(), key=lambda reader: isinstance(reader, SuffixReader))
     files: dict[Path, Reader] = {}
     seen: set[Path] = set()
-    ignored: Counter[str] = Counter()
+    ignored = 0
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise InputError(
@@ -84,28 +85,31 @@ def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], Counter[st
         inside = (
             sorted(file for file in path.iterdir() if file.name[0] not in ".~") if path.is_dir() else [path]
         )
-        found = {
-            file: reader
-            for file in inside
-            if file.is_file() and (reader := next((r for r in readers if r.accepts(file)), None))
-        }
-        found = {
-            file: reader for file, reader in found.items() if not isinstance(reader, SuffixReader)
-        } or found
-        if not found:
+        if not (found := _accepted([file for file in inside if file.is_file()], readers)):
             known = [" ".join(r.suffixes) if isinstance(r, SuffixReader) else r.name for r in readers]
-            raise InputError(
-                f"{path}: no reader accepts {'a file here' if path.is_dir() else 'this file'}; they take: {', '.join(known)}"
-            )
+            what = "a file in this folder" if path.is_dir() else "this file"
+            raise InputError(f"{path}: no reader accepts {what}; they take: {', '.join(known)}")
         for file in found:
             if file.resolve() in seen:
                 raise InputError(f"{file}: this file is given twice")
             seen.add(file.resolve())
         files |= found
-        ignored += Counter(
-            {"entries of a folder that are of another kind, not read": len(inside) - len(found)}
-        )
+        ignored += len(inside) - len(found)
     return files, ignored
+
+
+def _accepted(files: Sequence[Path], readers: Sequence[Reader]) -> dict[Path, Reader]:
+    found = {
+        file: reader for file in files if (reader := next((r for r in readers if r.accepts(file)), None))
+    }
+    recognised = {file: reader for file, reader in found.items() if not isinstance(reader, SuffixReader)}
+    if not recognised:
+        return found
+    # A damaged file among recognised ones of its suffix is for their reader to report, not to be passed over.
+    by_suffix = {
+        file.suffix: reader for file, reader in recognised.items() if file.suffix not in (".csv", ".tsv")
+    }
+    return {file: reader for file in files if (reader := recognised.get(file) or by_suffix.get(file.suffix))}
 
 
 def prepared(table: Table, settings: DataSettings) -> Table:

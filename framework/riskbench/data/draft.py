@@ -1,0 +1,110 @@
+"""Drafts a study file from a table. It lists what it finds, and leaves every guess as a comment."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+
+import numpy as np
+
+from riskbench.data.cells import Cells
+from riskbench.data.faults import Faults
+from riskbench.data.inputs import checked_input, described
+from riskbench.data.raw import RawColumns
+from riskbench.data.spelling import folded
+from riskbench.spec.schema import Input, Spec
+
+MOST_CODES = 15
+MOST_COLUMNS = 300
+
+
+def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec]) -> str:
+    """`data` and the keys of `models` are written into the study as they are."""
+    lines = [
+        "# A draft. Check each line that starts with #, fill in its ?, and remove the # to use it.",
+        f"data: {_plain(data)}",
+        "id: id" if "id" in columns else "# id: ?",
+        *_outcome(columns),
+        "horizons: [5]  # in years"
+        if any(spec.kind in ("absolute", "net") for spec in models.values())
+        else "# horizons: [5]",
+        "models:",
+        *(f"  {_plain(spec.name)}: {{model: {_plain(model)}}}" for model, spec in models.items()),
+        "  # theirs: {column: ?}  # risks from another program",
+        *_inputs(columns, {name: each for spec in models.values() for name, each in spec.inputs.items()}),
+        "",
+        f"# The file has {len(columns.table):,} rows, and these columns:",
+        *(f"#   {_plain(name)}: {_summary(columns, name)}" for name in columns.names[:MOST_COLUMNS] if name),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _outcome(columns: RawColumns) -> Iterator[str]:
+    usable = [name for name in columns.names if columns.names.count(name) == 1]
+    if dates := [_plain(name) for name in usable if columns[name].kind == "dates"]:
+        yield f"# The columns of dates are {', '.join(dates)}."
+        yield "# outcome: {dates: {entry: ?, event: [?], competing: [?], censored: [?]}}"
+    status = next((name for name in usable if folded(name) in ("status", "event", "outcome", "case")), None)
+    time = next((name for name in usable if re.search("time|follow", folded(name))), None)
+    if status:
+        yield f"# {_plain(status)} holds {_summary(columns, status)}."
+    if status or not dates:
+        named = f"time: {_plain(time) if time else '?'}, status: {_plain(status) if status else '?'}"
+        yield f"# outcome: {{{named}, event: [?], competing: [?], censored: [?]}}  # binary: no time or competing"
+        yield "# time_unit: ?  # years, months or days"
+
+
+def _inputs(columns: RawColumns, inputs: Mapping[str, Input]) -> Iterator[str]:
+    ready, absent, entries = [], [], []
+    for name, declared in inputs.items():
+        if name not in columns:
+            if not declared.may_be_absent:
+                absent.append(name)
+                nearest = get_close_matches(name, [each for each in columns.names if each not in inputs], n=1)
+                hint = f"; perhaps {_plain(nearest[0])}" if nearest else ""
+                entries.append(f"  # {name}: {{column: ?}}  # {described(declared)}{hint}")
+            continue
+        faults = Faults()
+        checked_input(columns[name], declared, faults)
+        if not faults.found:
+            ready.append(name)
+        elif codes := _codes(columns[name]):
+            blanks = ", ".join(f"{_plain(code)}: ?" for code in codes)
+            entries.append(f"  # {name}: {{codes: {{{blanks}}}, missing: []}}  # {described(declared)}")
+        else:
+            entries.append(f"  # {name}: {{missing: [?]}}  # {faults.found[0].message(None)}")
+    if ready:
+        yield f"# Found, and fit as they are: {', '.join(ready)}."
+    if optional := [name for name, each in inputs.items() if each.may_be_absent and name not in columns]:
+        yield f"# Not found, and may be left out: {', '.join(optional)}."
+    if entries:
+        yield from ("inputs:  # still to map", *entries)
+    if absent:
+        yield f"# unknown: [{', '.join(absent)}]  # keep only those that were not recorded"
+
+
+def _codes(cells: Cells) -> dict[str, int]:
+    """Each value with its count, if they are few."""
+    return cells.labelled().labels(Faults()).counts() if cells.values.nunique() <= MOST_CODES else {}
+
+
+def _summary(columns: RawColumns, name: str) -> str:
+    if columns.names.count(name) > 1:
+        return "a repeated name"
+    cells = columns[name]
+    if cells.kind in ("dates", "empty") or folded(name) == "id":
+        return cells.kind
+    if codes := _codes(cells):
+        empty = len(cells.values) - sum(codes.values())
+        return ", ".join(
+            [*(f"{_plain(code)} ({n:,})" for code, n in codes.items()), *[f"empty ({empty:,})"] * bool(empty)]
+        )
+    if cells.kind == "numbers" and not np.isnan(values := cells.numbers(Faults())).all():
+        return f"numbers from {np.nanmin(values):g} to {np.nanmax(values):g}"
+    return "text"
+
+
+def _plain(text: str) -> str:
+    """Text as YAML reads it back, on one line."""
+    safe = re.fullmatch(r"-?[\w./][\w./ +-]*", text) and text.lower() != "null"
+    return text if safe else json.dumps(text)
