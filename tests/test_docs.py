@@ -21,7 +21,9 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=name_of)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=name_of
+)
 def test_commands_run(page, cli, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     text = page.read_text("utf-8")
@@ -33,7 +35,9 @@ def test_commands_run(page, cli, tmp_path):
         if title:
             (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / title).write_text(body, "utf-8")
-        for command in re.findall(r"^\$ (.*)", body.replace("\\\n", ""), re.MULTILINE) if language == "console" else ():
+        for command in (
+            re.findall(r"^\$ (.*)", body.replace("\\\n", ""), re.MULTILINE) if language == "console" else ()
+        ):
             program, *arguments = shlex.split(command, comments=True)
             if program == "riskbench" and not installs and not {"|", ">", "||"} & set(arguments):
                 cli(*arguments)

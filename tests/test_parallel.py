@@ -44,7 +44,9 @@ def cluster(tmp_path_factory):
     processes = [start("scheduler", "--port", "0")]
     processes += [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
     try:
-        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=90, set_as_default=False) as client:
+        with Client(
+            scheduler_file=str(folder / "scheduler.json"), timeout=90, set_as_default=False
+        ) as client:
             client.wait_for_workers(2, timeout=90)
             address = client.scheduler.address
         yield address
@@ -57,7 +59,9 @@ def cluster(tmp_path_factory):
 def test_a_cluster_gives_the_same_results_and_survives_losing_a_worker(cluster, cli, tmp_path):
     cli("simulate", "families", "--size", 150, "--out", ".")
     with (tmp_path / "study.yaml").open("a") as study:
-        study.write("\nbootstrap: 40\nvariations: {younger: {include: {young: age < 60}}, again: {seed: 2}}\n")
+        study.write(
+            "\nbootstrap: 40\nvariations: {younger: {include: {young: age < 60}}, again: {seed: 2}}\n"
+        )
     local = riskbench.evaluate("study.yaml")
     marker = str(tmp_path / "killed")
 

@@ -68,3 +68,6 @@ from .metric import Statistic as Statistic
 from .metric import Undefined as Undefined
 from .metrics.sample import Sample as Sample
 from .data.cells import Cells as Cells
+from .columns import is_unknown as is_unknown
+from .metrics.arrays import binary_auc as binary_auc
+from .metrics.arrays import binary_roc as binary_roc

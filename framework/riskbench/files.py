@@ -40,5 +40,7 @@ def write_new_files(contents: Mapping[Path, str]) -> None:
     """Write files that the user may go on to edit, refusing to replace any that holds something else."""
     for path, content in contents.items():
         if path.is_file() and path.read_bytes() != content.encode():
-            raise InputError(f"{path} exists and holds something else; move it away, or write to another place")
+            raise InputError(
+                f"{path} exists and holds something else; move it away, or write to another place"
+            )
     write_files(contents)

@@ -86,7 +86,7 @@ class Model(ABC, Generic[Numbers]):
         return np.ones(len(data), dtype=bool)
 
     def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Attachment]:
-        """What this engine needs beside columns, made up for checks: the plainest, or at random with a seed."""
+        """What this engine needs beside columns, for checks: the plainest, or random with a seed."""
         return {}
 
     def predict(
@@ -97,7 +97,7 @@ class Model(ABC, Generic[Numbers]):
         *,
         excluded: Categories | None = None,
     ) -> Prediction:
-        """Score every row that can be scored, and give the others a reason. `excluded` rows have one already."""
+        """Score the rows that can be scored, and give the others a reason. `excluded` rows bring theirs."""
         kind = kind or self.spec.kind
         if kind not in self.kinds:
             raise InputError(f"{self.spec.name} cannot give {kind} risk, only: {', '.join(self.kinds)}")
@@ -107,21 +107,32 @@ class Model(ABC, Generic[Numbers]):
             raise InputError(f"{self.spec.name} needs a horizon, in years")
 
         unknown = self.unknown_inputs(data)
-        refusals = self._refusals(data, horizons, unknown)
-        refused = Categories.first_of(refusals, len(data))
+        refused = Categories.first_of(self._refusals(data, unknown), len(data))
+        unusable = np.zeros((len(horizons) or 1, len(data)), dtype=bool)
+        for rows, years in zip(unusable, horizons, strict=False):
+            rows[:] = ~(np.isfinite(years) & np.greater_equal(years, 0))
+        # One unusable horizon costs a row neither its other horizons nor its further outputs.
+        spans = [
+            np.where(rows, 0.0, years) if rows.any() else years
+            for rows, years in zip(unusable, horizons, strict=False)
+        ]
         if excluded is not None:
             refused = excluded.otherwise(refused)
         scored = refused.codes < 0
         if scored.all():
-            computed = self.compute(data, horizons, kind)
+            computed = self.compute(data, spans, kind)
         elif scored.any():
-            kept = [years[scored] if isinstance(years, np.ndarray) else years for years in horizons]
+            kept = [years[scored] if isinstance(years, np.ndarray) else years for years in spans]
             computed = _spread(self.compute(data[scored], kept, kind), scored)
         else:
             computed = Computed(np.full((len(horizons) or 1, len(data)), np.nan))
 
         reasons = refused.otherwise(computed.reasons) if computed.reasons else refused
-        failed = {Prediction.NOT_FINITE: np.any(~np.isfinite(computed.values), axis=0)}
+        finite = np.isfinite(computed.values)
+        failed = {
+            "a horizon is unknown or already past": np.any(unusable, axis=0),
+            Prediction.NOT_FINITE: np.any(~finite, axis=0),
+        }
         notes = {
             f"{name} unknown: {self.spec.inputs[name].handling}": rows & scored
             for name, rows in unknown.items()
@@ -130,7 +141,7 @@ class Model(ABC, Generic[Numbers]):
             outcome=self.spec.outcome,
             kind=kind,
             horizons=tuple(horizons),
-            values=np.where(np.isfinite(computed.values), computed.values, np.nan),
+            values=np.where(finite & ~unusable, computed.values, np.nan),
             reasons=reasons.otherwise(Categories.first_of(failed, len(data))),
             details=computed.details,
             notes={note: rows for note, rows in {**notes, **computed.notes}.items() if rows.any()},
@@ -148,9 +159,7 @@ class Model(ABC, Generic[Numbers]):
             unknown[name] = rows
         return unknown
 
-    def _refusals(
-        self, data: Dataset, horizons: Sequence[Years], unknown: Mapping[str, BoolArray]
-    ) -> dict[str, BoolArray]:
+    def _refusals(self, data: Dataset, unknown: Mapping[str, BoolArray]) -> dict[str, BoolArray]:
         refusals = {
             f"outside the model's scope: {meaning}": rule.numbers(data.columns, len(data)) == 0
             for meaning, rule in self.spec.scope.items()
@@ -158,10 +167,7 @@ class Model(ABC, Generic[Numbers]):
         for name, rows in unknown.items():
             if self.spec.inputs[name].unknown == "refuse":
                 refusals[f"{name} is unknown"] = rows
-        bad_horizon = np.zeros(len(data), dtype=bool)
-        for years in horizons:
-            bad_horizon |= ~(np.isfinite(years) & np.greater_equal(years, 0))
-        return refusals | {"the horizon is unknown or already past": bad_horizon}
+        return refusals
 
 
 def _spread(computed: Computed, scored: BoolArray) -> Computed:

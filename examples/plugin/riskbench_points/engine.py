@@ -25,7 +25,9 @@ class PointsModel(Model[Score]):
     numbers_type = Score
 
     def compute(self, data, horizons, kind):
-        total = sum(item.points * item.when.numbers(data.columns, len(data)) for item in self.numbers.items.values())
+        total = sum(
+            item.points * item.when.numbers(data.columns, len(data)) for item in self.numbers.items.values()
+        )
         rate = np.full(len(data), np.nan)
         for points, per_1000 in self.numbers.rate_per_1000.items():
             rate[total == points] = per_1000 / 1000

@@ -53,13 +53,17 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
 
 def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
     click.echo(f"{verdict.name}: passed lint, examples and conformance")
-    click.echo("  examples: {outside} from outside, {snapshot} snapshots of its own output".format(**verdict.examples))
+    click.echo(
+        "  examples: {outside} from outside, {snapshot} snapshots of its own output".format(
+            **verdict.examples
+        )
+    )
     if not verdict.reach:
         return
     counts = Counter(verdict.reach.values())
     click.echo(
-        f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots alone, "
-        f"{counts['loader']} guarded by the loader, {counts['nothing']} not reached"
+        f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots "
+        f"alone, {counts['loader']} guarded by the loader, {counts['nothing']} not reached"
     )
     for where, noticed_by in verdict.reach.items():
         if list_numbers and noticed_by == "nothing":

@@ -10,8 +10,12 @@ from riskbench.cli.options import EXISTING, FOLDER, parallel_options
 
 @click.command()
 @click.argument("study", type=EXISTING, metavar="STUDY.yaml")
-@click.option("--out", type=FOLDER, required=True, metavar="DIR", help="The folder for the report and tables.")
-@click.option("--data", type=EXISTING, multiple=True, metavar="FILE", help="Use this in place of the study's data.")
+@click.option(
+    "--out", type=FOLDER, required=True, metavar="DIR", help="The folder for the report and tables."
+)
+@click.option(
+    "--data", type=EXISTING, multiple=True, metavar="FILE", help="Use this in place of the study's data."
+)
 @parallel_options
 def evaluate(study: Path, out: Path, data: tuple[Path, ...]) -> None:
     """Run a validation study, and write its report and results."""

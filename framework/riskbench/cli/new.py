@@ -38,7 +38,7 @@ def plugin(name: str) -> None:
     """Write the folder NAME, an installable plugin with a spec, a metric and their tests."""
     package = Path(name, _package(name))
     files = {
-        Path(name, "pyproject.toml"): "plugin/pyproject.toml",
+        Path(name, "pyproject.toml"): "plugin/pyproject.toml.txt",
         Path(name, "tests", "test_conformance.py"): "plugin/test_conformance.py.txt",
         package / "__init__.py": "plugin/hooks.py.txt",
         package / "specs" / f"{name}.yaml": "spec.yaml",
@@ -53,7 +53,9 @@ def schema() -> None:
     from riskbench.spec.json_schema import spec_schema
 
     write_new_files({Path(SCHEMA_FILE): spec_schema()})
-    click.echo(f"Wrote {SCHEMA_FILE}. Open a spec with this line: # yaml-language-server: $schema={SCHEMA_FILE}")
+    click.echo(
+        f"Wrote {SCHEMA_FILE}. Open a spec with this line: # yaml-language-server: $schema={SCHEMA_FILE}"
+    )
 
 
 new.add_command(study)
@@ -69,4 +71,8 @@ def _package(name: str) -> str:
 
 def _filled(template: str, name: str) -> str:
     text = (_TEMPLATES / template).read_text(encoding="utf-8")
-    return text.replace("@NAME@", name).replace("@PACKAGE@", _package(name)).replace("@IDENTIFIER@", _identifier(name))
+    return (
+        text.replace("@NAME@", name)
+        .replace("@PACKAGE@", _package(name))
+        .replace("@IDENTIFIER@", _identifier(name))
+    )

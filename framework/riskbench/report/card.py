@@ -33,7 +33,10 @@ def print_card(model: Model[Any]) -> None:
     print_table(
         "Options",
         ("name", "default", "choices", "meaning"),
-        [(name, item.default, ", ".join(item.choices), item.description) for name, item in spec.options.items()],
+        [
+            (name, item.default, ", ".join(item.choices), item.description)
+            for name, item in spec.options.items()
+        ],
     )
     print_table("Sources", ("numbers", "status", "source"), list(_sources(spec.place.at("numbers"))))
     print_text("\nVerification", bold=True)
@@ -62,7 +65,9 @@ def _sources(place: Place) -> Iterator[tuple[str, str, str]]:
 
 def _verification(spec: Spec) -> Iterator[str]:
     yield (
-        "{outside:,} examples from outside, and {snapshot:,} snapshots of its own output".format(**spec.example_counts())
+        "{outside:,} examples from outside, and {snapshot:,} snapshots of its own output".format(
+            **spec.example_counts()
+        )
         + ", which `riskbench check` runs."
     )
     if fitted := spec.fitted:

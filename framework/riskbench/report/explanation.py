@@ -23,7 +23,9 @@ def print_explanation(model: Model[Any], found: Predictions, person: str | None)
         for name, column in found.people[np.array([row.name])].columns.items()
     ]
     print_table("Inputs", ("name", "value"), inputs)
-    terms = {str(name).removeprefix(TERM_PREFIX): row[name] for name in frame if str(name).startswith(TERM_PREFIX)}
+    terms = {
+        str(name).removeprefix(TERM_PREFIX): row[name] for name in frame if str(name).startswith(TERM_PREFIX)
+    }
     if not row["reason"]:
         parts = [*terms.items(), ("all together", sum(terms.values()))]
         cells = [(name, f"{value:+.4f}", f"{np.exp(value):.4g}") for name, value in parts]

@@ -63,7 +63,11 @@ def _schema(target: Any, definitions: dict[str, Any]) -> dict[str, Any]:
     if hasattr(target, "from_place"):
         return {"anyOf": [_SHAPES[shape] for shape in shapes(target)]}
     if attrs.has(target):
-        name = target.__name__ if target.__module__.startswith("riskbench.") else f"{target.__module__}.{target.__name__}"
+        name = (
+            target.__name__
+            if target.__module__.startswith("riskbench.")
+            else f"{target.__module__}.{target.__name__}"
+        )
         if name not in definitions:
             definitions[name] = {}
             definitions[name] = _record(target, definitions)

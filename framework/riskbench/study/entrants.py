@@ -92,17 +92,25 @@ def _kind(study: Study, entry: ModelEntry, model: Model[Any] | None, outcome: Ou
     if kind in TIMED and not study.horizons:
         raise entry.place.error(f"{model.spec.name} needs a horizon, such as horizons: [5]")
     if kind == "probability" and len(study.horizons) > 1:
-        raise entry.place.error(f"{model.spec.name} gives one probability, which cannot serve several horizons")
+        raise entry.place.error(
+            f"{model.spec.name} gives one probability, which cannot serve several horizons"
+        )
     return kind
 
 
-def _from_model(study: Study, model: Model[Any], kind: Kind, cohort: Cohort, name: str, outcome: Outcome) -> Entrant:
+def _from_model(
+    study: Study, model: Model[Any], kind: Kind, cohort: Cohort, name: str, outcome: Outcome
+) -> Entrant:
     horizons: list[Years] = list(study.horizons)
     if study.at_age_cap == "shorten" and cohort.age_limited is not None:
         horizons = [np.fmin(years, cohort.age_limited) for years in horizons]
     data = cohort.datasets[name]
     to_potential_end = None
-    if "eo_ratio_counts" in (study.metrics or ()) and outcome.potential_time is not None and "net" in model.kinds:
+    if (
+        "eo_ratio_counts" in (study.metrics or ())
+        and outcome.potential_time is not None
+        and "net" in model.kinds
+    ):
         # Net, since follow-up already stops at death and absolute risk would count it twice.
         ends = [np.minimum(years, outcome.potential_time) for years in horizons]
         to_potential_end = model.predict(data, ends, "net").values

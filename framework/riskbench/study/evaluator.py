@@ -69,7 +69,9 @@ def _tables(study: Study, source: pd.DataFrame | list[Path] | None) -> list[Tabl
     if study.imputations != "files":
         tables = imputed_sets(load_table(study, source), study.imputations, study)
     elif isinstance(source, pd.DataFrame):
-        raise study.place.at("imputations").error("for a DataFrame, name the column that numbers the data sets")
+        raise study.place.at("imputations").error(
+            "for a DataFrame, name the column that numbers the data sets"
+        )
     else:
         tables = [load_table(study, [path]) for path in source or study.data]
     if len(tables) < 2:
@@ -92,7 +94,12 @@ def _findings(study: Study, tables: Sequence[Table]) -> Findings:
 
 def _run(study: Study, table: Table) -> Run:
     models = build_models(study)
-    groups = (*study.subgroups, *study.strata, *(study.censoring_strata or ()), *(study.characteristics or ()))
+    groups = (
+        *study.subgroups,
+        *study.strata,
+        *(study.censoring_strata or ()),
+        *(study.characteristics or ()),
+    )
     cohort = load_cohort(
         study,
         {name: model.spec.inputs for name, model in models.items()},

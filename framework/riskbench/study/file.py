@@ -150,8 +150,12 @@ class Study(DataSettings):
 
         require(self.outcome or self.prepare, "outcome", "a study needs an outcome")
         require(self.models, "models", "name at least one model")
-        require(0.5 <= self.confidence < 1, "confidence", f"found {self.confidence:g}, expected one like 0.95")
-        require(0 <= self.bootstrap <= MAX_BOOTSTRAP, "bootstrap", f"expected 0 to {MAX_BOOTSTRAP:,} resamples")
+        require(
+            0.5 <= self.confidence < 1, "confidence", f"found {self.confidence:g}, expected one like 0.95"
+        )
+        require(
+            0 <= self.bootstrap <= MAX_BOOTSTRAP, "bootstrap", f"expected 0 to {MAX_BOOTSTRAP:,} resamples"
+        )
         require(self.seed >= 0, "seed", "expected a whole number from 0")
         require(len(set(self.horizons)) == len(self.horizons), "horizons", "a horizon is listed twice")
         require(
@@ -165,7 +169,9 @@ class Study(DataSettings):
             named += [(key, group.risk) for group in groups]
             require(len({group.name for group in groups}) == len(groups), key, "a column is listed twice")
         for key, name in named:
-            require(name is None or name in self.models, key, f"found {name!r}; {choices(str(name), self.models)}")
+            require(
+                name is None or name in self.models, key, f"found {name!r}; {choices(str(name), self.models)}"
+            )
         for key, setting in (("cuts", self.cuts), ("thresholds", self.thresholds)):
             for risks in setting.values() if isinstance(setting, Mapping) else [setting or ()]:
                 require(
@@ -201,11 +207,15 @@ class Study(DataSettings):
             with problems.gathering():
                 if not isinstance(changes.value, dict) or changes.child("variations"):
                     raise place.error("expected the keys to change, such as horizons or include")
-                studies[name] = study = structure(self.place.node.without("variations").overlaid(changes), Study)
+                studies[name] = study = structure(
+                    self.place.node.without("variations").overlaid(changes), Study
+                )
                 for keys, value in study._tied_to_a_horizon().items():
                     restated = Place(changes).at(*keys).node.value is not None
                     if study.horizons != self.horizons and not isinstance(value, Mapping) and not restated:
-                        raise place.error(f"it changes the horizon, so key `{keys[-1]}` by horizon or restate it")
+                        raise place.error(
+                            f"it changes the horizon, so key `{keys[-1]}` by horizon or restate it"
+                        )
         problems.raise_any()
         return studies
 

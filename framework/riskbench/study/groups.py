@@ -35,9 +35,16 @@ def grouped(group: Subgroup, column: Column, weight: FloatArray | None) -> Categ
 
 def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Categories:
     """A value equal to a limit is in the upper band."""
-    while len(set(names := [f"{float(f'{limit:.{digits}g}'):.15g}" for limit in limits])) < len(limits) and digits < 17:
+    while (
+        len(set(names := [f"{float(f'{limit:.{digits}g}'):.15g}" for limit in limits])) < len(limits)
+        and digits < 17
+    ):
         digits += 1
-    levels = (f"under {names[0]}", *(f"{low} to under {high}" for low, high in pairwise(names)), f"{names[-1]} and over")
+    levels = (
+        f"under {names[0]}",
+        *(f"{low} to under {high}" for low, high in pairwise(names)),
+        f"{names[-1]} and over",
+    )
     return Categories(np.where(np.isnan(values), -1, np.searchsorted(limits, values, side="right")), levels)
 
 

@@ -23,7 +23,9 @@ def held_out_sets(settings: Intercepts, outcome: Outcome, strata: IntArray, seed
     return [folds == fold for fold in range(settings.folds)]
 
 
-def probabilities(scores: FloatArray, outcome: Outcome, strata: IntArray, held_out: list[BoolArray]) -> FloatArray:
+def probabilities(
+    scores: FloatArray, outcome: Outcome, strata: IntArray, held_out: list[BoolArray]
+) -> FloatArray:
     """NaN for a row that is never held out, or whose stratum lacks cases or controls to fit on."""
     cases = outcome.status == Status.EVENT
     weight = np.ones(len(scores)) if outcome.weight is None else outcome.weight
@@ -42,7 +44,9 @@ def fit_intercepts(scores: FloatArray, cases: BoolArray, weight: FloatArray, str
         intercepts = np.where(possible, -np.bincount(strata, weight * scores) / total, 0.0)
         for _ in range(_MOST_STEPS):
             risk = _expit(scores + intercepts[strata])
-            step = (observed - np.bincount(strata, weight * risk)) / np.bincount(strata, weight * risk * (1 - risk))
+            step = (observed - np.bincount(strata, weight * risk)) / np.bincount(
+                strata, weight * risk * (1 - risk)
+            )
             step = np.where(possible, np.clip(step, -1, 1), 0.0)
             intercepts += step
             if not (np.abs(step) > 1e-12).any():

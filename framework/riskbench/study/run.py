@@ -114,14 +114,18 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
     # Every model is ranked within the same strata, so that a paired difference compares the same pairs.
     own = [model.strata for model in people.scored.values() if model.strata is not None]
     strata = people.strata(study.strata, *own) if own or study.strata or study.intercepts else None
-    people = evolve(people, scored={name: evolve(model, strata=strata) for name, model in people.scored.items()})
+    people = evolve(
+        people, scored={name: evolve(model, strata=strata) for name, model in people.scored.items()}
+    )
     if study.intercepts and strata is not None:
         people, left_out = _with_intercepts(study, people, strata, left_out)
 
     subgroups = {group.name: people.groups(group) for group in study.subgroups}
     for group in study.subgroups:
         if (levels := len(subgroups[group.name].counts())) > MAX_LEVELS:
-            raise group.place.error(f"found {levels:,} levels, at most {MAX_LEVELS}; give `bands` or `quantiles`")
+            raise group.place.error(
+                f"found {levels:,} levels, at most {MAX_LEVELS}; give `bands` or `quantiles`"
+            )
     by_age = study.censoring_strata is None and outcome.time is not None and cohort.has("age")
     analysis = analyse(
         people.outcome,
@@ -155,10 +159,14 @@ def _plan(study: Study, horizon: float | None) -> Plan:
     )
 
 
-def _reaching_horizon_at_cap(outcome: Outcome, stopped: BoolArray, cap: FloatArray, horizon: float) -> Outcome:
+def _reaching_horizon_at_cap(
+    outcome: Outcome, stopped: BoolArray, cap: FloatArray, horizon: float
+) -> Outcome:
     """Where risk is predicted to the cap, someone followed to it without an event is a known control."""
     assert outcome.time is not None
-    complete = stopped & (outcome.status == Status.CENSORED) & (outcome.time >= cap - outcome.slack - _TIME_NOISE)
+    complete = (
+        stopped & (outcome.status == Status.CENSORED) & (outcome.time >= cap - outcome.slack - _TIME_NOISE)
+    )
     return evolve(outcome, time=np.where(complete, horizon, outcome.time))
 
 
@@ -169,7 +177,10 @@ def _incomplete(cohort: Cohort, entrants: Mapping[str, Entrant]) -> BoolArray:
         if entrant.model:
             data = cohort.datasets[name]
             for input_name, rows in entrant.model.unknown_inputs(data).items():
-                if not (entrant.model.spec.inputs[input_name].may_be_absent or is_unknown(data.columns[input_name]).all()):
+                if not (
+                    entrant.model.spec.inputs[input_name].may_be_absent
+                    or is_unknown(data.columns[input_name]).all()
+                ):
                     incomplete |= rows
     return incomplete
 
@@ -183,7 +194,9 @@ def _with_intercepts(
     held_out = held_out_sets(study.intercepts, people.outcome, strata.codes, study.seed)
     ranked_within = strata if study.intercepts.ranking == "within" else None
     scored = {
-        name: Scored(probabilities(model.values, people.outcome, strata.codes, held_out), "probability", ranked_within)
+        name: Scored(
+            probabilities(model.values, people.outcome, strata.codes, held_out), "probability", ranked_within
+        )
         if model.kind == "score"
         else evolve(model, strata=ranked_within)
         for name, model in people.scored.items()

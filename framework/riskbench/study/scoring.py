@@ -94,7 +94,9 @@ def predictions(
         people = people.with_columns({"age": np.full(len(people), float(from_age))})
 
     years: dict[str, Years] = {
-        f"risk_{span}" if isinstance(span, str) else f"risk_{span:g}": cohort.numbers(span) if isinstance(span, str) else span
+        f"risk_{span}" if isinstance(span, str) else f"risk_{span:g}": cohort.numbers(span)
+        if isinstance(span, str)
+        else span
         for span in spans
     }
     if to_age is not None:
@@ -119,7 +121,13 @@ def predictions(
     columns["reason"] = _text(_reason_texts(prediction))
     columns["note"] = _text(_joined_notes(prediction.notes, len(people)))
     notes = {note: int(np.count_nonzero(rows)) for note, rows in prediction.notes.items()}
-    return Predictions(pd.DataFrame(columns, copy=False), people, cohort.sources, prediction.reasons.counts(), {**cohort.notes, **notes})
+    return Predictions(
+        pd.DataFrame(columns, copy=False),
+        people,
+        cohort.sources,
+        prediction.reasons.counts(),
+        {**cohort.notes, **notes},
+    )
 
 
 def _span(horizon: float | str) -> float | str:

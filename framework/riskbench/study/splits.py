@@ -9,7 +9,7 @@ from riskbench.errors import InputError
 def fold_numbers(
     clusters: IntArray | None, size: int, folds: int, seed: int, balance: IntArray | None = None
 ) -> IntArray:
-    """Each row's fold, from 0. Clusters are dealt out in turn, within the `balance` group of their first row."""
+    """Each row's fold, from 0. Clusters are dealt out in turn, by the `balance` group of their first row."""
     turns, count = _turns(clusters, size, seed, balance)
     if count < folds:
         raise InputError(f"{folds} folds need at least {folds} people or clusters, and there are {count}")

@@ -3,3 +3,4 @@ from .models import check_model as check_model
 from .sampling import random_people as random_people
 from .strategies import cohorts as cohorts
 from .strategies import people as people
+from .readers import check_reader as check_reader

@@ -31,7 +31,9 @@ def people(
             name: np.where(is_unknown(column), np.nan, getattr(column, "codes", column))
             for name, column in random_people(built, size, seed).columns.items()
         }
-        cells = st.tuples(st.sampled_from(list(inputs)), st.integers(0, size - 1)) if size and inputs else None
+        cells = (
+            st.tuples(st.sampled_from(list(inputs)), st.integers(0, size - 1)) if size and inputs else None
+        )
         for name, row in draw(st.lists(cells, max_size=2 * size)) if cells is not None else ():
             values[name][row] = draw(_values(inputs[name]))
         return with_attachments(built, Dataset(size, as_columns(built.spec, values)), seed)

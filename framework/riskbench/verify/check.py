@@ -42,7 +42,10 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
             cases.append(prepare(example, variant(example.options)))
             problems.found.extend(cases[-1].misses(variant(example.options)))
     other_choices = [
-        {name: choice} for name, option in spec.options.items() for choice in option.choices if choice != option.default
+        {name: choice}
+        for name, option in spec.options.items()
+        for choice in option.choices
+        if choice != option.default
     ]
     for options in [{}, *other_choices]:
         with problems.gathering():
@@ -63,9 +66,10 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
 def _outside_their_intervals(spec: Spec) -> Iterator[str]:
     for place, text in spec.place.at("numbers").leaves():
         estimate = estimate_in(text)
-        if estimate and estimate.lower is not None and estimate.upper is not None:
-            if not estimate.lower <= estimate.value <= estimate.upper:
-                yield f"{place}: in {text}, the estimate is outside its interval; compare with the paper"
+        if estimate is None or estimate.lower is None or estimate.upper is None:
+            continue
+        if not estimate.lower <= estimate.value <= estimate.upper:
+            yield f"{place}: in {text}, the estimate is outside its interval; compare with the paper"
 
 
 def _variants(spec: Spec) -> Callable[[Mapping[str, str]], Model[Any]]:

@@ -53,7 +53,9 @@ class Cases:
             found = f"{computed[row]:.10g}"
             if np.isnan(computed[row]):
                 found = f"nothing ({model.predict(self.people, [self.horizons]).reasons.labels()[row]})"
-            messages.append(f"{place}: expected {self.expected[row]:.10g} ± {self.allowed[row]:.1g}, found {found}")
+            messages.append(
+                f"{place}: expected {self.expected[row]:.10g} ± {self.allowed[row]:.1g}, found {found}"
+            )
         return messages
 
 
@@ -63,7 +65,9 @@ def prepare(example: Example, model: Model[Any]) -> Cases:
     size = len(table.lines) if table else 1
     if table:
         table.numbers("expect")
-    printed = [example.expect] if example.expect else [Printed.from_text(text) for text in cells.pop("expect")]
+    printed = (
+        [example.expect] if example.expect else [Printed.from_text(text) for text in cells.pop("expect")]
+    )
     horizons = np.full(size, np.nan if example.horizon is None else example.horizon)
     if table and cells.pop("horizon", None):
         horizons = table.numbers("horizon")
@@ -71,7 +75,9 @@ def prepare(example: Example, model: Model[Any]) -> Cases:
     own = {**example.inputs, **{name: text for name, text in cells.items() if not name.startswith(_VERSUS)}}
     changes = {name.removeprefix(_VERSUS): text for name, text in cells.items() if name.startswith(_VERSUS)}
     has_versus = example.versus is not None or bool(changes)
-    others = _people({**own, **(example.versus or {}), **changes}, size, example, model) if has_versus else None
+    others = (
+        _people({**own, **(example.versus or {}), **changes}, size, example, model) if has_versus else None
+    )
     expected = np.array([number.value for number in printed])
     rounding = np.array([number.rounding for number in printed])
     allowed = rounding + np.abs(expected) * (example.tolerance + _ARITHMETIC_NOISE)

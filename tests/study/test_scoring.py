@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from riskbench import InputError, predict
+from tests.specs import write_spec
+
+WOMEN = "id,age,density,span\n007,50,c,10\n8,28,b,5\n9,60,,5\n10,50,b,\n"
+
+
+@pytest.fixture
+def files(tmp_path):
+    write_spec(tmp_path)
+    (tmp_path / "women.csv").write_text(WOMEN)
+    return tmp_path / "small.yaml", tmp_path / "women.csv"
+
+
+def test_one_row_for_each_input_row_with_a_risk_or_a_reason(cli, files):
+    said = cli("predict", *files, "--out", "risks.csv", "--horizon", 5, "--horizon", "span", "--to-age", 55)
+    risks = pd.read_csv("risks.csv", dtype={"id": str})
+    assert list(risks) == ["id", "risk_5", "risk_span", "risk_to_55", "reason", "note"]
+    assert list(risks.id) == ["007", "8", "9", "10"]
+    assert risks.iloc[0, 1:4].tolist() == pytest.approx([1 - 0.9**2, 1 - 0.8**2, 1 - 0.9**2])
+    assert risks.risk_5[3] == pytest.approx(0.1)
+    assert list(risks.reason[1:]) == [
+        "outside the model's scope: aged 40 or more",
+        "density is unknown",
+        "a horizon is unknown or already past",
+    ]
+    assert "1 not scored: density is unknown" in said
+
+
+def test_from_age_starts_everyone_at_that_age(files):
+    assert predict(*files, from_age=50, to_age=55).risk_to_55[1] == pytest.approx(0.1)
+
+
+def test_a_map_renames_and_its_rules_give_reasons(files):
+    frame = pd.DataFrame({"years": [50, 50], "birads": [3, 2]})
+    inputs = {"age": "years", "density": {"column": "birads", "codes": {2: "b", 3: "c"}}}
+    risks = predict(files[0], frame, mapping={"inputs": inputs, "include": {"dense": "birads > 2"}})
+    assert risks.risk_5[0] == pytest.approx(0.19)
+    assert "dense" in risks.reason[1]
+
+
+def test_scoring_nobody_is_an_error(files):
+    with pytest.raises(InputError, match=r"(?s)could score nobody.*1: outside"):
+        predict(files[0], pd.DataFrame({"age": [20], "density": ["a"]}))
+
+
+def test_explain_shows_each_term(cli, files):
+    lines = [line.split() for line in cli("predict", *files, "--explain", "--id", "007").splitlines()]
+    assert ["density", "+0.6931", "2"] in lines
+    assert ["risk_5", "0.19"] in lines
+
+
+@pytest.mark.parametrize("name", ["women.csv", "small.yaml"])
+def test_an_input_is_never_overwritten(cli, files, name):
+    assert "is an input" in cli("predict", *files, "--out", name, exit_code=1)
+    assert files[1].read_text() == WOMEN

@@ -1,0 +1,95 @@
+"""Plugins as their users meet them: installed, and found by a new process."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import riskbench
+from tests.installing import install_environment
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "plugin"
+STUDY = """
+data: cohort.jsonl
+outcome: {time: time, status: status, event: [1], censored: [0]}
+horizons: [5]
+models: {bcsc: bcsc-bbd, points: points-example}
+inputs: {race: {value: white}}
+unknown: [relatives_breast, biopsies, biopsy_result]
+metrics: [auc, discrimination_slope]
+"""
+CONFORMANCE = """
+from pathlib import Path
+from riskbench.testing import check_metric, check_model, check_reader
+from riskbench_points.metric import DISCRIMINATION_SLOPE
+from riskbench_points.reader import JsonLines
+check_model("points-example")
+check_metric(DISCRIMINATION_SLOPE)
+check_reader(JsonLines(), Path("cohort.jsonl"))
+"""
+COMMAND = "from riskbench.cli import main; main()"
+
+
+def python(folder, *arguments):
+    environment = install_environment(folder / "site")
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, text=True
+    )
+
+
+def add_plugin(folder, source):
+    (folder / "site/odd-1.dist-info").mkdir(parents=True)
+    (folder / "site/odd-1.dist-info/METADATA").write_text("Name: odd\nVersion: 1\n")
+    (folder / "site/odd-1.dist-info/entry_points.txt").write_text("[riskbench]\ngail = odd_plugin\n")
+    (folder / "site/odd_plugin.py").write_text(f"from riskbench import hookimpl\n{source}")
+
+
+def test_the_example_plugin_installs_and_is_evaluated_beside_a_built_in(tmp_path):
+    installed = python(tmp_path, "-m", "pip", "install", str(EXAMPLE))
+    assert installed.returncode == 0, installed.stderr
+    cohort = pd.DataFrame(
+        {"age": [40, 45, 60, 65] * 5, "density": list("acbd") * 5, "time": [6, 6, 6, 2] * 5}
+    )
+    cohort.assign(status=(cohort.time < 5) * 1).to_json(
+        tmp_path / "cohort.jsonl", orient="records", lines=True
+    )
+    (tmp_path / "study.yaml").write_text(STUDY)
+    done = python(tmp_path, "-c", CONFORMANCE + COMMAND, "evaluate", "study.yaml", "--out", "out")
+    assert done.returncode == 0, done.stderr
+
+    table = pd.read_csv(tmp_path / "out/results.csv").query("metric == 'discrimination_slope'")
+    risks = 1 - pd.Series([1.1, 1.8, 2.6, 4.0]).mul(-5 / 1000).rpow(2.718281828459045)
+    own = table[table.reference.isna()].set_index("model").estimate
+    assert own["points"] == pytest.approx(risks[3] - risks[:3].mean())
+    assert table[table.reference == "bcsc"].estimate.item() == pytest.approx(own["points"] - own["bcsc"])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import nothing_here",
+        "@hookimpl\ndef riskbench_spects(): ...",
+        "@hookimpl\ndef riskbench_specs(): 1 / 0",
+    ],
+    ids=["import", "misspelt hook", "hook"],
+)
+def test_a_broken_plugin_is_named_and_the_rest_work(tmp_path, source):
+    add_plugin(tmp_path, source)
+    done = python(tmp_path, "-c", COMMAND, "models")
+    assert done.returncode == 0
+    assert "odd_plugin" in done.stderr
+    assert "bcsc-bbd" in done.stdout
+    assert "gail" in done.stdout
+
+
+@pytest.mark.parametrize("argument", ["--help", "models"])
+def test_the_command_line_starts_without_heavy_libraries(tmp_path, argument):
+    imported = python(tmp_path, "-X", "importtime", "-c", COMMAND, argument).stderr
+    assert "click" in imported
+    assert [name for name in ("numpy", "pandas", "matplotlib") if name in imported] == []
+
+
+def test_every_public_name_exists():
+    assert all(getattr(riskbench, name) is not None for name in riskbench.__all__)

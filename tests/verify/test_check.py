@@ -1,0 +1,81 @@
+import pytest
+
+from riskbench.spec.catalogue import catalogue
+from riskbench.verify.check import check_spec
+from tests.specs import write_spec
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_every_bundled_model_passes(name):
+    assert check_spec(name, reach=False).failures == ()
+
+
+def test_numbers_that_no_example_reaches_are_listed(tmp_path):
+    # The example has density c at age 50 and 5 years: 1 - 0.9 ** 2 = 0.19.
+    verdict = check_spec(write_spec(tmp_path))
+    assert verdict.examples == {"outside": 1, "snapshot": 0}
+    assert {where.split("numbers.")[1]: by for where, by in verdict.reach.items()} == {
+        "effects.terms.age.effect": "nothing",
+        "effects.terms.density.levels.a": "nothing",
+        "effects.terms.density.levels.c": "outside",
+        "effects.terms.density.levels.d": "nothing",
+        "baseline.survival.5": "outside",
+        "baseline.survival.10": "nothing",
+    }
+
+
+def test_a_snapshot_is_kept_apart(tmp_path):
+    verdict = check_spec(write_spec(tmp_path, "origin: outside", "origin: snapshot"))
+    assert verdict.examples == {"outside": 0, "snapshot": 1}
+    assert set(verdict.reach.values()) == {"snapshot", "nothing"}
+
+
+def test_cells_of_a_table_are_reached_one_by_one(tmp_path):
+    (tmp_path / "snps.csv").write_text("snp,frequency,effect\nrs1,0.2,1.3\nrs2,0.3,1.1\n")
+    counts = "{type: count, range: [0, 2], unknown: refuse}"
+    path = write_spec(tmp_path, "    terms:", "    snps: snps.csv\n    terms:")
+    text = path.read_text().replace("inputs:\n", f"inputs:\n  rs1: {counts}\n  rs2: {counts}\n")
+    path.write_text(text.replace("density: c}", "density: c, rs1: 1, rs2: 0}").replace("0.190", "0.240"))
+    reach = {
+        where.split("snps.csv, ")[1]: by for where, by in check_spec(path).reach.items() if ".csv" in where
+    }
+    assert (reach["line 2, effect"], reach["line 3, effect"]) == ("outside", "nothing")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "failure"),
+    [
+        ("c: 2,", "c: 2.01,", "line 26, examples[1]: expected 0.19 ± 0.0005, found 0.1908"),
+        (
+            "1.5 (1.4",
+            "1.3 (1.4",
+            "line 18, numbers.effects.terms.age.effect: in 1.3 (1.4 to 1.6), the estimate is",
+        ),
+        ("{age: 50,", "{age: 30,", "found nothing (outside the model's scope: aged 40 or more)"),
+        ("{age: 50,", "{agee: 50,", "agee is not an input"),
+        ("density: c}", "density: e}", "line 26"),
+        ("age: {unknown", "age: {monotone: decreasing, unknown", "not decreasing in age"),
+    ],
+)
+def test_slips_are_caught(tmp_path, old, new, failure):
+    assert failure in "\n".join(check_spec(write_spec(tmp_path, old, new)).failures)
+
+
+def test_the_printed_digits_set_the_tolerance(tmp_path):
+    path = write_spec(tmp_path, "c: 2,", "c: 2.01,")
+    path.write_text(path.read_text().replace("0.190", "0.19"))
+    assert check_spec(path, reach=False).failures == ()
+
+
+def test_an_example_can_be_a_ratio_of_two_people(tmp_path):
+    ratio = "versus: {age: 40, density: a}, expect: 6.00"
+    assert check_spec(write_spec(tmp_path, "horizon: 5, expect: 0.190", ratio), reach=False).failures == ()
+
+
+def test_the_command_fails_loudly_and_prints_the_table_back(cli, tmp_path):
+    write_spec(tmp_path, "c: 2,", "c: 2.50,")
+    assert "small.yaml: FAILED" in cli("check", "small.yaml", exit_code=1)
+    table = cli("check", "small.yaml", "--table")
+    assert "effects: invented (assumed)" in table
+    assert "2.50" in table
+    assert "1.5 (1.4 to 1.6)" in table
