@@ -51,13 +51,19 @@ class Cancer:
     """`Finding` codes. Someone unaffected is so up to their age at last follow-up."""
     age: FloatArray
     """Age at diagnosis; NaN for the unaffected, and for those affected at an unknown age."""
+    date: FloatArray | None = None
+    """The calendar year of diagnosis, with a fraction for a date, where the records give it."""
 
     def __getitem__(self, people: IntArray) -> "Cancer":
-        return Cancer(self.status[people], self.age[people])
+        return Cancer(self.status[people], self.age[people], None if self.date is None else self.date[people])
 
     @property
     def affected(self) -> BoolArray:
         return np.equal(self.status, Finding.YES)
+
+    @property
+    def dates(self) -> FloatArray:
+        return np.full(len(self.age), np.nan) if self.date is None else self.date
 
 
 @frozen(eq=False, kw_only=True)

@@ -1,0 +1,154 @@
+"""Fills in years of birth, ages and ages at diagnosis by fixed rules, and says which rule gave each value."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Literal
+
+import numpy as np
+from attrs import evolve, frozen
+
+from riskbench import BoolArray, Categories, FloatArray, IntArray
+from riskbench_boadicea.kinship import Kin, family_maximum
+from riskbench_boadicea.pedigree import Cancer, Pedigrees
+
+_BIRTH_RULES = (
+    "the year of an identical twin",
+    "the mean of the siblings' years",
+    "the mean of the partners' years",
+    "a generation before the first child",
+    "a generation after the parents",
+    "the mean of the family's years",
+)
+_NARROWEST_GENERATION = 15
+_MOST_ROUNDS = 100
+
+
+@frozen(kw_only=True)
+class Rules:
+    people: Literal["affected", "all"] = "affected"
+    """Whose values are imputed: only what is needed to place a diagnosis, or everyone's."""
+    generation: int = 25
+    """A parent's age at the first birth."""
+    latest_diagnosis: int = 70
+    """An unknown age at diagnosis is the lesser of this and the age at last follow-up (MacInnis 2013)."""
+    longest_life: int = 80
+
+    def __attrs_post_init__(self) -> None:
+        if not (_NARROWEST_GENERATION <= self.generation <= 50):
+            raise ValueError(f"`generation` runs from {_NARROWEST_GENERATION} to 50 years")
+        if not (1 <= self.latest_diagnosis <= 125 and 1 <= self.longest_life <= 125):
+            raise ValueError("`latest_diagnosis` and `longest_life` are ages from 1 to 125")
+
+    def covers(self, pedigrees: Pedigrees) -> BoolArray:
+        return pedigrees.affected | (self.people == "all")
+
+
+@frozen(eq=False)
+class Imputed:
+    pedigrees: Pedigrees
+    rules: Mapping[str, Categories]
+    """For `born`, `age` and each cancer: the rule that gave a person's value, if one did."""
+
+    def people(self, *fields: str) -> BoolArray:
+        """Who had one of these fields imputed; by default, any field."""
+        return np.any([self.rules[field].codes >= 0 for field in fields or self.rules], axis=0)
+
+
+def impute(pedigrees: Pedigrees, rules: Rules) -> Imputed:
+    """Complete pedigrees as they stand at their last follow-up."""
+    wanted, size = rules.covers(pedigrees), len(pedigrees)
+    known_age = np.fmax(pedigrees.age, last_diagnosis(pedigrees))
+    born, birth_rule = estimate_births(pedigrees, wanted, rules)
+    guessed = birth_rule.codes >= 0
+    born = np.where(guessed, np.fmin(born, np.floor(date.today().year - np.fmax(known_age, 1))), born)
+
+    last_year = family_maximum(pedigrees, np.where(guessed, np.nan, born + known_age))
+    at_last_year = np.clip(np.floor(last_year - born), 1, rules.longest_life)
+    missing = wanted & np.isnan(pedigrees.age)
+    age_rule = {
+        "the age at the last diagnosis": missing & np.isfinite(known_age),
+        "the age in the family's last recorded year": missing & np.isfinite(at_last_year),
+        "the latest age at diagnosis": missing & pedigrees.affected,
+    }
+    ages = [known_age, at_last_year, np.full(size, float(rules.latest_diagnosis))]
+    age = np.select(list(age_rule.values()), ages, pedigrees.age)
+    cancers, diagnosis_rules = place_diagnoses(pedigrees, born, age, rules)
+    age = np.fmax(age, np.floor(last_diagnosis(evolve(pedigrees, cancers=cancers))))
+    return Imputed(
+        evolve(pedigrees, born=born, age=age, cancers=cancers),
+        {"born": birth_rule, "age": Categories.first_of(age_rule, size), **diagnosis_rules},
+    )
+
+
+def last_diagnosis(pedigrees: Pedigrees) -> FloatArray:
+    ages = [np.full(len(pedigrees), np.nan), *(cancer.age for cancer in pedigrees.cancers.values())]
+    latest: FloatArray = np.fmax.reduce(ages)
+    return latest
+
+
+def place_diagnoses(
+    pedigrees: Pedigrees, born: FloatArray, last_age: FloatArray, rules: Rules
+) -> tuple[dict[str, Cancer], dict[str, Categories]]:
+    """Give every diagnosis an age, keeping a first breast cancer no later than a second."""
+    cancers, placed = {}, {}
+    for name, cancer in sorted(pedigrees.cancers.items()):
+        by_date = np.maximum(np.floor(cancer.dates - born), 1)
+        age = np.where(np.isfinite(by_date), by_date, np.fmin(last_age, rules.latest_diagnosis))
+        if name == "breast":
+            age = np.fmin(age, pedigrees.cancer("contralateral").age)
+        elif name == "contralateral":
+            age = np.fmax(age, cancers.get("breast", pedigrees.cancer("breast")).age)
+        undated = cancer.affected & np.isnan(cancer.age)
+        cancers[name] = evolve(cancer, age=np.where(undated, age, cancer.age))
+        used = {
+            "the date of diagnosis less the year of birth": undated & np.isfinite(by_date),
+            f"the lesser of {rules.latest_diagnosis} and the age at last follow-up": undated,
+        }
+        placed[name] = Categories.first_of(used, len(pedigrees))
+    return cancers, placed
+
+
+def estimate_births(pedigrees: Pedigrees, wanted: BoolArray, rules: Rules) -> tuple[FloatArray, Categories]:
+    """Years of birth spread outwards, one relative a round. Only those of the `wanted` are kept."""
+    kin, born, rule = Kin(pedigrees), pedigrees.born.copy(), np.full(len(pedigrees), -1, dtype=np.int8)
+    recorded = np.isfinite(born)
+    total = np.bincount(pedigrees.family[recorded], np.floor(born[recorded]), len(pedigrees.family_ids))
+    family_mean = _mean(total, pedigrees.count(recorded).astype(float))[pedigrees.family]
+    wanted = wanted & ~recorded & np.isfinite(family_mean)
+    if wanted.any():
+        # A piece of a family with no year at all grows from one member, who is given the family's mean.
+        piece = kin.pieces()
+        seeds = (piece == np.arange(len(piece))) & ~np.isin(piece, piece[recorded])
+        born[seeds], rule[seeds] = np.round(family_mean[seeds]), len(_BIRTH_RULES) - 1
+    for _ in range(_MOST_ROUNDS):
+        if np.isfinite(born[wanted]).all():
+            break
+        born, rule = _spread(kin, born, rule, rules.generation)
+    far = wanted & np.isnan(born)
+    born[far], rule[far] = np.round(family_mean[far]), len(_BIRTH_RULES) - 1
+    return np.where(wanted, born, pedigrees.born), Categories(np.where(wanted, rule, -1), _BIRTH_RULES)
+
+
+def _spread(kin: Kin, born: FloatArray, rule: IntArray, generation: int) -> tuple[FloatArray, IntArray]:
+    known, years = np.isfinite(born).astype(float), np.floor(np.nan_to_num(born))
+    first_child, younger_parent = np.full(len(born), np.nan), np.full(len(born), np.nan)
+    for parent in kin.couples:
+        np.fmin.at(first_child, parent, np.floor(born[kin.children_rows]))
+    younger_parent[kin.children_rows] = np.floor(np.fmax(born[kin.couples[0]], born[kin.couples[1]]))
+    twins, siblings, partners, parents = (
+        _mean(total(years), total(known)) for total in (kin.twins, kin.siblings, kin.partners, kin.parents)
+    )
+    born, rule = born.copy(), rule.copy()
+    for code, estimate in enumerate(
+        (twins, siblings, partners, first_child - generation, parents + generation)
+    ):
+        filled = np.isnan(born) & np.isfinite(estimate)
+        if estimate is not twins:
+            estimate = np.fmax(estimate, younger_parent + _NARROWEST_GENERATION)
+            estimate = np.fmin(estimate, first_child - _NARROWEST_GENERATION)
+        born[filled], rule[filled] = np.round(estimate[filled]), code
+    return born, rule
+
+
+def _mean(total: FloatArray, count: FloatArray) -> FloatArray:
+    return total / np.where(count > 0, count, np.nan)

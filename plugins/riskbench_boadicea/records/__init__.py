@@ -1,0 +1,1 @@
+"""Pedigrees as users record them: reading, checking and writing."""

@@ -1,0 +1,51 @@
+"""Pedigrees as they were recorded, with where each person stands and what is wrong."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from attrs import Factory, frozen
+
+from riskbench import BoolArray, Categories, IntArray
+from riskbench_boadicea.pedigree import Pedigrees, TextArray
+from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.faults import LONGEST_SHOWN, Fault, Faults
+from riskbench_boadicea.records.headers import Header
+
+
+@frozen(eq=False, kw_only=True)
+class Records:
+    """Every array has one entry per person of `pedigrees`, in which nothing is imputed."""
+
+    pedigrees: Pedigrees
+    faults: Faults
+    row: IntArray
+    """Each person's position in the input."""
+    file: Categories
+    line: IntArray
+    unit: str = "line"
+    """What `line` counts."""
+    names: Categories | None = None
+    text: TextArray | None = None
+    """For a pedigree file, each person's fields, separated by white space."""
+    headers: Mapping[int, Header] = Factory(dict)
+    """By family."""
+
+    def families_with(self, *gravities: Gravity) -> BoolArray:
+        having = np.zeros(len(self.pedigrees.family_ids), dtype=bool)
+        for fault in self.faults.of(*gravities):
+            having[self.pedigrees.family[fault.people]] = True
+        return having
+
+    def describe(self, fault: Fault, person: int) -> str:
+        """One fault in full, for a person who has it."""
+        family, who = self.pedigrees.family_ids[self.pedigrees.family[person]], self.pedigrees.ids[person]
+        file = self.file.levels[self.file.codes[person]]
+        place = [
+            file,
+            f"{self.unit} {fault.line or self.line[person]}",
+            family and f"family {family[:LONGEST_SHOWN]}",
+            who and f"person {who[:LONGEST_SHOWN]}",
+        ]
+        text = f"{', '.join(filter(None, place))}: {fault.worded(person)} [{fault.code}]"
+        # A file's control characters must not reach the terminal.
+        return text if text.isprintable() else repr(text)[1:-1]

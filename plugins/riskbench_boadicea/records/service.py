@@ -1,0 +1,97 @@
+"""Warnings that change no calculation here: gaps in the records, and limits of the official service."""
+
+import re
+
+import numpy as np
+
+from riskbench import BoolArray
+from riskbench_boadicea.kinship import Kin
+from riskbench_boadicea.pedigree import MARKERS, Finding, GeneTest, Pedigrees, Sex, TextArray
+from riskbench_boadicea.records.checks import heads
+from riskbench_boadicea.records.faults import Faults
+from riskbench_boadicea.records.records import Records
+
+FAMILY_ID = re.compile(r"(?!0+$|-+$)[\w-]{1,13}", re.ASCII)
+PERSON_ID = re.compile(r"(?!0+$)[\w-]{1,7}", re.ASCII)
+NAME = re.compile(r"[\w-]+", re.ASCII)
+_MOST_PEOPLE, _MOST_SIBLINGS, _MOST_SAME_YEAR, _MOST_TWINS = 275, 20, 12, 10
+
+
+def check_service(records: Records) -> Records:
+    pedigrees, faults = records.pedigrees, records.faults
+    _labels(records)
+    _shape(pedigrees, faults)
+    _gaps(pedigrees, faults)
+    _markers(pedigrees, faults)
+    return records
+
+
+def misfits(labels: TextArray, form: re.Pattern[str]) -> BoolArray:
+    return np.array([not form.fullmatch(label) for label in labels], dtype=bool)
+
+
+def _labels(records: Records) -> None:
+    pedigrees, faults = records.pedigrees, records.faults
+    message = "the official service takes {what} letters, digits, underscores or hyphens"
+    faults.add(
+        "family-id-form", heads(pedigrees, misfits(pedigrees.family_ids, FAMILY_ID)), message, what="1 to 13"
+    )
+    faults.add("id-form", misfits(pedigrees.ids, PERSON_ID), message, what="1 to 7")
+    if records.names:
+        faults.add("name-form", misfits(records.names.labels("NA"), NAME), message, what="only")
+        ages = np.array(
+            [pedigrees.age, pedigrees.born, *(cancer.age for cancer in pedigrees.cancers.values())]
+        )
+        faults.add("not-whole", np.any(ages % 1 > 0, axis=0), "the official service takes whole years")
+
+
+def _shape(pedigrees: Pedigrees, faults: Faults) -> None:
+    kin, everyone, family = Kin(pedigrees), np.arange(len(pedigrees)), pedigrees.family
+    message = "found {count}, and the official service takes {most}"
+    for code, count, most in (
+        ("too-many-people", np.diff(pedigrees.starts), _MOST_PEOPLE),
+        ("too-many-twins", pedigrees.count(pedigrees.twin == everyone), _MOST_TWINS),
+    ):
+        faults.add(code, heads(pedigrees, count > most), message, count=count[family], most=str(most))
+    year = np.nan_to_num(pedigrees.born).astype(int)
+    for code, key, most in (
+        ("too-many-siblings", kin.sibship, _MOST_SIBLINGS),
+        ("too-many-same-year", kin.sibship * 10_000 + year, _MOST_SAME_YEAR),
+    ):
+        _, first, group, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
+        others = sizes[group] - 1
+        faults.add(code, (others > most) & (first[group] == everyone), message, count=others, most=str(most))
+
+    targets = pedigrees.count(pedigrees.target)[family]
+    faults.add("several-targets", pedigrees.target & (targets > 1), message, count=targets, most="1")
+    piece = kin.pieces()
+    apart = (targets > 0) & ~np.isin(piece, piece[pedigrees.target])
+    faults.add("unconnected", apart, "no line of parents and children leads to the target")
+
+
+def _gaps(pedigrees: Pedigrees, faults: Faults) -> None:
+    affected, no_age, no_birth = pedigrees.affected, np.isnan(pedigrees.age), np.isnan(pedigrees.born)
+    faults.add("affected-no-birth", affected & no_birth, "has had cancer, and has no year of birth")
+    faults.add("affected-no-age", affected & no_age, "has had cancer, and has no age at last follow-up")
+    undated = ~affected & ~pedigrees.target & (no_age | no_birth)
+    faults.add("unaffected-undated", undated, "lacks an age or a year of birth, so adds no years at risk")
+    second = pedigrees.cancer("contralateral").affected
+    faults.add("male-second-breast", second & (pedigrees.sex == Sex.MALE), "a man has a second breast cancer")
+
+    cancers = sum(cancer.affected.astype(int) for cancer in pedigrees.cancers.values())
+    at_risk = (pedigrees.sex == Sex.FEMALE) & ~pedigrees.dead & ~(pedigrees.age >= 80)
+    at_risk &= cancers == pedigrees.cancer("breast").affected
+    positive = sum(test >= GeneTest.SEARCH_POSITIVE for test in pedigrees.tests.values())
+    message = "has a positive test, and is male, dead, over 79 or has had more than a first breast cancer"
+    faults.add("target-ineligible", pedigrees.target & np.greater(positive, 0) & ~at_risk, message)
+
+
+def _markers(pedigrees: Pedigrees, faults: Faults) -> None:
+    unknown = np.full(len(pedigrees), Finding.UNKNOWN)
+    er, pr, her2, ck14, ck56 = (pedigrees.markers.get(name, unknown) for name in MARKERS)
+    triple_negative = (er == Finding.NO) & (pr == Finding.NO) & (her2 == Finding.NO)
+    receptors_count = triple_negative | ((er == Finding.NO) & ((pr == Finding.YES) | (her2 == Finding.YES)))
+    basal_count = triple_negative & (np.minimum(ck14, ck56) >= 0)
+    unused = ((np.maximum(pr, her2) >= 0) & ~receptors_count) | ((np.maximum(ck14, ck56) >= 0) & ~basal_count)
+    message = "PR and HER2 count only if ER is negative, and CK14 with CK5/6 only in a triple-negative tumour"
+    faults.add("markers-unused", unused, message)

@@ -1,0 +1,157 @@
+"""Writes pedigrees as BOADICEA or CanRisk text, and logs whatever the format cannot hold."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+import numpy as np
+import pandas as pd
+from attrs import frozen
+
+from riskbench import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.pedigree import CANCERS, MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
+from riskbench_boadicea.records.decoding import TWIN_MARKS
+from riskbench_boadicea.records.formats import Format
+from riskbench_boadicea.records.service import FAMILY_ID, PERSON_ID, misfits
+
+# A label that reads back as itself, and that no spreadsheet takes for a formula.
+_PLAIN = re.compile(r"(?!0$|(?i:famid)$)\w[\w.-]*")
+_NOT_FOR = {"contralateral": Sex.MALE, "ovarian": Sex.MALE, "prostate": Sex.FEMALE}
+
+
+@frozen(eq=False)
+class Written:
+    layout: Format
+    family: IntArray
+    family_ids: TextArray
+    ids: TextArray
+    before_target: TextArray
+    after_target: TextArray
+    """Each person's line, in two parts."""
+    losses: Mapping[str, BoolArray]
+
+    def lines(self, people: IntArray, target: BoolArray) -> list[str]:
+        flags = np.where(target, "\t1\t", "\t0\t").astype(object)
+        return list(self.before_target[people] + flags + self.after_target[people])
+
+    def text(self, families: Sequence[tuple[Sequence[str], Sequence[str]]]) -> str:
+        """A whole file, from each family's header lines and people's lines."""
+        titles = "##" * self.layout.canrisk + "\t".join(self.layout.titles)
+        lines = [self.layout.first_line]
+        for index, (header, people) in enumerate(families):
+            lines += [*header, titles] if header or index == 0 else []
+            lines += people
+        return "\n".join(lines) + "\n"
+
+
+def write(pedigrees: Pedigrees, names: TextArray, layout: Format, for_service: bool) -> Written:
+    """`for_service` is for a file to each family, and also replaces ids that the official service refuses."""
+    files = np.arange(len(pedigrees.family_ids)) * for_service
+    family_ids = _relabelled(pedigrees.family_ids, files, FAMILY_ID, for_service)
+    ids = _relabelled(pedigrees.ids, pedigrees.family, PERSON_ID, for_service)
+    odd_name = misfits(names, _PLAIN) & (names != "0")
+    losses = {
+        "the family's id is replaced": (family_ids != pedigrees.family_ids)[pedigrees.family],
+        "the id is replaced": ids != pedigrees.ids,
+        "the name is replaced by NA": odd_name,
+    }
+    cells = {
+        "id": ids,
+        "father": np.append(ids, "0")[pedigrees.father],
+        "mother": np.append(ids, "0")[pedigrees.mother],
+        "sex": _coded("FMU", pedigrees.sex),
+        "twin": _twin_marks(pedigrees),
+        "dead": _coded("01", pedigrees.dead.astype(int)),
+        "ashkenazi": _coded("01", pedigrees.ashkenazi.astype(int)),
+        **_histories(pedigrees, losses),
+        **_tests(pedigrees, layout, losses),
+    }
+    for marker in MARKERS:
+        cells[marker] = _coded("NP0", pedigrees.markers.get(marker, np.full(len(pedigrees), Finding.UNKNOWN)))
+    columns = [_joined(":", [cells[part] for part in field.split(":")]) for field in layout.fields[3:]]
+    return Written(
+        layout,
+        pedigrees.family,
+        family_ids,
+        ids,
+        _joined("\t", [family_ids[pedigrees.family], np.where(odd_name, "NA", names)]),
+        _joined("\t", columns),
+        losses,
+    )
+
+
+def _joined(separator: str, columns: Sequence[TextArray]) -> TextArray:
+    return (
+        columns[0]
+        if len(columns) == 1
+        else np.array([*map(separator.join, zip(*columns, strict=True))], object)
+    )
+
+
+def _coded(symbols: Sequence[str], codes: IntArray) -> TextArray:
+    return np.array(list(symbols), dtype=object)[codes]
+
+
+def _whole(years: FloatArray) -> TextArray:
+    """0 means unknown, so a first year of life is written as 1."""
+    codes, values = pd.factorize(np.nan_to_num(np.maximum(years, 1)).astype(int))
+    return _coded([str(value) for value in values], codes)
+
+
+def _relabelled(labels: TextArray, within: IntArray, form: re.Pattern[str], strict: bool) -> TextArray:
+    unfit = (
+        misfits(labels, _PLAIN) | pd.DataFrame({"label": labels, "within": within}).duplicated().to_numpy()
+    )
+    if strict:
+        unfit |= misfits(labels, form)
+    taken, labels = set(zip(within, labels, strict=True)) if unfit.any() else set(), labels.copy()
+    numbers = count(1)
+    for at in np.flatnonzero(unfit):
+        fresh = (f"x{number}" for number in numbers)
+        labels[at] = next(label for label in fresh if (within[at], label) not in taken)
+    return labels
+
+
+def _twin_marks(pedigrees: Pedigrees) -> TextArray:
+    sets = np.concatenate([[0], np.cumsum(pedigrees.twin == np.arange(len(pedigrees)))])
+    number = np.where(
+        pedigrees.twin == NOBODY, 0, sets[pedigrees.twin + 1] - sets[pedigrees.starts[pedigrees.family]]
+    )
+    return _coded(
+        ["0", *TWIN_MARKS, *map(str, range(len(TWIN_MARKS) + 1, number.max(initial=0) + 1))], number
+    )
+
+
+def _histories(pedigrees: Pedigrees, losses: dict[str, BoolArray]) -> dict[str, TextArray]:
+    """The formats have no unknown status. An age of 0 comes nearest, since it counts no years at risk."""
+    cancers = {name: pedigrees.cancer(name) for name in CANCERS}
+    unknown = {name: cancer.status == Finding.UNKNOWN for name, cancer in cancers.items()}
+    silent = np.where(pedigrees.sex == Sex.MALE, np.all(list(unknown.values()), axis=0), unknown["breast"])
+    silent &= ~pedigrees.affected
+    losses["an unknown cancer status is written as unaffected at an unknown age"] = silent
+    cells = {"age": _whole(np.where(silent, np.nan, pedigrees.age)), "born": _whole(pedigrees.born)}
+    for name, cancer in cancers.items():
+        cells[name] = np.where(cancer.affected & np.isnan(cancer.age), "AU", _whole(cancer.age))
+        possible = cancers["breast"].affected if name == "contralateral" else ~silent
+        losses[f"unknown {name} cancer status is written as unaffected"] = (
+            unknown[name] & possible & (pedigrees.sex != _NOT_FOR.get(name))
+        )
+    for name in sorted(pedigrees.cancers.keys() - CANCERS):
+        losses[f"the format has no column for {name} cancer"] = pedigrees.cancers[name].affected
+    years = np.array([pedigrees.age, pedigrees.born, *(cancer.age for cancer in cancers.values())])
+    losses["ages and dates are rounded to whole years"] = np.any((years % 1 > 0) | (years < 1), axis=0)
+    return cells
+
+
+def _tests(pedigrees: Pedigrees, layout: Format, losses: dict[str, BoolArray]) -> dict[str, TextArray]:
+    cells = {}
+    for gene in layout.genes:
+        test = pedigrees.tests.get(gene, np.zeros(len(pedigrees), dtype=np.int8))
+        cells[f"{gene}t"] = _coded("0STSTST", test)
+        cells[f"{gene}r"] = _coded(
+            [*"0NN", "HET", "HET", "HOM", "HOM"] if gene == "HOXB13" else "0NNPPPP", test
+        )
+    for gene, test in pedigrees.tests.items():
+        if gene not in layout.genes:
+            losses[f"the format has no column for the {gene} test"] = test != GeneTest.UNTESTED
+    return cells

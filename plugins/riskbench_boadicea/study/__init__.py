@@ -1,0 +1,1 @@
+"""From pedigree records to the rows that models and studies see."""

@@ -1,0 +1,97 @@
+"""The columns that a pedigree supplies to every model, and to subgroups."""
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import BoolArray, Categories, Column, IntArray
+from riskbench_boadicea.kinship import Kin
+from riskbench_boadicea.pedigree import Finding, Pedigrees, Sex
+from riskbench_boadicea.records.headers import LABELS, NUMBERS, UNUSABLE
+from riskbench_boadicea.records.records import Records
+from riskbench_boadicea.study.view import View
+
+_MOST_RELATIVES = 20
+_UNCHANGING = ("height", "prs_z", "prs_alpha")
+
+
+def family_history(view: View) -> dict[str, Column]:
+    pedigrees, person, kin = view.pedigrees, view.person, Kin(view.pedigrees)
+    columns: dict[str, Column] = {"age": view.age}
+    female = pedigrees.sex == Sex.FEMALE
+    for name in dict.fromkeys(["breast", "ovarian", *pedigrees.cancers]):
+        cancer = pedigrees.cancer(name)
+        # Gail and BCSC count a mother, sisters and daughters.
+        counted = (cancer.status != Finding.UNKNOWN) & (female | (name not in ("breast", "ovarian")))
+        if name != "contralateral":
+            columns[f"prior_{name}_cancer"] = np.where(cancer.status < 0, np.nan, cancer.status)[person]
+            for column, total in (
+                (f"relatives_{name}", kin.first_degree),
+                (f"second_degree_{name}", kin.second_degree),
+            ):
+                affected = np.minimum(total((counted & cancer.affected).astype(float)), _MOST_RELATIVES)
+                columns[column] = np.where(total(counted.astype(float)) > 0, affected, np.nan)[person]
+    return columns | {
+        "sex": Categories(pedigrees.sex[person], ("female", "male")),
+        "birth_year": np.floor(pedigrees.born[person]),
+        "relationship": kin.relationship(pedigrees.target)[person],
+        "ashkenazi_family": view.in_family(pedigrees.ashkenazi).astype(float),
+        "family_imputed": view.in_family(view.imputed.people()).astype(float),
+    }
+
+
+@frozen(eq=False)
+class RiskFactors:
+    columns: dict[str, Column]
+    notes: dict[str, BoolArray]
+
+
+def risk_factors(records: Records, person: IntArray, outdated: BoolArray) -> RiskFactors:
+    """Header values on the targets' rows. Of those recorded after entry, only what cannot change is kept."""
+    pedigrees, size = records.pedigrees, len(person)
+    family = pedigrees.family[person]
+    described = pedigrees.target[person] & (pedigrees.count(pedigrees.target)[family] == 1)
+    numbers = {name: np.full(size, np.nan) for name in NUMBERS}
+    labels = {name: np.full(size, -1, dtype=np.int8) for name in LABELS}
+    unusable = {name: np.zeros(size, dtype=bool) for name in UNUSABLE}
+    dropped = np.zeros(size, dtype=bool)
+    for row in np.flatnonzero(described):
+        if header := records.headers.get(family[row]):
+            for name, value in header.values.items():
+                if outdated[row] and name not in _UNCHANGING:
+                    dropped[row] = True
+                elif name in numbers:
+                    numbers[name][row] = value
+                elif name in labels:
+                    labels[name][row] = LABELS[name].index(str(value))
+            for name in header.unusable:
+                unusable[name][row] = True
+    notes = {f"{UNUSABLE[name]} is not used": rows for name, rows in unusable.items()}
+    notes["risk factors in the header are left out, since they may follow entry"] = dropped
+    return RiskFactors(
+        {**numbers, **{name: Categories(labels[name], LABELS[name]) for name in LABELS}}, notes
+    )
+
+
+@frozen(eq=False)
+class FollowUp:
+    columns: dict[str, Column]
+    exclusions: dict[str, BoolArray]
+
+
+def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> FollowUp:
+    """From entry to this cancer, death or last follow-up. It reads only what was recorded, never what was imputed."""
+    cancer, last, dead = pedigrees.cancer(name)[person], pedigrees.age[person], pedigrees.dead[person]
+    end = np.where(cancer.affected, cancer.age, last)
+    # An event at a whole age happened in the course of that year of age.
+    years = end + 0.5 * ((cancer.affected | dead) & (end % 1 == 0)) - view.age
+    prior = view.pedigrees.cancer(name).affected[view.person] | (cancer.affected & (years <= 0))
+    ended = Categories.first_of({name: cancer.affected, "death": dead, "last_contact": ~dead}, len(person))
+    return FollowUp(
+        {"follow_up_years": years, "follow_up_end": ended},
+        {
+            f"{name} cancer status is unknown": cancer.status == Finding.UNKNOWN,
+            f"{name} cancer at an unknown age": cancer.affected & np.isnan(cancer.age),
+            f"{name} cancer before entry": prior,
+            "no follow-up after entry": ~(years > 0),
+        },
+    )

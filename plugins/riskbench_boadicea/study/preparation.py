@@ -1,0 +1,133 @@
+"""The preparation `pedigrees`: reads a plain table, and winds pedigrees back to each woman's entry."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from attrs import evolve
+
+from riskbench import BoolArray, DataSettings, Faults, FloatArray, RawColumns, Table, read_table
+from riskbench_boadicea.pedigree import NOBODY, Sex
+from riskbench_boadicea.records.checks import check
+from riskbench_boadicea.records.plain import Field, read_calendar, read_plain
+from riskbench_boadicea.study.columns import follow_up
+from riskbench_boadicea.study.loading import NAME, RECORDS, Recorded
+from riskbench_boadicea.study.matching import listed_families, match
+from riskbench_boadicea.study.rows import Rows, refusals_of
+from riskbench_boadicea.study.settings import AS_RECORDED, PedigreeSettings
+from riskbench_boadicea.study.view import as_recorded, at_entry
+
+
+class PedigreePreparation:
+    name = NAME
+    settings_type = PedigreeSettings
+
+    def apply(self, table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> Table:
+        table, rows = prepare(table, settings, data_settings)
+        return rows.added_to(table, own_columns_win=settings.cohort is not None)
+
+
+def recorded_in(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> Recorded:
+    recorded = table.attachments.get(RECORDS)
+    if isinstance(recorded, Recorded):
+        if settings.columns:
+            raise settings.columns.place.error("these are pedigree files, whose columns need no mapping")
+        return recorded
+    if settings.columns is None:
+        raise settings.place.error("these data are a plain table, so map its columns under `columns`")
+    records = check(read_plain(RawColumns(table, data_settings.read), settings.columns))
+    return Recorded(records, np.argsort(records.row))
+
+
+def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> tuple[Table, Rows]:
+    """The rows of the study (the cohort table's, if there is one) and their people."""
+    recorded = recorded_in(table, settings, data_settings)
+    records, person, pedigrees = recorded.records, recorded.person, recorded.records.pedigrees
+    exclusions: dict[str, BoolArray] = {}
+    if settings.cohort:
+        cohort = read_table([settings.cohort.data], DataSettings(read=data_settings.read))
+        table = evolve(cohort, sources=(*cohort.sources, *table.sources), simulated=table.simulated)
+        person = match(
+            pedigrees, RawColumns(table, data_settings.read), settings.cohort.id, settings.cohort.family
+        )
+        table = evolve(table, exclusions={**table.exclusions, "not in any pedigree": person == NOBODY})
+    if settings.skip:
+        exclusions["the family is on the list to skip"] = listed_families(records, settings.skip)[
+            pedigrees.family[person]
+        ]
+    refusals = refusals_of(records, person, targets_imputed=settings.impute.people == "all")
+
+    settings = _with_entry(settings, data_settings)
+    if settings.entry == AS_RECORDED or not (settings.entry or settings.entry_age):
+        view, outdated = as_recorded(pedigrees, person, settings.impute), None
+        if settings.entry:
+            exclusions["died before entry"] = pedigrees.dead[person]
+    else:
+        usable = (person != NOBODY) & (refusals.reasons.codes < 0)
+        entry, age = _entries(RawColumns(table, data_settings.read), settings, pedigrees.born[person], usable)
+        view = at_entry(pedigrees, person, entry, settings.impute, "tests" in settings.known_at_entry)
+        view = view if age is None else evolve(view, age=age)
+        outdated = ~(pedigrees.age[person] <= view.age) & ("headers" not in settings.known_at_entry)
+        exclusions |= {
+            "no entry to the study": np.isnan(entry if age is None else age),
+            "born after entry": pedigrees.born[person] > entry,
+            "the year of birth is unknown": np.isnan(view.age + entry),
+            "died before entry": view.pedigrees.dead[view.person],
+        }
+    if name := settings.follow_up:
+        if name not in pedigrees.cancers:
+            raise settings.place.at("follow_up").error(
+                f"found {name!r}; use one of: {', '.join(pedigrees.cancers)}"
+            )
+        followed = follow_up(pedigrees, person, view, name)
+        if name in ("breast", "ovarian"):
+            exclusions = {"not a woman": pedigrees.sex[person] != Sex.FEMALE, **exclusions}
+        exclusions |= followed.exclusions
+    rows = Rows(
+        records=records,
+        person=person,
+        view=view,
+        refusals=refusals,
+        exclusions=exclusions,
+        outdated=outdated,
+        more_columns=followed.columns if name else {},
+    )
+    return table, rows
+
+
+def _with_entry(settings: PedigreeSettings, data_settings: DataSettings) -> PedigreeSettings:
+    """The outcome's entry serves where none is given. A study never goes without one."""
+    outcome = data_settings.outcome
+    if settings.entry or settings.entry_age or not (outcome or settings.follow_up):
+        return settings
+    if outcome and outcome.dates:
+        return evolve(settings, entry=outcome.dates.entry)
+    if outcome and outcome.ages:
+        return evolve(settings, entry_age=outcome.ages.entry)
+    raise settings.place.error(
+        "say when each woman entered, so that nothing later is known to a model: `entry` is a year, a date, "
+        f"a column, or `{AS_RECORDED}` if the pedigrees were drawn up at entry"
+    )
+
+
+def _entries(
+    raw: RawColumns, settings: PedigreeSettings, born: FloatArray, usable: BoolArray
+) -> tuple[FloatArray, FloatArray | None]:
+    """Each row's entry in calendar years, and her age then if that is how it is given."""
+    faults, age, column = Faults(), None, str(settings.entry)
+    if settings.entry_age:
+        cells = raw[settings.entry_age]
+        age = cells.numbers(faults)
+        faults.add(cells, (age < 0) | (age > 125), "expected an age in years")
+        entry = born + np.where(born % 1 == 0, np.floor(age), age)
+    elif re.fullmatch(r"\d{4}(-\d\d-\d\d)?", column):
+        one = RawColumns(Table(pd.DataFrame({"entry": [column]})), raw.read)
+        entry = np.repeat(read_calendar(one, Field(column="entry"), found := Faults()), len(born))
+        if found.found or np.isnan(entry[0]):
+            raise settings.place.at("entry").error(
+                f"found {column!r}, expected a year, or a date such as 1995-06-30"
+            )
+    else:
+        entry = read_calendar(raw, Field(column=column), faults)
+    faults.raise_any(usable)
+    return np.where(usable, entry, np.nan), age
