@@ -1,4 +1,4 @@
-"""The Metric interface: a function from one sample of people to an estimate and each row's influence on it."""
+"""The Metric interface: a function from a sample of people to an estimate and each row's influence on it."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Statistic:
     """Each row's weight times the derivative of the estimate in that weight. None asks for a bootstrap."""
     note: str = ""
     se: float | None = None
-    """In place of influence: an error from a formula, on the metric's scale. It allows no paired difference."""
+    """In place of influence: an error from a formula, on the metric's scale. Differences get none."""
 
     def __add__(self, other: Statistic | float) -> Statistic:
         return self._with(other, lambda a, b: (a + b, 1, 1))

@@ -30,7 +30,7 @@ class _Pairs:
             Points(time[side], ranking.slot[side], weights)
             for side, weights in ((self.cases, case_weight), (rows, weight[rows]))
         ]
-        # Earlier strata rank lower, so their pairs score nothing. With strata for ranks, the rest score a half.
+        # Earlier strata rank lower, so their pairs score 0. Ranked by stratum alone, the rest score a half.
         strata = [ranking.stratum[side.rank] for side in sides]
         sides = [
             side._replace(time=(s << KEY_BITS) + side.time) for side, s in zip(sides, strata, strict=True)

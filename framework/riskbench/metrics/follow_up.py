@@ -126,7 +126,7 @@ class FollowUp:
 
     @cached_property
     def known_weight(self) -> FloatArray:
-        """Sampling weight times censoring weight: those whose outcome is known stand for those who were lost."""
+        """Sampling times censoring weight: those whose outcome is known stand for those who were lost."""
         if not self.censored.any():
             return self.weight
         known = self.weight * self.censoring.inverse

@@ -10,7 +10,7 @@ from attrs import frozen
 from riskbench.columns import BoolArray, FloatArray
 from riskbench.metric import Undefined
 from riskbench.metrics.arithmetic import dot
-from riskbench.metrics.regression import Fit, minimise
+from riskbench.metrics.regression import Fit, cross_products, minimise
 from riskbench.metrics.sample import Sample
 
 BINS = 4096
@@ -21,7 +21,8 @@ def logit(risk: FloatArray) -> FloatArray:
 
 
 def expit(log_odds: FloatArray) -> FloatArray:
-    return 1 / (1 + np.exp(-log_odds))
+    risk: FloatArray = 1 / (1 + np.exp(-log_odds))
+    return risk
 
 
 @frozen(eq=False)
@@ -61,17 +62,17 @@ class Interior:
 
 
 @frozen(eq=False)
-class _Binomial:
+class Binomial:
     cases: FloatArray
     weight: FloatArray
 
     def total(self, predictor: FloatArray) -> float:
         return dot(self.weight, np.logaddexp(0, predictor)) - dot(self.cases, predictor)
 
-    def slopes(self, predictor: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
         risk = expit(predictor)
         expected = self.weight * risk
-        return self.cases - expected, expected * (1 - risk)
+        return self.cases - expected, cross_products(design, expected * (1 - risk))
 
 
 def fit_logistic(
@@ -90,6 +91,6 @@ def fit_logistic(
         with suppress(Undefined):
             middle = moment / bin_weight
             start = minimise(
-                _Binomial(bin_cases, bin_weight), basis(middle), start, offset * middle
+                Binomial(bin_cases, bin_weight), basis(middle), start, offset * middle
             ).coefficients
-    return minimise(_Binomial(cases, weight), design, start, log_odds if offset else 0)
+    return minimise(Binomial(cases, weight), design, start, log_odds if offset else 0)

@@ -8,7 +8,7 @@ from riskbench.metric import Metric, Statistic
 from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.follow_up import FollowUp
 from riskbench.metrics.logistic import Interior
-from riskbench.metrics.regression import minimise
+from riskbench.metrics.regression import cross_products, minimise
 from riskbench.metrics.sample import Sample
 
 
@@ -36,10 +36,10 @@ class _Squares:
         residual = self.values + np.expm1(-np.exp(predictor))
         return dot(residual, residual)
 
-    def slopes(self, predictor: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
         hazard = np.exp(predictor)
         slope = np.exp(predictor - hazard)
-        return slope * (self.values + np.expm1(-hazard)), slope * slope
+        return slope * (self.values + np.expm1(-hazard)), cross_products(design, slope * slope)
 
 
 def pseudo_intercept(sample: Sample) -> Statistic:
@@ -68,8 +68,8 @@ METRICS = tuple(
         name=f"pseudo_{name}",
         label=f"Pseudo-value {name}",
         compute=compute,
-        method=f"The pseudo-value {name} comes from a least-squares fit of leave-one-out pseudo-values on the "
-        "complementary log-log of risk, with a sandwich error (van Geloven et al. 2022).",
+        method=f"The pseudo-value {name} comes from a least-squares fit of leave-one-out pseudo-values on "
+        "the complementary log-log of risk, with a sandwich error (van Geloven et al. 2022).",
         ideal=ideal,
         accepts_weights=False,
         jackknife_exception="the sandwich takes the pseudo-values as given",

@@ -64,7 +64,8 @@ def _reclassified(sample: Sample, direction: int) -> Statistic:
 
 
 def _moves(sample: Sample) -> FloatArray:
-    return np.sign(category(sample.risk, sample.cuts) - category(sample.reference, sample.cuts)).astype(float)
+    steps = category(sample.risk, sample.cuts) - category(sample.reference, sample.cuts)
+    return np.asarray(np.sign(steps), dtype=np.float64)
 
 
 def _events_less_nonevents(sample: Sample, change: FloatArray) -> Statistic:
@@ -88,7 +89,8 @@ METRICS = (
         name="nri_events",
         label="NRI, events",
         compute=nri_events,
-        method="The NRI for events is the share of them that move up a category less the share that move down.",
+        method="The NRI for events is the share of them that move up a category less the share that "
+        "move down.",
     ),
     _net_share(
         name="nri_nonevents",

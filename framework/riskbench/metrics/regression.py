@@ -18,8 +18,8 @@ WORST_CONDITION = 1e12
 class Loss(Protocol):
     def total(self, predictor: FloatArray) -> float: ...
 
-    def slopes(self, predictor: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """Each row's score (minus the derivative of its loss) and curvature."""
+    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Each row's score (minus the derivative of the loss in its predictor) and the information matrix."""
 
 
 @frozen(eq=False)
@@ -40,11 +40,15 @@ def combine(coefficients: FloatArray, design: FloatArray) -> FloatArray:
     return predictor
 
 
+def cross_products(design: FloatArray, curvature: FloatArray) -> FloatArray:
+    """The information matrix of a loss that is a sum over rows."""
+    return np.array([np.einsum("i,ki->k", row * curvature, design) for row in design])
+
+
 def minimise(loss: Loss, design: FloatArray, start: FloatArray, offset: FloatArray | float = 0) -> Fit:
     coefficients, predictor = start, combine(start, design) + offset
     for _ in range(MOST_STEPS):
-        score, curvature = loss.slopes(predictor)
-        information = np.array([np.einsum("i,ki->k", row * curvature, design) for row in design])
+        score, information = loss.slopes(predictor, design)
         scale = np.sqrt(np.outer(np.diag(information), np.diag(information)))
         if not np.all(scale > 0) or not np.linalg.cond(information / scale) < WORST_CONDITION:
             break

@@ -12,6 +12,7 @@ from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.follow_up import FollowUp
 
 T = TypeVar("T")
+Array = TypeVar("Array", FloatArray, BoolArray)
 
 
 @frozen(eq=False)
@@ -113,7 +114,7 @@ def _centred(values: FloatArray | BoolArray, weight: FloatArray) -> tuple[float,
     return mean, terms
 
 
-def _read_only(values: Any) -> Any:
+def _read_only(values: Array) -> Array:
     view = values.view()
     view.flags.writeable = False
     return view

@@ -1,4 +1,4 @@
-"""The strata within which censoring is estimated, and what becomes of one that nobody follows to the horizon."""
+"""The strata within which censoring is estimated, merged until each is followed to the horizon."""
 
 from typing import Self
 

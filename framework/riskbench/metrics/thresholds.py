@@ -27,7 +27,7 @@ def category(risk: FloatArray, cuts: FloatArray | tuple[float, ...]) -> IntArray
 
 
 def cases_among(follow_up: FollowUp, groups: list[IntArray]) -> Statistic:
-    """The share of everyone who is in one of the groups and has the event, from each group's own follow-up."""
+    """The share of everyone who is a case in one of the groups, from each group's own follow-up."""
     follow_up.require_complete()
     cases, terms, note = 0.0, np.zeros(len(follow_up)), ""
     for rows in filter(len, groups):

@@ -83,12 +83,7 @@ def analyse(
     age: FloatArray | None = None,
 ) -> Analysis:
     """Without `censoring_strata`, censoring is estimated within bands of `age`; without either, for all."""
-    strata = None
-    if censoring_strata is not None:
-        strata = Strata.of_levels(censoring_strata)
-    elif age is not None:
-        strata = Strata.of_ages(age)
-    follow_up = _follow(outcome, horizon, strata)
+    follow_up = follow(outcome, horizon, censoring_strata, age)
     everyone = _people(follow_up, outcome, predictions, plan)
     subgroups = {name: levels[follow_up.rows] for name, levels in (subgroups or {}).items()}
     metrics = tuple(_chosen(plan.metrics, everyone))
@@ -102,20 +97,32 @@ def analyse(
     return Analysis(table, notes, metrics, _censoring(follow_up), everyone, subgroups, plan)
 
 
-def _follow(outcome: Outcome, horizon: float | None, strata: Strata | None) -> FollowUp:
+def follow(
+    outcome: Outcome,
+    horizon: float | None,
+    censoring_strata: Categories | None = None,
+    age: FloatArray | None = None,
+) -> FollowUp:
+    """The follow-up that `analyse` uses, which leaves out rows of weight 0."""
     if outcome.time is not None and horizon is None:
         raise InputError("an outcome with follow-up times needs `horizons`, in years")
     if not len(outcome.status) or (outcome.weight is not None and not outcome.weight.any()):
         raise InputError("there is nobody to evaluate: no row is left, or every weight is 0")
-    if outcome.weight is not None and not outcome.weight.all():
+    strata = None
+    if censoring_strata is not None:
+        strata = Strata.of_levels(censoring_strata)
+    elif age is not None:
+        strata = Strata.of_ages(age)
+    if outcome.weight is None or outcome.weight.all():
+        follow_up = FollowUp.of(outcome, horizon, strata)
+    else:
         kept = np.flatnonzero(outcome.weight)
-        follow_up = _follow(outcome[kept], horizon, strata and strata[kept])
-        return evolve(follow_up, rows=kept[follow_up.rows])
-    follow_up = FollowUp.of(outcome, horizon, strata)
+        follow_up = FollowUp.of(outcome[kept], horizon, strata and strata[kept])
+        follow_up = evolve(follow_up, rows=kept[follow_up.rows])
     if outcome.time is not None and not follow_up.complete:
         raise InputError(
             f"nobody is followed to the horizon of {horizon:g} years: the longest follow-up is "
-            f"{outcome.time.max():.6g} years. Choose a shorter horizon, or check `time_unit`"
+            f"{outcome.time[follow_up.rows].max():.6g} years. Choose a shorter horizon, or check `time_unit`"
         )
     return follow_up
 

@@ -124,7 +124,7 @@ def _reclassification(sample: Sample) -> Table:
     sample.follow_up.require_complete()
     cuts = [f"{100 * cut:.6g}%" for cut in sample.cuts]
     labels = [f"< {cuts[0]}", *(f"{low} to < {high}" for low, high in pairwise(cuts)), f"≥ {cuts[-1]}"]
-    grid = list(product(range(len(labels)), repeat=2))
+    grid = list(product(range(len(labels)), range(len(labels))))
     filled = {}
     for cell, rows in cells(sample).items():
         part = sample.follow_up.subset(rows)
@@ -150,9 +150,8 @@ def _incidence(follow_up: FollowUp) -> Table:
     assert follow_up.horizon is not None
     shares = np.linspace(0, 1, TIME_STEPS + 1)
     keys = 4 * np.rint(shares * TICKS).astype(np.int64)
-    at_risk = len(follow_up) - sum(
-        np.searchsorted(follow_up.key[rows], keys) for rows, _, _ in follow_up.blocks
-    )
+    gone = [np.searchsorted(follow_up.key[block.rows], keys) for block in follow_up.blocks]
+    at_risk = len(follow_up) - np.sum(gone, axis=0)
     cases = np.flatnonzero(follow_up.event)
     steps = np.bincount(np.searchsorted(keys, follow_up.key[cases]), follow_up.known_weight[cases], len(keys))
     table = {

@@ -20,9 +20,9 @@ roc
 decision
     Net benefit for everyone. `strategy` is `model`, `treat all` or `treat none`; the last two have no `model`.
 reclassification
-    Every cell of the reference's categories against the model's, which are numbered from 0 and named by
-    the labels. `people`, `estimated_events` and `estimated_nonevents` are weighted, the last two estimated
-    from the cell's own follow-up, as is the risk `observed`.
+    Every cell of the reference's categories against the model's, which are numbered from 0 and named
+    by the labels. `people`, `estimated_events` and `estimated_nonevents` are weighted, the last two
+    estimated from the cell's own follow-up, as is the risk `observed`.
 cumulative_incidence
     Observed risk at even steps of `time` (years) up to the horizon. `at_risk` is an unweighted count.
 """

@@ -11,9 +11,8 @@ from riskbench.columns import FloatArray, IntArray
 from riskbench.metric import Metric, Statistic
 from riskbench.metrics.arithmetic import dot
 
-RESULT_COLUMNS = (
-    ["metric", "model", "reference", "horizon", "subgroup", "threshold", "estimate", "se", "lower", "upper", "p_value", "n", "events", "note"]
-)
+NAMING_COLUMNS = ("metric", "model", "reference", "horizon", "subgroup", "threshold")
+RESULT_COLUMNS = (*NAMING_COLUMNS, "estimate", "se", "lower", "upper", "p_value", "n", "events", "note")
 # Below this, a difference or an error is what rounding leaves of 0.
 ROUNDING = 1e-13
 

@@ -42,7 +42,9 @@ def result_rows(
     found = [row for metric in metrics for row in _measure(people, metric)]
     common = people.place | {"n": len(people.follow_up), "events": people.follow_up.events}
     z = normal_quantile(confidence)
-    for row in _bootstrapped(people, found, resamples, seed) if resamples else found:
+    if resamples and any(row.se is None for row in found):
+        found = list(_bootstrapped(people, found, resamples, seed))
+    for row in found:
         note = row.note
         if row.se is None:
             note = joined(note, "set `bootstrap` for an interval")
@@ -105,7 +107,7 @@ def _compute(metric: Metric, people: People, sample: Sample, models: Sequence[st
 def _difference(metric: Metric, own: Statistic, base: Statistic) -> Statistic:
     for side in (own, base):
         if math.isnan(side.estimate):
-            return side
+            raise Undefined(side.note)
     difference = own / base if metric.scale == "log" else own - base
     if own.se is None and base.se is None:
         return difference
@@ -152,11 +154,11 @@ def _error(statistic: Statistic, metric: Metric, people: People) -> tuple[float 
 def _bootstrapped(people: People, found: list[Found], resamples: int, seed: int) -> Iterator[Found]:
     """The same rows, with the spread over resampled clusters as the error of those that have none."""
     metrics = {row.metric.name: row.metric for row in found if row.se is None}
-    numbers = range(resamples if metrics else 0)
+    numbers = range(resamples)
     tasks = [numbers[start : start + RESAMPLES_PER_TASK] for start in numbers[::RESAMPLES_PER_TASK]]
     work = partial(_resample, people, tuple(metrics.values()), seed)
     batches = run_all(work, tasks, label="Bootstrap", heavy=len(people.follow_up) >= HEAVY_ROWS)
-    columns = iter(np.concatenate(batches or [[]]).T)
+    columns = iter(np.concatenate(batches).T)
     for row in found:
         draws = row.scale.to(next(columns)) if row.metric.name in metrics else None
         if draws is None or row.se is not None:

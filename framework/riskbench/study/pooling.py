@@ -9,9 +9,7 @@ import numpy as np
 import pandas as pd
 
 from riskbench.metric import Metric, joined
-from riskbench.study.inference import RESULT_COLUMNS, Scale
-
-_NAMING = ["metric", "model", "reference", "horizon", "subgroup", "threshold"]
+from riskbench.study.inference import NAMING_COLUMNS, RESULT_COLUMNS, Scale
 
 
 def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: float = 0.95) -> pd.DataFrame:
@@ -22,7 +20,7 @@ def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: 
     alike = defaultdict(list)
     for table in tables:
         for row in table.to_dict("records"):
-            alike[tuple(str(row[column]) for column in _NAMING)].append(row)
+            alike[tuple(str(row[column]) for column in NAMING_COLUMNS)].append(row)
     pooled = [
         _pooled(
             rows, len(tables), Scale.of(by_name[rows[0]["metric"]], bool(rows[0]["reference"])), confidence

@@ -4,3 +4,4 @@ from .sampling import random_people as random_people
 from .strategies import cohorts as cohorts
 from .strategies import people as people
 from .readers import check_reader as check_reader
+from .metrics import check_metric as check_metric
