@@ -43,7 +43,7 @@ def kinds_of_women(model: RelativeRiskModel) -> tuple[Dataset, FloatArray]:
     shares = np.array(AGE_BANDS, dtype=float)[ages // 5] * np.array([*RACES.values()])[races]
     inputs = model.spec.inputs
     women = Dataset(len(ages), model.spec.unknown_columns(len(ages))).with_columns(
-        {"age": 35.0 + ages, "race": Categories.of(RACES, inputs["race"].levels)[races]}
+        {"age": 35 + ages.astype(np.float64), "race": Categories.of(RACES, inputs["race"].levels)[races]}
     )
     women = model.predictor.variables.complete(women)
     for block in model.predictor.blocks:
@@ -71,7 +71,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
     kinds = _draw(generator, shares, size)
     time, status = _follow_up(generator, _outcome_chances(model, women), kinds)
 
-    def labels(name: str) -> pd.Categorical:
+    def labels(name: str) -> "pd.Categorical[str]":
         column = women.categories(name)
         return pd.Categorical.from_codes(column.codes.astype(np.int8)[kinds], pd.Index(column.levels))
 
@@ -104,7 +104,7 @@ def _draw(generator: np.random.Generator, weights: FloatArray | tuple[int, ...],
 
 
 def _outcome_chances(model: RelativeRiskModel, women: Dataset) -> FloatArray:
-    """For each kind of woman, the running total of: cancer in year 1, a competing event in year 1, and so on."""
+    """By kind of woman, the running total of: cancer in year 1, a competing event in year 1, and so on."""
     hazards = model.projection.hazards
     ratios = np.exp(sum(model.explain(women).values(), np.zeros(len(women))))[:, None]
     ages = women.numbers("age").astype(int)[:, None] + np.arange(FOLLOW_UP_YEARS)

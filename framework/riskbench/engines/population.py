@@ -11,7 +11,7 @@ from riskbench.columns import Categories, Column, FloatArray, IntArray, is_unkno
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
 from riskbench.engines.schedule import InlineTable, Schedule, SpecTable, group_of, table_column, year_of
-from riskbench.engines.variables import Variables, require_every_level
+from riskbench.engines.variables import YES_NO, Variables, as_levels, require_every_level
 from riskbench.errors import choices
 from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Sourced
@@ -57,9 +57,10 @@ class Block:
             written.place.at("shares"),
         )
         columns = {each: table_column(table, each, blank[each], gaps=True) for each in names}
-        for column in columns.values():
-            if isinstance(column, Categories):
-                require_every_level(column.counts(), column.levels, table.place)
+        for each, column in columns.items():
+            if isinstance(column, Categories) or set(table.text(each)) <= set(YES_NO):
+                labels = as_levels(column)
+                require_every_level(labels.counts(), labels.levels, table.place)
         size = len(columns[names[0]])
         rows, cells = distinct(columns.values(), size)
         formula = written.share or Expression("share", written.place)
@@ -78,15 +79,25 @@ class Block:
         return {*self.schedule.keys, *(["age"] if self.schedule.by_age else [])}
 
     def shares(self, people: Dataset) -> FloatArray:
-        """Each person's chance of each cell, given what is known of her. Zero throughout if none fits her."""
+        """Each person's chance of each cell, given what is known of her. Zero throughout if none fits her.
+
+        Her values narrow the cells in turn. A number that none of those left has is passed over.
+        """
         groups = group_of(people, self.schedule.keys)
         years = year_of(people.numbers("age")) if self.schedule.by_age else 0
-        shares = np.nan_to_num(self.schedule.values[groups, years]) * (groups >= 0)[:, None]
+        shares: FloatArray = np.nan_to_num(self.schedule.values[groups, years]) * (groups >= 0)[:, None]
+        complete = np.ones(len(people), dtype=bool)
         for name, cells in self.cells.columns.items():
-            if (hers := people.columns.get(name)) is not None:
-                shares *= is_unknown(hers)[:, None] | (_plain(hers)[:, None] == _plain(cells))
+            if (hers := people.columns.get(name)) is None:
+                complete[:] = False
+                continue
+            fits = (_plain(hers)[:, None] == _plain(cells)) & (shares > 0)
+            free = is_unknown(hers) if isinstance(hers, Categories) else ~fits.any(axis=1)
+            shares *= fits | free[:, None]
+            complete &= ~is_unknown(hers)
+        shares[complete] = np.arange(len(self.cells)) == 0  # any one cell serves, since her own values stay
         total = shares.sum(axis=1, keepdims=True)
-        return np.divide(shares, total, out=shares, where=total > 0)
+        return shares / np.where(total > 0, total, 1)
 
 
 def log_mean(
@@ -109,10 +120,18 @@ def _mean(log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], p
         shares = block.shares(people)
         rows, cells = np.nonzero(shares)
         owners, weights = owners[rows], weights[rows] * shares[rows, cells]
-        people = people[rows].with_columns(block.cells[cells].columns)
+        people, drawn = people[rows], block.cells[cells].columns
+        people = people.with_columns({name: _filled(people.columns.get(name), drawn[name]) for name in drawn})
     with np.errstate(all="ignore"):
         total = np.bincount(owners, weights * np.exp(log_ratio(people)), size)
         return np.where(total > 0, np.log(total), np.nan)
+
+
+def _filled(hers: Column | None, drawn: Column) -> Column:
+    if hers is None:
+        return drawn
+    values = np.where(is_unknown(hers), _plain(drawn), _plain(hers))
+    return Categories(values, hers.levels) if isinstance(hers, Categories) else values
 
 
 def _plain(column: Column) -> FloatArray | IntArray:

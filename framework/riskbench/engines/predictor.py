@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from attrs import Factory, frozen
 
-from riskbench.columns import Categories, FloatArray
+from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.dataset import Dataset
 from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean
 from riskbench.engines.schedule import SpecTable, row_error, table_numbers
@@ -41,6 +41,8 @@ class PredictorNumbers:
     strata: Derived | None = None
     effects: tuple[Effects, ...]
     population: Mapping[str, Distribution] = Factory(dict)
+    flags: Mapping[str, Expression] = Factory(dict)
+    """Notes in words, each with the condition under which a person gets it."""
 
 
 @frozen(eq=False)
@@ -87,6 +89,10 @@ class Predictor:
         for name, distribution in numbers.population.items():
             with problems.gathering():
                 self.blocks.append(Block.of(name, distribution, self.variables))
+        self._flags = numbers.flags
+        for flag in self._flags.values():
+            with problems.gathering():
+                flag.numbers(self.variables.blank.columns, 1, strict=True)
         problems.raise_any()
 
         self._place = spec.place.at("numbers", "population")
@@ -114,6 +120,11 @@ class Predictor:
     @property
     def reads(self) -> set[str]:
         return {name for term in self.terms.values() for name in term.reads}
+
+    def notes(self, data: Dataset) -> dict[str, BoolArray]:
+        """Whom each flag concerns. The inputs are enough."""
+        data = self.variables.complete(data, (name for flag in self._flags.values() for name in flag.names))
+        return {note: flag.numbers(data.columns, len(data)) == 1 for note, flag in self._flags.items()}
 
     def observed(self, data: Dataset) -> dict[str, FloatArray]:
         """Each term, NaN where it is unknown."""
@@ -208,8 +219,10 @@ class Predictor:
         return {name for term in component.terms for name in self.terms[term].reads}
 
     def _context(self, component: _Component, data: Dataset) -> Dataset:
-        """The columns on which a component's mean depends."""
-        names = self.variables.roots(self._reads_of(component), self.distributed)
+        """The columns on which a component's mean depends: the fewer their values, the less the work."""
+        roots, distributed = self.variables.roots, self.distributed
+        settled = {name for name in self.variables.derived if not roots([name], distributed) & distributed}
+        names = roots(self._reads_of(component), distributed | settled)
         for block in component.blocks:
             names |= block.given | block.cells.columns.keys()
         return Dataset(len(data), {name: data.columns[name] for name in sorted(names)})

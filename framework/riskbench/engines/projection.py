@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from attrs import Factory, frozen
 
-from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.columns import Categories, FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
 from riskbench.engines.rates import Attributable, CompetingRates, Hazards, Rates, Rule
 from riskbench.engines.schedule import YEARS, group_of, year_of
@@ -17,6 +17,7 @@ from riskbench.spec.tree import Place
 
 NOISE = 1e-9
 """Years by which rounding may carry an age past the end of the rates."""
+_MAX_LOG_RATIO = 500  # the event is certain long before this, and exp does not yet overflow
 _ROWS_AT_ONCE = 16_384  # so that a step's arrays stay in the processor's cache
 
 
@@ -60,6 +61,7 @@ class Projection:
         """Project from the log relative risks at entry. The data hold `age` and the keys of the rates.
 
         `updated` gives them afresh for the people who reach an age in `update_at`, which is then their `age`.
+        iCARE's sum can pass 1 at enormous ratios, and is not capped here.
         """
         steps = _Steps(self.hazards, self.rule, kind)
         groups, ages = group_of(data, self.hazards.keys), self.entry_ages(data)
@@ -68,34 +70,37 @@ class Projection:
         covered = (ages >= first) & (ends <= last + NOISE)
         ends = np.where(covered, np.minimum(ends, last), -np.inf)
 
-        risks, survival = np.zeros(ends.shape), np.ones(ends.shape)
+        risks, survival = (
+            np.zeros(ends.shape) + np.where(np.isnan(log_ratios), np.nan, 0),
+            np.ones(ends.shape),
+        )
+        lost = np.zeros(len(data), dtype=bool)
         rows: slice | IntArray = slice(None)
         starts, updates = ages, self._updates if updated else self._updates[-1:]
         while True:
             stops = updates[np.searchsorted(updates[:-1], starts, side="right")]
-            with np.errstate(over="ignore"):
-                ratios = np.exp(log_ratios)
+            ratios = np.exp(np.minimum(log_ratios, _MAX_LOG_RATIO))
             for horizon, end in enumerate(ends[:, rows]):
                 risk, surviving = steps.advance(groups[rows], starts, np.minimum(end, stops), ratios)
-                risks[horizon, rows] += survival[horizon, rows] * risk
+                risks[horizon, rows] += np.where(end > starts, survival[horizon, rows] * risk, 0)
                 survival[horizon, rows] *= surviving
             going_on = np.flatnonzero(ends[:, rows].max(axis=0) > stops)
             if not (updated and going_on.size):
                 break
             rows, starts = np.arange(len(data))[rows][going_on], stops[going_on]
             log_ratios = updated(data[rows].with_columns({"age": starts}))
+            lost[rows] |= np.isnan(log_ratios)
 
-        missed = ~covered.all(axis=0)
-        refusals = {f"the rates need {', '.join(self.hazards.keys)}": groups < 0}
-        for low, high in sorted(
-            set(zip(steps.first[:-1], steps.last[:-1], strict=True)) if missed.any() else ()
-        ):
-            refusals[f"the rates cover only ages {low:g} to {high:g}"] = (
-                missed & (first == low) & (last == high)
-            )
-        return Computed(
-            np.where(covered, np.minimum(risks, 1), np.nan), Categories.first_of(refusals, len(data))
-        )
+        refusals = {
+            f"the rates need {name}, which is unknown": is_unknown(data.columns[name])
+            for name in self.hazards.keys
+        }
+        if (missed := ~covered.all(axis=0)).any():
+            for low, high in sorted(set(zip(steps.first[:-1], steps.last[:-1], strict=True))):
+                alike = (first == low) & (last == high)
+                refusals[f"the rates cover only ages {low:g} to {high:g}"] = missed & alike
+        refusals["the relative risk cannot be worked out at a later age"] = lost
+        return Computed(np.where(covered, risks, np.nan), Categories.first_of(refusals, len(data)))
 
 
 class _Steps:
@@ -106,7 +111,7 @@ class _Steps:
         own = hazards.incidence * hazards.baseline_share
         rivals = [hazards.scaled, hazards.competing] if kind == "absolute" else [own * 0, own * 0]
         rates = np.array([own, own + rivals[0] * hazards.baseline_share, rivals[1]])
-        known = ~np.isnan(rates).any(axis=0)
+        known = np.isfinite(rates.sum(axis=0))
         self.first = known.argmax(axis=1).astype(np.float64)
         self.last = np.where(known.any(axis=1), self.first + known.sum(axis=1), -1)
         rates = np.where(known, rates, 0)

@@ -13,9 +13,9 @@ from riskbench.engines.predictor import Predictor, summed
 from riskbench.engines.schedule import SpecTable, row_error, table_column, table_numbers
 from riskbench.spec.schema import Sourced
 
-MAX_COPIES = 100
+MAX_SIMULATED = 2_000_000
 MAX_SPREAD = 40
-MAX_GENOTYPES = 200_000_000
+MAX_GENOTYPES = 50_000_000
 
 
 @frozen(kw_only=True)
@@ -31,8 +31,8 @@ class Reference(Sourced):
     """A yes or no input. Simulated genotypes lean towards risk alleles where it holds."""
 
     def __attrs_post_init__(self) -> None:
-        if not 1 <= self.copies <= MAX_COPIES or self.seed < 0:
-            raise ValueError(f"expected 1 to {MAX_COPIES} copies, and a seed of 0 or more")
+        if self.copies < 1 or self.seed < 0:
+            raise ValueError("expected 1 or more copies, and a seed of 0 or more")
 
 
 class Sample:
@@ -82,7 +82,7 @@ class Sample:
             theirs = self.terms[pattern].sum(axis=0)
             cuts = _percentile_cuts(theirs)
             bins = np.searchsorted(cuts, theirs, side="right") - 1
-            sums = np.array([np.bincount(bins, moment, len(cuts)) for moment in self._moments.T]).T
+            sums = np.array([np.bincount(bins, moment, len(cuts)) for moment in self._moments.T], float).T
             # An empty bin takes in its neighbours, until it holds someone.
             filled, reach = sums.copy(), 0
             while (empty := np.flatnonzero(filled[:, 0] == 0)).size:
@@ -119,10 +119,8 @@ def _people(written: Reference, predictor: Predictor) -> tuple[Dataset, FloatArr
     people = Dataset(size, {n: table_column(table, n, variables.blank.columns[n], gaps=True) for n in needed})
     if not snps:
         return people, weights
-    if size * written.copies * len(snps) > MAX_GENOTYPES:
-        raise written.place.error(
-            f"at most {MAX_GENOTYPES:,} genotypes can be simulated; ask for fewer `copies`"
-        )
+    if size * written.copies > (most := min(MAX_SIMULATED, MAX_GENOTYPES // len(snps))):
+        raise written.place.error(f"genotypes can be simulated for {most:,} people; ask for fewer `copies`")
     rows = np.tile(np.arange(size), written.copies)
     history = (
         table_numbers(table, written.family_history) == 1 if written.family_history else np.zeros(size, bool)

@@ -31,7 +31,11 @@ class _Regression(Model[Numbers]):
         """The linear predictor, the reasons where there is none, and the strata."""
         data = self.predictor.variables.complete(data)
         total, reasons = summed(self.predictor.contributions(data), len(data))
-        return total, reasons, as_levels(data.columns[STRATUM]) if self.predictor.strata else None
+        if not self.predictor.strata:
+            return total, reasons, None
+        strata = as_levels(data.columns[STRATUM])
+        unplaced = Categories.first_of({"the stratum is unknown": strata.codes < 0}, len(data))
+        return np.where(strata.codes < 0, np.nan, total), unplaced.otherwise(reasons), strata
 
 
 class LogisticModel(_Regression[PredictorNumbers]):
@@ -51,10 +55,11 @@ class LogisticModel(_Regression[PredictorNumbers]):
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         total, reasons, strata = self._linear(data)
+        notes = self.predictor.notes(data)
         if kind == "score":
-            return Computed(total[None], reasons, strata=strata)
+            return Computed(total[None], reasons, notes=notes, strata=strata)
         with np.errstate(over="ignore"):
-            return Computed(1 / (1 + np.exp(-total[None])), reasons)
+            return Computed(1 / (1 + np.exp(-total[None])), reasons, notes=notes)
 
 
 @frozen(kw_only=True)
@@ -105,13 +110,11 @@ class CoxModel(_Regression[CoxNumbers]):
         late = years > self._times[-1] + NOISE
         with np.errstate(over="ignore", invalid="ignore"):
             risks = np.where(late, np.nan, -np.expm1(-hazards * np.exp(total - self._centres[codes])))
-        refusals = {
-            "the stratum is unknown": codes < 0,
-            f"the baseline survival ends at {self._times[-1]:g} years": late.any(axis=0),
-        }
+        refusals = {f"the baseline survival ends at {self._times[-1]:g} years": late.any(axis=0)}
         between = np.any(~late & ~np.isin(years, self._times), axis=0)
         return Computed(
             risks,
             reasons.otherwise(Categories.first_of(refusals, len(data))),
-            notes={"the baseline survival was interpolated, at a constant hazard": between},
+            notes=self.predictor.notes(data)
+            | {"the baseline survival was interpolated, at a constant hazard": between},
         )

@@ -47,15 +47,15 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         return ("absolute", "net") if self.numbers.competing else ("net",)
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
-        data = self._at_entry(data)
+        notes, data = self.predictor.notes(data), self._at_entry(data)
         if self.projection.rule == "exact" or self.sample:
-            return self._compute(data, horizons, kind)
+            return evolve(self._compute(data, horizons, kind), notes=notes)
         # With whole ages, most cohorts hold few kinds of people.
         read = self.predictor.variables.roots(self._reads())
         own = [years for years in horizons if isinstance(years, np.ndarray)]
         rows, kinds = distinct([*(data.columns[name] for name in read), *own], len(data))
         computed = self._compute(data[rows], _taken(horizons, rows), kind)
-        return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds])
+        return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds], notes=notes)
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
         data = self.predictor.variables.complete(self._at_entry(data))
@@ -91,12 +91,14 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
 
         computed = self.projection.risks(data, horizons, kind, at_entry, None if self.sample else updated)
         if not self.sample:
-            return evolve(computed, reasons=computed.reasons and computed.reasons.otherwise(reasons))
-        if (rows := _with_gaps(terms, len(data))).size:
+            computed = evolve(
+                computed, reasons=reasons.otherwise(computed.reasons) if computed.reasons else reasons
+            )
+        elif (rows := _with_gaps(terms, len(data))).size:
             at_nodes = self._risks_at(self.sample.nodes, data[rows], _taken(horizons, rows), kind)
             weights = self.sample.matched(terms, rows)
-            computed.values[:, rows] = np.einsum("hrn,rn->hr", at_nodes, weights).clip(0, 1)
-        return computed
+            computed.values[:, rows] = np.einsum("hrn,rn->hr", at_nodes, weights)
+        return evolve(computed, values=computed.values.clip(0, 1))
 
     def _risks_at(
         self, nodes: FloatArray, data: Dataset, horizons: Sequence[Years], kind: Kind
@@ -140,7 +142,8 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         numbers, predictor = self.numbers, self.predictor
         roots = predictor.variables.roots
         given = {name for block in predictor.blocks for name in block.given}
-        if "age" in roots(self.projection.hazards.keys):
+        keys = self.projection.hazards.keys
+        if "age" in roots(keys):
             raise numbers.place.error(
                 "rates follow age by from_age and to_age, not by a variable made from age"
             )
@@ -154,9 +157,13 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
                 )
         if not numbers.reference:
             predictor.require_averages(self.spec)
+        elif twice := sorted(roots(keys) & roots(predictor.reads)):
+            raise numbers.place.at("effects").error(
+                f"{twice[0]} would count twice, in a term and in the rates; keep one"
+            )
         if numbers.standardise == "population":
-            fixed = roots({"age", *given, *self.projection.hazards.keys}) | predictor.distributed
-            if left := sorted(roots(predictor.reads, predictor.distributed) - fixed):
+            described = {"age", *keys} | predictor.distributed
+            if left := sorted(roots(predictor.reads, described) - described):
                 raise numbers.place.at("population").error(
                     f"standardising needs the distribution of every risk factor; add {', '.join(left)}"
                 )

@@ -59,7 +59,7 @@ SpecTable: TypeAlias = TableFile | InlineTable
 
 def row_error(table: SpecTable, row: int, message: str) -> InputError:
     if isinstance(table, InlineTable):
-        return table.place.at(row + 1).error(message)
+        return table.place.at(int(row) + 1).error(message)
     return InputError(f"{table.path}, line {table.lines[row]}: {message}")
 
 
@@ -172,7 +172,7 @@ class Schedule:
 
     @property
     def by_age(self) -> bool:
-        return self.values.shape[1] > 1
+        return len(self.values[0]) > 1
 
 
 def _spans(table: SpecTable, size: int, *, by_age: bool) -> tuple[IntArray, IntArray, int]:

@@ -81,7 +81,7 @@ class Term:
     levels: Mapping[str, Effect] | tuple[str, ...] = ()
     bands: Mapping[str, Effect] | tuple[str, ...] = ()
     reference: str | None = None
-    """The reference level, where the effects do not show it. Default: the first."""
+    """In a fit file, the reference level. Default: the first."""
     knots: tuple[float, ...] = ()
     """Of a restricted cubic spline, in Harrell's basis."""
     times: Expression | None = None
@@ -183,6 +183,10 @@ class Shape:
     def effects(self) -> list[Effect]:
         """What the spec gives for each level, or for the number."""
         term = self.term
+        if term.reference:
+            raise term.place.at("reference").error(
+                "this is used only in a fit file; write `LEVEL: reference`"
+            )
         if isinstance(listed := term.levels or term.bands, Mapping):
             return [listed[level] for level in self.levels]
         if self.levels or term.effect is None:
@@ -200,7 +204,7 @@ class Shape:
         # The extra stratum and level are where a code of -1 lands.
         tables = np.full(np.add(coefficients.shape, (0, 1, 1)), np.nan)
         tables[:, :-1, :-1] = coefficients
-        cells = strata * tables.shape[2] + codes
+        cells = strata * (max(len(self.levels), 1) + 1) + codes
         total = sum(table.take(cells) * basis for table, basis in zip(tables, bases, strict=True))
         return np.broadcast_to(self._applied(total, data), len(data))
 

@@ -15,7 +15,10 @@ notes:
     calculator's 400 average risks to 1e-9. All 36 hazard ratios of Table 2 that the model uses come out to their
     printed digits. No official risk of an individual woman was available to compare with.
   - >-
-    AGREEMENT
+    In a cohort built from Table 1, the largest gaps between mean 5- or 10-year risk and that of Table 3 are:
+    full cohort 0.5%, age 4.1%, density 3.2%, family history 0.9%, race 9.1% and biopsy result 13.4%. Table 1
+    does not give age by race or by biopsy result, so that cohort has one mix of ages for all races, and one for
+    all results.
   - >-
     The hazard ratios are taken at the age of entry, rounded down to whole years, and kept for the whole
     projection. They multiply the rates of invasive cancer and of DCIS. Below 40 and above 70 their curves
