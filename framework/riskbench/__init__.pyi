@@ -71,3 +71,4 @@ from .data.cells import Cells as Cells
 from .columns import is_unknown as is_unknown
 from .metrics.arrays import binary_auc as binary_auc
 from .metrics.arrays import binary_roc as binary_roc
+from .errors import choices as choices

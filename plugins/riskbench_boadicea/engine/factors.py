@@ -1,0 +1,138 @@
+"""A woman's own risk factors and polygenic score, and how the factors vary in the population."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import BoolArray, Dataset, FloatArray, IntArray
+from riskbench_boadicea.engine.genetics import binomial_shares
+from riskbench_boadicea.engine.numbers import CategoryFactor, NormalFactor, Numbers, by_age
+
+_NORMAL_BINS = 5
+_NO_VARIANCE = 1e-5  # relative; below it the higher moments are lost to rounding
+
+
+@frozen(eq=False)
+class Factor:
+    """A woman's value for it is the index of her category, or her standard deviations from the mean."""
+
+    declared: CategoryFactor | NormalFactor
+    shares: FloatArray
+    table: FloatArray
+    """(categories, ages): the relative risks. A normal factor's categories are bins of the population."""
+
+    @classmethod
+    def all_of(cls, numbers: Numbers) -> tuple[Self, ...]:
+        ones, factors = np.ones(numbers.end_age), []
+        for factor in numbers.risk_factors.values():
+            shares = np.array([category.share for category in factor.categories])
+            table = np.array([by_age(category.relative_risk, ones) for category in factor.categories])
+            factors.append(cls(factor, shares / shares.sum(), table))
+        for normal in numbers.normal_risk_factors.values():
+            shares, slope = binomial_shares(_NORMAL_BINS - 1), normal.log_relative_risk
+            means = math.exp(slope**2 / 2) * bin_weights(shares, np.array([slope]), np.ones(1))[0]
+            factors.append(cls(normal, shares, means[:, None] ** (np.arange(len(ones)) >= normal.from_age)))
+        return tuple(factors)
+
+    @property
+    def from_now(self) -> bool:
+        return isinstance(self.declared, CategoryFactor) and self.declared.from_now
+
+    def values(self, data: Dataset) -> FloatArray:
+        """NaN where it is unknown."""
+        declared, size = self.declared, len(data)
+        if isinstance(declared, NormalFactor):
+            return (declared.value.numbers(data.columns, size, strict=True) - declared.mean) / declared.sd
+        values = np.full(size, np.nan)
+        for index, category in reversed(list(enumerate(declared.categories))):
+            if category.when:
+                holds = category.when.numbers(data.columns, size, strict=True)
+                values = np.where(holds == 0, values, np.where(np.isnan(holds), np.nan, index))
+        return values
+
+    def relative_risks(self, values: FloatArray, now: IntArray) -> FloatArray:
+        """(women, ages), for known values."""
+        if isinstance(self.declared, NormalFactor):
+            acts = np.arange(self.table.shape[1]) >= self.declared.from_age
+            return np.where(acts, np.exp(self.declared.log_relative_risk * values)[:, None], 1.0)
+        return np.where(self._acts(now), self.table[values.astype(int)], 1.0)
+
+    def in_population(self, now: IntArray) -> FloatArray:
+        """(len(now), categories, ages); the first axis is 1 if the present age does not matter."""
+        return np.where(self._acts(now)[:, None], self.table, 1.0)
+
+    def _acts(self, now: IntArray) -> BoolArray:
+        ages = self.table.shape[1]
+        if not (isinstance(self.declared, CategoryFactor) and self.declared.from_now):
+            return np.ones((1, ages), dtype=bool)
+        since = np.arange(ages) - now[:, None]
+        return (since >= 0) & (since < (self.declared.for_years or ages))
+
+
+@frozen(eq=False)
+class Spread:
+    """How the product of the known factors varies in the population, for each group of women.
+
+    Their joint categories run to millions. But the factors are independent, so the moments of the product
+    are products of moments; at each age, three points with its first five moments stand for it.
+    """
+
+    points: FloatArray
+    shares: FloatArray
+    """Both (points, groups, ages), with the lowest point first."""
+    slopes: FloatArray
+    """(groups, ages, ages): the regression of the product at the last axis's age on that at the other's."""
+
+    @classmethod
+    def none(cls, ages: int) -> Self:
+        return cls(np.ones((1, 1, ages)), np.ones((1, 1, ages)), np.zeros((1, ages, ages)))
+
+    @classmethod
+    def of(cls, factors: Sequence[Factor], known: BoolArray, now: IntArray, ages: int) -> Self:
+        """`known` is (groups, factors), and `now` each group's age."""
+        moments, products = np.ones((len(now), 5, ages)), np.ones((len(now), ages, ages))
+        for factor, groups in zip(factors, known.T, strict=True):
+            risks = factor.in_population(now[groups])
+            moments[groups] *= np.stack([factor.shares @ risks**power for power in range(1, 6)], axis=1)
+            products[groups] *= (risks.transpose(0, 2, 1) * factor.shares) @ risks
+        mean = moments[:, 0]
+        variance = moments[:, 1] - mean**2
+        variance[variance < _NO_VARIANCE * mean**2] = np.inf
+        slopes = (products - mean[:, :, None] * mean[:, None, :]) / variance[:, :, None]
+
+        # The moments change at few ages, so solve only there.
+        changed = np.any(np.diff(moments, prepend=0) != 0, axis=1)
+        points, shares = _three_points(moments.transpose(1, 0, 2)[:, changed], variance[changed])
+        latest = np.cumsum(changed).reshape(changed.shape) - 1
+        return cls(points.T[:, latest], shares.T[:, latest], slopes)
+
+
+def _three_points(moments: FloatArray, variance: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Gauss quadrature from the first five raw moments, by the eigenvalues of the Jacobi matrix."""
+    mean, raw = moments[0], [np.ones_like(variance), *moments]
+    m3, m4, m5 = (
+        sum(math.comb(power, k) * raw[k] * (-mean) ** (power - k) for k in range(power + 1))
+        / variance ** (power / 2)
+        for power in (3, 4, 5)
+    )
+    room = m4 - m3**2 - 1  # 0 where two points are all there is
+    has_third = room > 1e-4
+    jacobi = np.zeros((len(mean), 3, 3))
+    jacobi[:, 1, 0], jacobi[:, 1, 1] = 1, m3
+    jacobi[has_third, 2, 1] = np.sqrt(room[has_third])
+    jacobi[has_third, 2, 2] = (m5 - 2 * m3 * m4 + m3**3)[has_third] / room[has_third]
+    nodes, vectors = np.linalg.eigh(jacobi)
+    sd = np.sqrt(np.where(np.isfinite(variance), variance, 0))
+    return mean[:, None] + sd[:, None] * nodes, vectors[:, 0] ** 2
+
+
+def bin_weights(shares: FloatArray, means: FloatArray, sds: FloatArray) -> FloatArray:
+    """Each normal's mass over the standard normal's, in bins where the latter has these shares."""
+    edges = np.array([NormalDist().inv_cdf(share) for share in np.cumsum(shares)[:-1]])
+    scores = (edges - means[:, None]) / np.maximum(sds, 1e-12)[:, None]
+    below = np.frompyfunc(math.erfc, 1, 1)(-scores / math.sqrt(2)).astype(np.float64) / 2
+    return np.asarray(np.diff(below, prepend=0, append=1) / shares)

@@ -1,0 +1,99 @@
+"""How a major locus and a polygene are inherited. A person's state is a genotype and a polygene level."""
+
+from functools import cached_property
+from math import comb
+from typing import NamedTuple, Self
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import FloatArray, IntArray
+
+_VECTOR = 8
+
+
+class Transmission(NamedTuple):
+    """The tables that peeling reads.
+
+    A child's state does not depend on which parent has which genotype, nor on which has which level. So a
+    couple's state is an unordered pair of genotypes by an unordered pair of levels.
+    """
+
+    couples: IntArray
+    """(genotype pairs, 2): the two genotypes."""
+    offspring: IntArray
+    """(genotype pairs, 4): the child's equally likely genotypes."""
+    levels: FloatArray
+    """(3, levels, level pairs): whether a level is a pair's first; its second; its chance in a child."""
+    orderings: FloatArray
+    """(genotype pairs, level pairs): a half for each pair of equals, which would be counted twice."""
+
+
+@frozen(eq=False)
+class Genetics:
+    alleles: IntArray
+    """(genotypes, 2): a parent hands on either with probability 1/2."""
+    genotype_of: IntArray
+    """(alleles, alleles), symmetric: the genotype of a child who received these two."""
+    loci: int
+    """The hypergeometric polygene has 2 * loci + 1 levels."""
+
+    @classmethod
+    def of(cls, genes: int, loci: int) -> Self:
+        """One locus, at which allele 0 is normal and allele k is a variant of the k-th gene."""
+        alleles = np.column_stack(np.triu_indices(genes + 1))
+        genotype_of = np.empty((genes + 1, genes + 1), dtype=np.int64)
+        genotype_of[*alleles.T] = genotype_of[*alleles.T[::-1]] = np.arange(len(alleles))
+        return cls(alleles, genotype_of, loci)
+
+    @cached_property
+    def classes(self) -> IntArray:
+        """The first gene of which each genotype holds a variant, counted from 1; 0 for a non-carrier."""
+        return np.where(self.alleles[:, 0] > 0, self.alleles[:, 0], self.alleles[:, 1])
+
+    @property
+    def level_shares(self) -> FloatArray:
+        return binomial_shares(2 * self.loci)
+
+    @property
+    def level_values(self) -> FloatArray:
+        """The polygene at each level, in standard deviations."""
+        return np.arange(-self.loci, self.loci + 1) / (np.sqrt(self.loci / 2) or 1.0)
+
+    def founders(self, frequencies: FloatArray) -> FloatArray:
+        """(genotypes, levels): Hardy-Weinberg proportions, given the frequency of each gene's variant."""
+        shares = np.concatenate([[1 - frequencies.sum()], frequencies])
+        genotypes = np.bincount(self.genotype_of.ravel(), np.outer(shares, shares).ravel())
+        return np.outer(genotypes, self.level_shares)
+
+    def by_class(self, states: FloatArray) -> FloatArray:
+        """Sum (..., genotypes, levels) to (..., classes, levels)."""
+        return np.eye(len(self.genotype_of))[:, self.classes] @ states
+
+    @cached_property
+    def transmission(self) -> Transmission:
+        one, other = np.triu_indices(len(self.alleles))
+        offspring = self.genotype_of[self.alleles[one, :, None], self.alleles[other, None, :]]
+
+        count = 2 * self.loci + 1
+        first, second = np.triu_indices(count)
+        handed_on = [
+            [comb(level, high) * comb(count - 1 - level, self.loci - high) for high in range(self.loci + 1)]
+            for level in range(count)
+        ] / np.float64(comb(2 * self.loci, self.loci))
+        child = [np.convolve(handed_on[a], handed_on[b]) for a, b in zip(first, second, strict=True)]
+        levels = np.stack([np.eye(count)[:, first], np.eye(count)[:, second], np.transpose(child)])
+        orderings = np.outer(np.where(one == other, 0.5, 1), np.where(first == second, 0.5, 1))
+
+        # Empty pairs fill the last axis to whole vector registers.
+        padding = (0, -len(first) % _VECTOR)
+        return Transmission(
+            np.column_stack([one, other]),
+            np.ascontiguousarray(offspring.reshape(-1, 4)),
+            np.ascontiguousarray(np.pad(levels, [(0, 0), (0, 0), padding])),
+            np.pad(orderings, [(0, 0), padding]),
+        )
+
+
+def binomial_shares(trials: int) -> FloatArray:
+    return np.array([comb(trials, count) / 2**trials for count in range(trials + 1)])

@@ -1,0 +1,127 @@
+"""One cancer's hazard by gene class and polygene level, constrained to give the population's incidence."""
+
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import FloatArray, IntArray
+from riskbench_boadicea.engine.factors import Spread
+from riskbench_boadicea.engine.genetics import Genetics
+from riskbench_boadicea.engine.numbers import Cancer, Numbers, by_age
+from riskbench_boadicea.engine.rates import Rates
+
+_LEAST_INCIDENCE = 1e-12  # so that a diagnosis at an age with no registered cases is rare, not impossible
+
+
+@frozen(eq=False)
+class Hazards:
+    """Some people's hazards, constant within each year of age."""
+
+    yearly: FloatArray
+    """(profiles, ages, classes, levels)"""
+    before: FloatArray
+    """The sum over earlier ages."""
+    profile: IntArray
+    """Each person's."""
+
+    @classmethod
+    def of(cls, yearly: FloatArray, profile: IntArray) -> Self:
+        before = np.zeros_like(yearly)
+        for age in range(1, yearly.shape[1]):
+            np.add(before[:, age - 1], yearly[:, age - 1], out=before[:, age])
+        return cls(yearly, before, profile)
+
+    def __getitem__(self, people: IntArray) -> "Hazards":
+        return Hazards(self.yearly, self.before, self.profile[people])
+
+    @property
+    def end_age(self) -> int:
+        return int(self.yearly.shape[1])
+
+    def at(self, ages: FloatArray) -> FloatArray:
+        return self.yearly[self.profile, self._year(ages)]
+
+    def up_to(self, ages: FloatArray) -> FloatArray:
+        """The cumulative hazard, which stops growing at the end age."""
+        year = self._year(ages)
+        part = np.minimum(ages, self.end_age) - year
+        return self.before[self.profile, year] + part[:, None, None] * self.yearly[self.profile, year]
+
+    def _year(self, ages: FloatArray) -> IntArray:
+        return np.minimum(ages, self.end_age - 1).astype(np.int64)
+
+
+@frozen(eq=False)
+class Constraint:
+    """What one cancer's hazards must average to."""
+
+    cancer: Cancer
+    incidence: Rates
+    at_birth: FloatArray
+    """(classes, levels): the population's shares."""
+    relative_risks: FloatArray
+    """(ages, genes)"""
+    polygene: FloatArray
+    """(ages, levels): the polygene's hazard ratios."""
+
+    @classmethod
+    def of(cls, numbers: Numbers, name: str, incidence: Rates, genetics: Genetics) -> Self:
+        cancer, ones = numbers.cancers[name], np.ones(numbers.end_age)
+        variance = by_age(cancer.variance or {}, 0 * ones, may_be_zero=True)
+        risks = np.empty((len(ones), len(numbers.genes)))
+        for column, gene in zip(risks.T, numbers.genes.values(), strict=True):
+            column[:] = by_age(gene.relative_risks.get(name, {}), ones)
+            assumed = by_age(gene.variance_assumed.get(name, {}), column)
+            variance += _explained(gene.frequency, assumed) - _explained(gene.frequency, column)
+        if variance.min() < 0:
+            raise cancer.place.error(
+                f"at age {variance.argmin()} the genes explain more than the whole variance"
+            )
+        at_birth = genetics.by_class(genetics.founders(numbers.frequencies[0]))
+        return cls(
+            cancer, incidence, at_birth, risks, np.exp(np.outer(np.sqrt(variance), genetics.level_values))
+        )
+
+    def solve(self, cohorts: IntArray, spread: Spread) -> tuple[FloatArray, FloatArray]:
+        """Each class's baseline hazard, and its share of the cases: both (groups, ages, classes).
+
+        Going up in age, among those still free of the cancer, each gene's carriers have its relative risk
+        times the incidence, and non-carriers have what is left.
+        """
+        incidence = np.maximum(self.incidence.yearly[cohorts], _LEAST_INCIDENCE)
+        groups, ages = incidence.shape
+        free = np.repeat(self.at_birth[None], groups, axis=0)
+        baselines, cases = np.empty((2, groups, ages, len(self.at_birth)))
+        history = np.empty((groups, ages, self.at_birth.size))
+        for age in range(ages):
+            # The past has thinned out the women with high risk factors, the more so in high-risk states.
+            points, shares = spread.points[:, :, age, None, None], spread.shares[:, :, age, None, None]
+            thinning = (spread.slopes[:, age, None, :age] @ history[:, :age]).reshape(free.shape)
+            shares = shares * np.exp((points[0] - points) * thinning)
+            shares *= free / shares.sum(axis=0)
+
+            classes = free.sum(axis=2)
+            cases[:, age, 1:] = self.relative_risks[age] * classes[:, 1:] / classes.sum(axis=1, keepdims=True)
+            cases[:, age, 0] = 1 - cases[:, age, 1:].sum(axis=1)
+            if cases[:, age, 0].min() <= 0:
+                raise self.cancer.place.error(
+                    f"at age {age} carriers alone would have more than all the cases; "
+                    "lower the genes' frequencies or relative risks"
+                )
+            exposed = (shares * points).sum(axis=0) @ self.polygene[age]
+            baselines[:, age] = cases[:, age] * (incidence[:, age] * classes.sum(axis=1))[:, None] / exposed
+            hazards = baselines[:, age, :, None] * self.polygene[age]
+            history[:, age] = hazards.reshape(groups, -1)
+            free = np.maximum((shares * np.exp(-points * hazards)).sum(axis=0), 1e-300)
+        return baselines, cases
+
+    def hazards(self, baselines: FloatArray, profile: IntArray) -> Hazards:
+        return Hazards.of(baselines[..., None] * self.polygene[:, None], profile)
+
+
+def _explained(frequency: float, relative_risks: FloatArray) -> FloatArray:
+    """The variance of the log hazard that a gene accounts for."""
+    others = (1 - frequency) ** 2
+    carriers = 1 - others
+    return np.log((others + carriers * relative_risks**2) / (others + carriers * relative_risks) ** 2)

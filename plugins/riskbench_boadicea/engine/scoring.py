@@ -1,0 +1,177 @@
+"""Risks and carrier probabilities for many women, a batch of families at a time."""
+
+from functools import partial
+
+import numpy as np
+from attrs import evolve, frozen
+
+from riskbench import FloatArray, IntArray, run_all
+from riskbench_boadicea.engine.disease import Disease
+from riskbench_boadicea.engine.factors import Spread, bin_weights
+from riskbench_boadicea.engine.hazards import Hazards
+from riskbench_boadicea.engine.loops import ratio
+from riskbench_boadicea.engine.peeling import peel
+from riskbench_boadicea.engine.rates import Rates
+from riskbench_boadicea.pedigree import Pedigrees
+
+PEOPLE_IN_A_BATCH = 1500
+GROUPS_IN_A_BATCH = 64
+
+
+@frozen(eq=False)
+class Women:
+    """Those to be scored: what is known of each beyond her pedigree. NaN is unknown."""
+
+    person: IntArray
+    age: FloatArray
+    """The age that she is taken to have reached, and from which her risk runs."""
+    years: FloatArray
+    """(women, horizons)"""
+    factors: FloatArray
+    """(women, factors)"""
+    score: FloatArray
+    """(women, 2): the polygenic score's z and alpha."""
+
+    def __getitem__(self, rows: IntArray) -> "Women":
+        return Women(
+            self.person[rows], self.age[rows], self.years[rows], self.factors[rows], self.score[rows]
+        )
+
+
+@frozen(eq=False)
+class Scores:
+    risks: FloatArray
+    """(women, horizons). They stop at the end age, and mean nothing for a woman who is not at risk."""
+    classes: FloatArray
+    """(women, classes): all 0 if the family's data are impossible."""
+    tangles: dict[int, IntArray]
+    """For each family whose loops cost too much, the people on them."""
+
+
+@frozen(eq=False)
+class _Batch:
+    pedigrees: Pedigrees
+    women: Women
+    baselines: FloatArray
+    """(groups, ages, classes)"""
+    group: IntArray
+
+
+def score(disease: Disease, pedigrees: Pedigrees, women: Women, mortality: Rates | None) -> Scores:
+    """With `mortality` the risks are absolute, and otherwise net."""
+    baselines, group = _baselines(disease, pedigrees.born[women.person], women)
+    family = pedigrees.family[women.person]
+    families, place = np.unique(family, return_inverse=True)
+    batch_of = (np.cumsum(np.diff(pedigrees.starts)[families]) // PEOPLE_IN_A_BATCH)[place]
+    order = np.argsort(batch_of, kind="stable")
+    row_sets = np.split(order, np.flatnonzero(np.diff(batch_of[order])) + 1)
+
+    batches = []
+    for rows in row_sets:
+        taken = np.unique(family[rows])
+        local = evolve(women[rows], person=np.searchsorted(pedigrees.members(taken), women.person[rows]))
+        groups, local_group = np.unique(group[rows], return_inverse=True)
+        batches.append(_Batch(pedigrees.take(taken), local, baselines[groups], local_group))
+    parts = run_all(partial(_score_batch, disease, mortality), batches, label="Peeling")
+
+    tangles = {}
+    for rows, part in zip(row_sets, parts, strict=True):
+        taken = np.unique(family[rows])
+        tangles |= {
+            int(taken[each]): pedigrees.members(taken)[people] for each, people in part.tangles.items()
+        }
+    back = np.argsort(order)
+    return Scores(
+        np.concatenate([part.risks for part in parts])[back],
+        np.concatenate([part.classes for part in parts])[back],
+        tangles,
+    )
+
+
+def _baselines(disease: Disease, born: FloatArray, women: Women) -> tuple[FloatArray, IntArray]:
+    """Solve the constraint once for each group of women who share a cohort and a set of known factors."""
+    known = ~np.isnan(women.factors)
+    timed = known[:, np.array([factor.from_now for factor in disease.factors], dtype=bool)].any(axis=1)
+    keys = np.column_stack([disease.predicted.constraint.incidence.cohort(born), _now(women) * timed, known])
+    first, group = _distinct(keys)
+    parts = np.split(keys[first], range(GROUPS_IN_A_BATCH, len(first), GROUPS_IN_A_BATCH))
+    return np.concatenate(run_all(partial(_solve, disease), parts)), group
+
+
+def _solve(disease: Disease, keys: IntArray) -> FloatArray:
+    spread = Spread.of(disease.factors, keys[:, 2:].astype(bool), keys[:, 1], disease.numbers.end_age)
+    return disease.predicted.constraint.solve(keys[:, 0], spread)[0]
+
+
+def _score_batch(disease: Disease, mortality: Rates | None, batch: _Batch) -> Scores:
+    pedigrees, women, genetics = batch.pedigrees, batch.women, disease.genetics
+    histories = disease.log_histories(pedigrees, np.arange(len(pedigrees)), pedigrees.age)
+    evidence = disease.evidence(pedigrees, histories)
+    peeled = peel(genetics, pedigrees, disease.founders(pedigrees), evidence, women.person)
+    states = genetics.by_class(peeled.posteriors)
+    states[~np.isfinite(peeled.log_likelihoods)[pedigrees.family[women.person]]] = 0
+
+    # Her risk factors, her score and a new age change only her own term, so swap it in her posterior.
+    hazards = _own_hazards(disease, batch)
+    change = disease.log_histories(pedigrees, women.person, women.age, hazards) - histories[women.person]
+    states *= np.exp(change - change.max(axis=(1, 2), keepdims=True))
+    scored = ~np.isnan(women.score).any(axis=1)
+    z, alpha = women.score[scored].T
+    states[scored] *= bin_weights(genetics.level_shares, alpha * z, np.sqrt(1 - alpha**2))[:, None]
+    states = ratio(states, states.sum(axis=(1, 2), keepdims=True))
+
+    cancer = disease.predicted.constraint.cancer
+    affected = pedigrees.cancer(cancer.diagnosis).affected[women.person]
+    scale = np.where(affected, cancer.second.hazard_ratio if cancer.second else 1.0, 1.0)
+    deaths = mortality and mortality.yearly[mortality.cohort(pedigrees.born[women.person])]
+    start = np.fmin(women.age, hazards.end_age)
+    ends = np.minimum(start + women.years.T, hazards.end_age)
+    risks = [_risk(states, hazards, scale, deaths, start, end) for end in ends]
+    return Scores(np.transpose(risks), states.sum(axis=2), peeled.tangles)
+
+
+def _own_hazards(disease: Disease, batch: _Batch) -> Hazards:
+    first, profile = _distinct(np.column_stack([batch.group, batch.women.factors]))
+    women, baselines = batch.women[first], batch.baselines[batch.group[first]]
+    for factor, values in zip(disease.factors, women.factors.T, strict=True):
+        known = ~np.isnan(values)
+        baselines[known] *= factor.relative_risks(values[known], _now(women)[known])[:, :, None]
+    return disease.predicted.constraint.hazards(baselines, profile)
+
+
+def _risk(
+    states: FloatArray,
+    hazards: Hazards,
+    scale: FloatArray,
+    deaths: FloatArray | None,
+    start: FloatArray,
+    end: FloatArray,
+) -> FloatArray:
+    """The posterior mean risk. `deaths` is each woman's mortality by age."""
+    past = hazards.up_to(start)
+
+    def net(ages: FloatArray) -> FloatArray:
+        risks = -np.expm1(scale[:, None, None] * (past - hazards.up_to(ages)))
+        return np.asarray(np.minimum(np.einsum("ncl,ncl->n", states, risks), 1))
+
+    if deaths is None:
+        return net(end)
+    # Each year's net risk counts as far as she is alive, on average, during that year.
+    risk, net_so_far, alive, now = np.zeros(len(start)), np.zeros(len(start)), np.ones(len(start)), start
+    while np.any(now < end):
+        then = np.minimum(np.floor(now) + 1, end)
+        year = np.minimum(now, hazards.end_age - 1).astype(np.int64)
+        dying, net_then = deaths[np.arange(len(now)), year] * (then - now), net(then)
+        risk += (net_then - net_so_far) * alive * np.exp(-dying / 2)
+        net_so_far, alive, now = net_then, alive * np.exp(-dying), then
+    return risk
+
+
+def _now(women: Women) -> IntArray:
+    return np.nan_to_num(women.age).astype(np.int64)
+
+
+def _distinct(keys: FloatArray | IntArray) -> tuple[IntArray, IntArray]:
+    """The first of each set of equal rows, and each row's set. Rows compare as bytes, so NaN equals NaN."""
+    rows = np.ascontiguousarray(keys).view((np.void, keys.itemsize * keys.shape[1]))[:, 0]
+    return np.unique(rows, return_index=True, return_inverse=True)[1:]
