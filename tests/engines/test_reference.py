@@ -73,3 +73,10 @@ def test_simulated_genotypes_lean_towards_risk_with_a_family_history():
 def test_mistakes(terms, table, message):
     with pytest.raises(InputError, match=message):
         with_sample(terms, {"x": MEASURED}, table)
+
+
+def test_a_known_value_outside_a_terms_bands_is_not_treated_as_unknown():
+    model = with_sample("x: {bands: {from 1: 0, from 2: 1}}", {"x": MEASURED}, [["x"], [1], [2]])
+    prediction = predicted(model, [5], age=45, x=[0, None])
+    assert list(np.isnan(prediction.values[0])) == [True, False]
+    assert prediction.reasons.counts() == {"the term x cannot be worked out from the inputs": 1}

@@ -70,10 +70,8 @@ class Projection:
         covered = (ages >= first) & (ends <= last + NOISE)
         ends = np.where(covered, np.minimum(ends, last), -np.inf)
 
-        risks, survival = (
-            np.zeros(ends.shape) + np.where(np.isnan(log_ratios), np.nan, 0),
-            np.ones(ends.shape),
-        )
+        risks, survival = np.zeros(ends.shape), np.ones(ends.shape)
+        risks[:, np.isnan(log_ratios)] = np.nan
         lost = np.zeros(len(data), dtype=bool)
         rows: slice | IntArray = slice(None)
         starts, updates = ages, self._updates if updated else self._updates[-1:]
@@ -118,7 +116,8 @@ class _Steps:
         begins = np.append(True, np.diff(rates).any(axis=(0, 1)) | (rule != "exact"))
         self.piece_of_year = np.cumsum(begins) - 1
         self.stops = np.append(np.flatnonzero(begins)[1:], np.inf)
-        self.own, self.scaled, self.unscaled = rates[:, :, begins].reshape(3, -1)
+        self.rates = rates[:, :, begins].reshape(3, -1)
+        """The disease's hazard, all that the relative risk multiplies, and all that it does not."""
 
     def advance(
         self, groups: IntArray, starts: FloatArray, ends: FloatArray, ratios: FloatArray
@@ -134,11 +133,10 @@ class _Steps:
                 for _ in range(1 + np.max(crossed, where=end > ages, initial=0)):
                     reached = np.minimum(self.stops.take(pieces, mode="clip"), end)
                     cells = offsets + pieces
-                    own = self.own.take(cells, mode="clip") * ratio
-                    total = self.scaled.take(cells, mode="clip") * ratio + self.unscaled.take(
-                        cells, mode="clip"
+                    own, scaled, unscaled = (rates.take(cells, mode="clip") for rates in self.rates)
+                    event, surviving = _step(
+                        self.rule, own * ratio, scaled * ratio + unscaled, reached - ages
                     )
-                    event, surviving = _step(self.rule, own, total, reached - ages)
                     risks[rows] += survival[rows] * event
                     survival[rows] *= surviving
                     ages, pieces = reached, pieces + 1

@@ -1,12 +1,12 @@
 """The plain engine for relative risks joined to a population's incidence and competing rates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench.columns import FloatArray, IntArray
+from riskbench.columns import FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
 from riskbench.engines.predictor import Predictor, PredictorNumbers, summed
@@ -52,19 +52,20 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
             return evolve(self._compute(data, horizons, kind), notes=notes)
         # With whole ages, most cohorts hold few kinds of people.
         read = self.predictor.variables.roots(self._reads())
-        own = [years for years in horizons if isinstance(years, np.ndarray)]
-        rows, kinds = distinct([*(data.columns[name] for name in read), *own], len(data))
+        rows, kinds = _alike(data, read, horizons)
         computed = self._compute(data[rows], _taken(horizons, rows), kind)
         return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds], notes=notes)
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
         data = self.predictor.variables.complete(self._at_entry(data))
         terms = self._terms(data)
-        if self.sample and (rows := _with_gaps(terms, len(data))).size:
+        if self.sample and (rows := self._with_gaps(terms, data)).size:
             rest = np.zeros(len(data))
             rest[rows] = self.sample.matched(terms, rows) @ self.sample.nodes
-            terms = {name: np.nan_to_num(values) for name, values in terms.items()}
-            rest[rows] -= summed(terms, len(data))[0][rows]
+            for name, values in terms.items():
+                terms[name] = values = values.copy()
+                values[rows] = np.nan_to_num(values[rows])
+                rest[rows] -= values[rows]
             terms["unknown terms"] = rest
         if self.numbers.standardise in ("attributable", "reference"):
             terms[STANDARDISATION] = self.projection.log_baseline_share(data)
@@ -90,25 +91,30 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
             return summed(self._terms(variables.complete(self._at_entry(people))), len(people))[0]
 
         computed = self.projection.risks(data, horizons, kind, at_entry, None if self.sample else updated)
-        if not self.sample:
-            computed = evolve(
-                computed, reasons=reasons.otherwise(computed.reasons) if computed.reasons else reasons
-            )
-        elif (rows := _with_gaps(terms, len(data))).size:
+        if self.sample and (rows := self._with_gaps(terms, data)).size:
             at_nodes = self._risks_at(self.sample.nodes, data[rows], _taken(horizons, rows), kind)
             weights = self.sample.matched(terms, rows)
             computed.values[:, rows] = np.einsum("hrn,rn->hr", at_nodes, weights)
-        return evolve(computed, values=computed.values.clip(0, 1))
+            reasons.codes[rows] = -1
+        return Computed(computed.values.clip(0, 1), reasons.otherwise(computed.reasons or reasons))
+
+    def _with_gaps(self, terms: Mapping[str, FloatArray], data: Dataset) -> IntArray:
+        """The rows that lack terms only because inputs are unknown."""
+        gaps, faults = np.zeros((2, len(data)), dtype=bool)
+        for name, term in self.predictor.terms.items():
+            if (missing := np.isnan(terms[name])).any():
+                inputs = self.predictor.variables.roots(term.reads)
+                gaps |= missing
+                faults |= missing & ~np.any([is_unknown(data.columns[each]) for each in inputs], axis=0)
+        return np.flatnonzero(gaps & ~faults)
 
     def _risks_at(
         self, nodes: FloatArray, data: Dataset, horizons: Sequence[Years], kind: Kind
     ) -> FloatArray:
         """Risks by horizon, row and node: at each of these values of the linear predictor."""
-        people = Dataset(
-            len(data), {name: data.columns[name] for name in ("age", *self.projection.hazards.keys)}
-        )
-        own = [years for years in horizons if isinstance(years, np.ndarray)]
-        rows, kinds = distinct([*people.columns.values(), *own], len(data))
+        read = ("age", *self.projection.hazards.keys)
+        people = Dataset(len(data), {name: data.columns[name] for name in read})
+        rows, kinds = _alike(data, read, horizons)
         copies = np.repeat(rows, len(nodes))
         computed = self.projection.risks(
             people[copies], _taken(horizons, copies), kind, np.tile(nodes, len(rows))
@@ -143,6 +149,8 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         roots = predictor.variables.roots
         given = {name for block in predictor.blocks for name in block.given}
         keys = self.projection.hazards.keys
+        if STANDARDISATION in predictor.terms:
+            raise numbers.place.at("effects").error(f"the name {STANDARDISATION} is taken; rename this term")
         if "age" in roots(keys):
             raise numbers.place.error(
                 "rates follow age by from_age and to_age, not by a variable made from age"
@@ -169,9 +177,10 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
                 )
 
 
+def _alike(data: Dataset, names: Iterable[str], horizons: Sequence[Years]) -> tuple[IntArray, IntArray]:
+    own = [years for years in horizons if isinstance(years, np.ndarray)]
+    return distinct([*(data.columns[name] for name in names), *own], len(data))
+
+
 def _taken(horizons: Sequence[Years], rows: IntArray) -> list[Years]:
     return [years[rows] if isinstance(years, np.ndarray) else years for years in horizons]
-
-
-def _with_gaps(terms: Mapping[str, FloatArray], size: int) -> IntArray:
-    return np.flatnonzero(np.isnan(sum(terms.values(), np.zeros(size))))
