@@ -51,7 +51,8 @@ class Site:
         if cancer.second:
             second = pedigrees.cancer(cancer.second.diagnosis)[people]
             rows = np.flatnonzero(counted & first.affected & (second.status != Finding.UNKNOWN))
-            start = np.floor(first.age[rows]) + 1
+            # Both may be diagnosed at one age, so the year of the first is already a year at risk.
+            start = np.floor(first.age[rows])
             logs[rows] += _spell(
                 hazards[rows], cancer.second.hazard_ratio, start, second.age[rows], ages[rows]
             )
