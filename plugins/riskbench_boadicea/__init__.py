@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from riskbench import hookimpl
+from riskbench_specs import FOLDER
 
 if TYPE_CHECKING:
     import click
 
-    from riskbench import Preparation, Reader
+    from riskbench import Model, Preparation, Reader, Simulator
+
+
+@hookimpl
+def riskbench_specs() -> list[Path]:
+    return [FOLDER / "boadicea"]
+
+
+@hookimpl
+def riskbench_engines() -> list[type[Model[Any]]]:
+    from riskbench_boadicea.engine.model import PedigreeModel
+
+    return [PedigreeModel]
 
 
 @hookimpl
@@ -25,6 +38,13 @@ def riskbench_preparations() -> list[Preparation]:
     from riskbench_boadicea.study.preparation import PedigreePreparation
 
     return [PedigreePreparation()]
+
+
+@hookimpl
+def riskbench_simulators() -> list[Simulator]:
+    from riskbench_boadicea.simulation import families, registry
+
+    return [families.SIMULATOR, registry.SIMULATOR]
 
 
 @hookimpl

@@ -53,7 +53,7 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
     for name, cancer in placed.items():
         dated = np.isfinite(cancer.dates)
         undated = (diagnosis_rules[name].codes >= 0) & ~dated
-        by_age = _over_by(cancer.age, surely_reached) | (undated & ageless)
+        by_age = _over_by(cancer.age, surely_reached) | (undated & ~(pedigrees.age > age))
         known = cancer.affected & (age > 0) & np.where(dated, _over_by(cancer.dates, entry), by_age)
         if name == "contralateral" and "breast" in cancers:
             known &= cancers["breast"].affected

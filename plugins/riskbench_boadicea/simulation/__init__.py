@@ -1,0 +1,1 @@
+"""Families simulated from the genetics of the pedigree model."""

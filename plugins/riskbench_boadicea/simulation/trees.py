@@ -1,0 +1,122 @@
+"""Grows families around an index woman, handing genes down as the model does."""
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.engine.disease import Disease
+from riskbench_boadicea.engine.genetics import Genetics
+from riskbench_boadicea.pedigree import NOBODY
+
+INDEX_AGES = (30, 60)
+_CANDIDATES = 30
+_SIBLINGS, _CHILDREN = 2.6, 2.3
+
+
+@frozen(eq=False)
+class Trees:
+    """One entry per person. Person `f` is the index woman of family `f`."""
+
+    family: IntArray
+    father: IntArray
+    mother: IntArray
+    female: BoolArray
+    age: FloatArray
+    """The age that each would have at the family's entry."""
+    genotype: IntArray
+    level: IntArray
+    twin: BoolArray
+    """The index woman and her identical twin."""
+
+
+def grow(
+    disease: Disease, case: BoolArray, ashkenazi: BoolArray, twins: BoolArray, rng: np.random.Generator
+) -> Trees:
+    """Where `case` holds, the family's genes are drawn given that the index woman has breast cancer young."""
+    genetics, count = disease.genetics, len(case)
+    priors = np.array([genetics.founders(frequencies) for frequencies in disease.numbers.frequencies])
+    states = _lines_of_descent(disease, priors, case, ashkenazi, rng)
+    families, slot = np.arange(count), np.arange(7)[:, None]
+    # The index woman, her father and mother, and their fathers and mothers: slot s is the child of 2s+1 and 2s+2.
+    age = np.empty((7, count))
+    age[0] = rng.triangular(INDEX_AGES[0], 52, INDEX_AGES[1], count)
+    for child in range(3):
+        age[2 * child + 2] = age[child] + rng.uniform(21, 35, count)
+        age[2 * child + 1] = age[2 * child + 2] + rng.uniform(-1, 5, count)
+    fathers = np.where(slot < 3, (2 * slot + 1) * count + families, NOBODY).ravel()
+    people = {
+        "family": np.tile(families, 7),
+        "father": fathers,
+        "mother": np.where(fathers == NOBODY, NOBODY, fathers + count),
+        "female": np.repeat(slot % 2 == 0, count),
+        "age": age.ravel(),
+        "state": states.ravel(),
+    }
+
+    def add(**columns: FloatArray | IntArray | BoolArray) -> IntArray:
+        first = len(people["age"])
+        for name, values in columns.items():
+            people[name] = np.concatenate([people[name], values])
+        return np.arange(first, len(people["age"]))
+
+    def add_children(father: IntArray, mother: IntArray, mean: float) -> IntArray:
+        couple = np.repeat(np.arange(len(father)), rng.poisson(mean, len(father)))
+        age = people["age"][mother[couple]] - rng.triangular(18, 25, 42, len(couple))
+        father, mother, age = father[couple[age > 1]], mother[couple[age > 1]], age[age > 1]
+        state = _child_of(genetics, people["state"][father], people["state"][mother], rng)
+        female = rng.random(len(age)) < 0.5
+        return add(
+            family=people["family"][mother], father=father, mother=mother, female=female, age=age, state=state
+        )
+
+    twin = add(**{name: values[families[twins]] for name, values in people.items()})
+    add_children(people["father"][count : 3 * count], people["mother"][count : 3 * count], _SIBLINGS)
+    generation = np.concatenate(
+        [families, add_children(people["father"][:count], people["mother"][:count], _SIBLINGS)]
+    )
+    wed = generation[rng.random(len(generation)) < 0.85]
+    wife, family, nobody = people["female"][wed], people["family"][wed], np.full(len(wed), NOBODY)
+    age = people["age"][wed] + np.where(wife, 1, -1) * rng.uniform(-1, 5, len(wed))
+    state = _founders(priors, ashkenazi[family], rng)
+    partner = add(family=family, father=nobody, mother=nobody, female=~wife, age=age, state=state)
+    add_children(np.where(wife, partner, wed), np.where(wife, wed, partner), _CHILDREN)
+
+    genotype, level = np.divmod(people.pop("state"), len(genetics.level_shares))
+    paired = np.isin(np.arange(len(level)), [*families[twins], *twin])
+    return Trees(**people, genotype=genotype, level=level, twin=paired)
+
+
+def _lines_of_descent(
+    disease: Disease, priors: FloatArray, case: BoolArray, ashkenazi: BoolArray, rng: np.random.Generator
+) -> IntArray:
+    """(7, families): the states of the index woman, her parents and grandparents. A case's are found by rejection."""
+    genetics = disease.genetics
+    young = -np.expm1(-disease.predicted.hazards(np.array([1950.0])).up_to(np.array([float(INDEX_AGES[1])])))
+    chance, states = young[0, genetics.classes].ravel(), np.empty((7, len(case)), dtype=np.int64)
+    waiting = np.arange(len(case))
+    while len(waiting):
+        family = np.repeat(waiting, _CANDIDATES)
+        drawn = np.empty((7, len(family)), dtype=np.int64)
+        drawn[3:] = _founders(priors, np.tile(ashkenazi[family], 4), rng).reshape(4, -1)
+        for child in (2, 1, 0):
+            drawn[child] = _child_of(genetics, drawn[2 * child + 1], drawn[2 * child + 2], rng)
+        fits = np.flatnonzero(~case[family] | (rng.random(len(family)) < chance[drawn[0]]))
+        found, first = np.unique(family[fits], return_index=True)
+        states[:, found] = drawn[:, fits[first]]
+        waiting = np.setdiff1d(waiting, found)
+    return states
+
+
+def _founders(priors: FloatArray, ashkenazi: BoolArray, rng: np.random.Generator) -> IntArray:
+    states = np.empty(len(ashkenazi), dtype=np.int64)
+    for prior, people in zip(priors, (~ashkenazi, ashkenazi), strict=True):
+        states[people] = rng.choice(prior.size, np.count_nonzero(people), p=prior.ravel())
+    return states
+
+
+def _child_of(genetics: Genetics, father: IntArray, mother: IntArray, rng: np.random.Generator) -> IntArray:
+    levels = len(genetics.level_shares)
+    genotype, level = np.divmod(np.array([father, mother]), levels)
+    allele = genetics.alleles[genotype, rng.integers(2, size=genotype.shape)]
+    high = rng.hypergeometric(level, levels - 1 - level, genetics.loci).sum(axis=0)
+    return np.asarray(genetics.genotype_of[allele[0], allele[1]] * levels + high)
