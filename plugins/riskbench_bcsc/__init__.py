@@ -9,7 +9,7 @@ from riskbench import hookimpl
 from riskbench_specs import FOLDER
 
 if TYPE_CHECKING:
-    from riskbench import Simulator
+    from riskbench import Preparation, Simulator
 
 
 @hookimpl
@@ -19,6 +19,13 @@ def riskbench_specs() -> list[Path]:
 
 @hookimpl
 def riskbench_simulators() -> list[Simulator]:
-    from riskbench_bcsc.simulation import SIMULATOR
+    from riskbench_bcsc import registry_export, simulation
 
-    return [SIMULATOR]
+    return [simulation.SIMULATOR, registry_export.SIMULATOR]
+
+
+@hookimpl
+def riskbench_preparations() -> list[Preparation]:
+    from riskbench_bcsc.biopsies import Biopsies
+
+    return [Biopsies()]

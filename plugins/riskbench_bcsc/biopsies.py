@@ -96,7 +96,11 @@ class Biopsies:
             "biopsies whose id is not in the cohort": strangers,
         }
         return evolve(
-            repeated, frame=repeated.frame.assign(**changed), cluster=cluster, notes={**table.notes, **notes}
+            repeated,
+            frame=repeated.frame.assign(**changed),
+            sources=(*table.sources, settings.data) if settings.data else table.sources,
+            notes={**table.notes, **notes},
+            cluster=cluster,
         )
 
 

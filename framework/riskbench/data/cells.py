@@ -154,11 +154,8 @@ class Cells:
 
     def empty(self, values: Any, faults: Faults) -> BoolArray:
         """The rows on which these numbers or dates are unknown for want of a value, and not for a fault."""
-        rows: BoolArray = np.isnan(values)
-        for fault in faults.found:
-            if fault.cells is self or fault in self.inherited:
-                rows &= ~fault.rows
-        return rows
+        own = [fault for fault in faults.found if fault.cells is self or fault in self.inherited]
+        return Faults(own).so_far_clear(np.isnan(values))
 
     def dates(self, faults: Faults) -> dates.DateArray:
         """Whole days: a time of day is ignored."""

@@ -21,16 +21,16 @@ MOST_COLUMNS = 300
 def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec]) -> str:
     """`data` and the keys of `models` are written into the study as they are."""
     lines = [
-        "# A draft. Check each line that starts with #, fill in its ?, and remove the # to use it.",
+        "# A draft. Check each line that starts with #, replace its TODO, and remove the # to use it.",
         f"data: {_plain(data)}",
-        "id: id" if "id" in columns else "# id: ?",
+        "id: id" if "id" in columns else "# id: TODO",
         *_outcome(columns),
         "horizons: [5]  # in years"
         if any(spec.kind in ("absolute", "net") for spec in models.values())
         else "# horizons: [5]",
         "models:",
         *(f"  {_plain(spec.name)}: {{model: {_plain(model)}}}" for model, spec in models.items()),
-        "  # theirs: {column: ?}  # risks from another program",
+        "  # theirs: {column: TODO}  # risks from another program",
         *_inputs(columns, {name: each for spec in models.values() for name, each in spec.inputs.items()}),
         "",
         f"# The file has {len(columns.table):,} rows, and these columns:",
@@ -43,15 +43,15 @@ def _outcome(columns: RawColumns) -> Iterator[str]:
     usable = [name for name in columns.names if columns.names.count(name) == 1]
     if dates := [_plain(name) for name in usable if columns[name].kind == "dates"]:
         yield f"# The columns of dates are {', '.join(dates)}."
-        yield "# outcome: {dates: {entry: ?, event: [?], competing: [?], censored: [?]}}"
+        yield "# outcome: {dates: {entry: TODO, event: [TODO], competing: [TODO], censored: [TODO]}}"
     status = next((name for name in usable if folded(name) in ("status", "event", "outcome", "case")), None)
     time = next((name for name in usable if re.search("time|follow", folded(name))), None)
     if status:
         yield f"# {_plain(status)} holds {_summary(columns, status)}."
     if status or not dates:
-        named = f"time: {_plain(time) if time else '?'}, status: {_plain(status) if status else '?'}"
-        yield f"# outcome: {{{named}, event: [?], competing: [?], censored: [?]}}  # binary: no time or competing"
-        yield "# time_unit: ?  # years, months or days"
+        named = f"time: {_plain(time) if time else 'TODO'}, status: {_plain(status) if status else 'TODO'}"
+        yield f"# outcome: {{{named}, event: [TODO], competing: [TODO], censored: [TODO]}}  # binary: no time or competing"
+        yield "# time_unit: TODO  # years, months or days"
 
 
 def _inputs(columns: RawColumns, inputs: Mapping[str, Input]) -> Iterator[str]:
@@ -62,17 +62,17 @@ def _inputs(columns: RawColumns, inputs: Mapping[str, Input]) -> Iterator[str]:
                 absent.append(name)
                 nearest = get_close_matches(name, [each for each in columns.names if each not in inputs], n=1)
                 hint = f"; perhaps {_plain(nearest[0])}" if nearest else ""
-                entries.append(f"  # {name}: {{column: ?}}  # {described(declared)}{hint}")
+                entries.append(f"  # {name}: {{column: TODO}}  # {described(declared)}{hint}")
             continue
         faults = Faults()
         checked_input(columns[name], declared, faults)
         if not faults.found:
             ready.append(name)
         elif codes := _codes(columns[name]):
-            blanks = ", ".join(f"{_plain(code)}: ?" for code in codes)
+            blanks = ", ".join(f"{_plain(code)}: TODO" for code in codes)
             entries.append(f"  # {name}: {{codes: {{{blanks}}}, missing: []}}  # {described(declared)}")
         else:
-            entries.append(f"  # {name}: {{missing: [?]}}  # {faults.found[0].message(None)}")
+            entries.append(f"  # {name}: {{missing: [TODO]}}  # {faults.found[0].message(None)}")
     if ready:
         yield f"# Found, and fit as they are: {', '.join(ready)}."
     if optional := [name for name, each in inputs.items() if each.may_be_absent and name not in columns]:

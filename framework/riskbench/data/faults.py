@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,6 +42,10 @@ class Faults:
     def add(self, cells: Cells, rows: BoolArray, expected: str) -> None:
         if rows.any():
             self.found.append(Fault(cells, rows, expected))
+
+    def so_far_clear(self, rows: BoolArray) -> BoolArray:
+        """Those of these rows that have no fault yet, so that one cause gives one message."""
+        return reduce(lambda clear, fault: clear & ~fault.rows, self.found, rows)
 
     def raise_any(self, counted: BoolArray | None = None) -> None:
         """Raise one `InputError` for the faults in the counted rows, or in all."""

@@ -46,7 +46,7 @@ def _parse_distinct(
         return _reading(text, decimal), np.zeros(len(text), dtype=bool)
     point, comma = _reading(text, "point"), _reading(text, "comma")
     values = np.where(np.isnan(point), comma, point)
-    ambiguous = np.abs(point - comma) > 0
+    ambiguous = (point < comma) | (point > comma)
     if ambiguous.any():
         has_point = np.abs(point) < np.abs(comma)
         own = _marks(point, comma)

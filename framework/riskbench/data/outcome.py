@@ -48,7 +48,7 @@ def read_follow_up(columns: MappedColumns, outcome: OutcomeSettings, faults: Fau
         endless = (
             "nothing ends this row's follow-up; give it a censoring, or set `end`, `max_age` or `max_years`"
         )
-        faults.add(start, np.isinf(_time(follow_up)) & start.values.notna().to_numpy(), endless)
+        faults.add(start, faults.so_far_clear(np.isinf(_time(follow_up))), endless)
         too_long = np.isfinite(_time(follow_up)) & (_time(follow_up) > MAX_YEARS)
         faults.add(start, too_long, f"follow-up from here is over {MAX_YEARS} years")
     return follow_up
@@ -97,13 +97,7 @@ def _from_status(columns: MappedColumns, outcome: OutcomeSettings, faults: Fault
 
 
 def _statuses(cells: Cells, outcome: OutcomeSettings, faults: Faults) -> IntArray:
-    meanings: dict[str, Status] = {}
-    for ending in ENDINGS:
-        for code in getattr(outcome, ending):
-            if meanings.setdefault(code, Status[ending.upper()]) != Status[ending.upper()]:
-                raise outcome.place.at(ending).error(
-                    f"the code {code} is listed under two meanings; keep one"
-                )
+    meanings = {code: Status[ending.upper()] for ending in ENDINGS for code in getattr(outcome, ending)}
     cells = cells.spelled_as(meanings)
     faults.found += cells.inherited
     written, statuses = cells.distinct, [*meanings.values(), -1]

@@ -7,6 +7,7 @@ from typing import Literal, Self, TypeAlias
 
 from attrs import frozen
 
+from riskbench.data.spelling import code_key
 from riskbench.spec.printed import parse_number
 from riskbench.spec.tree import Place
 
@@ -22,7 +23,8 @@ class Day:
     date: date
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
+    def from_place(cls, place: Place) -> Self:
+        text = str(place.node.value)
         try:
             return cls(date.fromisoformat(text.strip()))
         except ValueError:
@@ -34,7 +36,8 @@ class Duration:
     years: float
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
+    def from_place(cls, place: Place) -> Self:
+        text = str(place.node.value)
         if not (match := re.fullmatch(r"([\d.]+) *(year|month|day)s?", text.strip().lower())):
             raise ValueError(f"found {text[:40]!r}, expected a length such as 90 days, 3 months or 1 year")
         return cls(parse_number(match[1]) / PER_YEAR[f"{match[2]}s"])
@@ -104,6 +107,11 @@ class OutcomeSettings:
             raise ValueError(
                 "`time` and lists of codes go with `status`; list columns inside `dates` or `ages`"
             )
+        listed = [
+            key for codes in (self.event, self.competing, self.censored) for key in set(map(code_key, codes))
+        ]
+        if twice := [key for key in listed if listed.count(key) > 1]:
+            raise ValueError(f"the code {twice[0]} is listed under two meanings; keep one")
         timed = (self.competing or None, self.lag, self.max_age, self.max_years, self.potential_time)
         if self.is_binary and any(key is not None for key in timed):
             raise ValueError("competing events, a lag and limits on follow-up need `time`, `dates` or `ages`")

@@ -36,7 +36,6 @@ class _Layout:
     header_end: int
     """The last line of the header."""
     body_start: int
-    """In bytes."""
     width: int
     """Of the rows of data, which may have more or fewer empty cells at their end than the header."""
 
@@ -51,15 +50,17 @@ def read_delimited(path: Path, read: ReadSettings) -> Table:
         layout = _layout(text[:TOP_CHARACTERS], path, read)
     except csv.Error as error:
         raise InputError(f"{path}: its first lines cannot be read ({error}); is a quote left open?") from None
-    body, quoted = pa.py_buffer(text.encode())[layout.body_start :], '"' in text
+    quoted, text = '"' in text, text[layout.body_start :]
+    if quoted:
+        # The parser takes a quote for text unless it opens its cell.
+        text = text.replace(f'{layout.separator} "', f'{layout.separator}"')
+    body = text.encode()
     del text
     cells, lines = _parsed(body, layout, path, quoted)
+    for unnamed in cells.columns[len(layout.names) :]:
+        if (row := pc.index(pc.match_substring_regex(unnamed, r"\S"), True).as_py()) >= 0:
+            raise _ragged(path, layout, {int(lines[row]): layout.width})
     frame = cells.to_pandas().set_axis(pd.Index(lines, name="line"))
-    beyond = (
-        frame.iloc[:, len(layout.names) :].map(str.strip, na_action="ignore").fillna("").ne("").any(axis=1)
-    )
-    if beyond.any():
-        raise _ragged(path, layout, {int(line): layout.width for line in frame.index[beyond][:MOST_ROWS]})
     frame = frame.iloc[:, : len(layout.names)]
     return tidied(frame.set_axis(layout.names[: frame.shape[1]], axis=1), path, layout.titles)
 
@@ -88,7 +89,7 @@ def _layout(top: str, path: Path, read: ReadSettings) -> _Layout:
         names,
         titles=skipped + sum(map(any, rows[:header])),
         header_end=skipped + ends[header],
-        body_start=len("".join(lines[: skipped + ends[header]]).encode()),
+        body_start=sum(map(len, lines[: skipped + ends[header]])),
         width=max(widths, key=lambda width: (widths[width], width == len(names)), default=len(names)),
     )
 
@@ -106,7 +107,7 @@ def _fit(rows: list[list[str]]) -> tuple[bool, int, int]:
     return width > 1, sum(abs(len(row) - width) <= 1 and len(row) > 1 for row in rows), width
 
 
-def _parsed(body: Any, layout: _Layout, path: Path, quoted: bool) -> tuple[Any, IntArray]:
+def _parsed(body: bytes, layout: _Layout, path: Path, quoted: bool) -> tuple[Any, IntArray]:
     """The cells, and the line on which each row starts."""
     blank: list[int] = []
     ragged: dict[int, int] = {}
@@ -118,7 +119,7 @@ def _parsed(body: Any, layout: _Layout, path: Path, quoted: bool) -> tuple[Any, 
         return "error" if len(ragged) > 1000 else "skip"
 
     names = [str(position) for position in range(layout.width)]
-    if not len(body):
+    if not body:
         raise InputError(f"{path}: there are no rows of data below the header")
     try:
         cells = pa.csv.read_csv(

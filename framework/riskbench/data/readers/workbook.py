@@ -66,7 +66,10 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[Any]]]:
             if wanted and wanted not in book.sheet_names:
                 raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, book.sheet_names)}")
             names = [wanted] if wanted else book.sheet_names
-            return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            return {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in names
+            }
     except (CalamineError, zipfile.BadZipFile, OSError) as error:
         raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
 
