@@ -1,0 +1,45 @@
+"""The method as `riskbench fit` sees it. The sampler is imported only when there is something to fit."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Term, Variables, structure
+from riskbench_eoc.clyde.settings import Settings
+
+STRATUM, COHORT = "stratum", "cohort"
+
+
+class ClydeFitter(Fitter[Settings]):
+    name = "clyde"
+    settings_type = Settings
+
+    def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
+        super().__init__(settings, outline, parent)
+        own, inherited = settings.place, parent.place.at("numbers") if parent else Place()
+        self.places = {
+            **{str(place.keys[-1]): place for at in (inherited, own) for place in at.at("derived").children()},
+            **{STRATUM: at.at("strata") for at in (inherited, own) if at.at("strata").node.value},
+        }
+        """Where each derived variable is written, with the strata last."""
+        self.inherited_population = inherited.at("population").children()
+        derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]
+        self.variables = Variables(outline.inputs, derived)
+        snps = {name: Term(place=own.at("snps", name)) for name in settings.snps}
+        self.shapes: Mapping[str, Shape] = {
+            name: Shape(name, term, self.variables) for name, term in {**settings.terms, **snps}.items()
+        }
+
+    @property
+    def columns(self) -> Sequence[str]:
+        settings = self.settings
+        wanted = {settings.site, *(settings.cohort.names if settings.cohort else ())}
+        computed = {COHORT} if settings.cohort else set()
+        for name, covariate in settings.covariates.items():
+            wanted |= covariate.reads - computed
+            (computed if covariate.equals else wanted).add(name)
+        return sorted(wanted - self.outline.inputs.keys())
+
+    def fit(self, data: FitData) -> Fit:
+        from riskbench_eoc.clyde.nested import fit_nested
+
+        return fit_nested(self, data)

@@ -1,0 +1,160 @@
+"""The joint model of the outcome and the covariates, laid out for some women."""
+
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import (
+    BoolArray,
+    Categories,
+    Column,
+    Dataset,
+    Expression,
+    FitData,
+    FloatArray,
+    InputError,
+    IntArray,
+    Problems,
+    Shape,
+    Status,
+    Term,
+    is_unknown,
+)
+from riskbench_eoc.clyde.fitter import COHORT, STRATUM, ClydeFitter
+from riskbench_eoc.clyde.hierarchy import Hierarchy
+from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected
+from riskbench_eoc.clyde.sheet import Formula, Sheet
+
+NEW_LEVEL = "(any other)"
+"""Stands for a site, or another level, that only held-out women have."""
+_INTERVAL_WIDTH = 2 * NormalDist().inv_cdf(0.975)
+
+
+@frozen(eq=False)
+class Women:
+    """Sorted by age group and birth cohort. The sheet's first rows are the outcome model's design."""
+
+    sheet: Sheet
+    order: IntArray
+    edges: IntArray
+
+
+@frozen(eq=False)
+class Joint:
+    """All that a chain needs."""
+
+    steps: Sequence[Step]
+    design: Sequence[str]
+    """The rows of the sheet that hold the sites, then the terms."""
+    hierarchy: Hierarchy
+    women: Women
+    case: BoolArray
+    coefficients: Sequence[str]
+    spreads: Sequence[str]
+    groups: Sequence[str]
+    sites: Sequence[str]
+    notes: Mapping[str, int]
+
+
+def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None) -> Dataset:
+    """The inputs and the other columns. Categories get the levels that they have in `like`."""
+    settings, size = fitter.settings, len(data.inputs)
+    columns: dict[str, Column] = {name: data.cohort.column(name) for name in fitter.columns}
+    columns[settings.site] = data.cohort.categories(settings.site)
+    for name, column in columns.items():
+        covariate = settings.covariates.get(name)
+        if isinstance(column, Categories) and covariate and covariate.distribution:
+            columns[name] = Expression(f"`{name}`", covariate.place).numbers(columns, size)
+        elif isinstance(column, Categories):
+            levels = like.categories(name).levels if like else (*column.levels, NEW_LEVEL)
+            codes = [levels.index(level if level in levels else NEW_LEVEL) for level in column.levels]
+            columns[name] = Categories(np.array([*codes, -1])[column.codes], levels)
+    columns = {**data.inputs.columns, **columns}
+
+    everyone = Categories(np.zeros(size, dtype=np.int64), ("",))
+    columns[STRATUM] = fitter.variables.complete(data.inputs, [STRATUM]).columns.get(STRATUM, everyone)
+    columns[COHORT] = settings.cohort.evaluate(columns, size) if settings.cohort else everyone
+    problems = Problems()
+    for key, name in (("site", settings.site), ("strata", STRATUM), ("cohort", COHORT)):
+        column, place = columns[name], settings.place.at(key)
+        if not isinstance(column, Categories) or len(column.levels) > MAX_LEVELS:
+            problems.add(place, f"expected a category of at most {MAX_LEVELS} levels; cut a number into `bands`")
+        elif unknown := np.count_nonzero(is_unknown(column)):
+            problems.add(place, f"this is unknown for {unknown:,} women; leave them out under `include`")
+    problems.raise_any()
+    return Dataset(size, columns)
+
+
+def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset, status: IntArray) -> Joint:
+    """The model with these terms, and the covariates that bear on them."""
+    settings, sequencer = fitter.settings, Sequencer(data.columns, len(data))
+    roots = fitter.variables.roots(name for shape in shapes.values() for name in shape.reads)
+    for name, covariate in connected(settings.covariates, roots).items():
+        sequencer.declare(name, covariate)
+    sites, groups = data.categories(settings.site).levels, data.categories(STRATUM).levels
+    design = [sequencer.row_for(Formula.of(Expression(_quoted(settings.site)), site)) for site in sites]
+    for shape in shapes.values():
+        design += [sequencer.row_for(formula) for formula in _formulas(shape, fitter)]
+    women = _women(sequencer, design)
+    case = status[women.order] == Status.EVENT
+
+    terms, group = women.sheet.known[len(sites) : len(design)], data.categories(STRATUM).codes[women.order]
+    for code, name in enumerate(groups):
+        if len(set(case[group == code])) < 2:
+            where = f"the stratum {name!r}" if name else "the study"
+            raise InputError(f"{where} needs both cases and controls; check the codes under `outcome`")
+    owners = [name for name, shape in shapes.items() for _ in shape.columns]
+    coefficients = [column for shape in shapes.values() for column in shape.columns]
+    varying = [index for index, owner in enumerate(owners) if owner in settings.by_cohort]
+    priors = {
+        index: (prior.value, ((prior.upper or 0) - (prior.lower or 0)) / _INTERVAL_WIDTH)
+        for index, owner in enumerate(owners)
+        if (prior := settings.snps.get(owner))
+    }
+    known = np.isfinite(terms)
+    hierarchy = Hierarchy(
+        centres=np.array([_mean(terms, known & (group == code), 0) for code in range(len(groups))]),
+        magnitudes=np.sqrt(_mean(terms**2, known & (terms != 0), 1)),
+        sites=len(sites),
+        cohorts=len(data.categories(COHORT).levels),
+        varying=varying,
+        priors=priors,
+    )
+    spreads = ["sites", *(f"cohorts: {coefficients[index]}" for index in varying)]
+    return Joint(sequencer.steps, design, hierarchy, women, case, coefficients, spreads, groups, sites, sequencer.notes)
+
+
+def other_women(joint: Joint, data: Dataset) -> Women:
+    sequencer = Sequencer(data.columns, len(data))
+    for step in joint.steps:
+        sequencer.add(step)
+    return _women(sequencer, joint.design)
+
+
+def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:
+    data = Dataset(sequencer.size, sequencer.columns)
+    group, cohort = data.categories(STRATUM), data.categories(COHORT)
+    cells = group.codes * len(cohort.levels) + cohort.codes
+    order = np.argsort(cells, kind="stable")
+    edges = np.searchsorted(cells[order], np.arange(len(group.levels) * len(cohort.levels) + 1))
+    read = {*design, *(name for step in sequencer.steps for name in (step.name, *step.reads))}
+    columns = {name: column[order] for name, column in data.columns.items() if name in read}
+    return Women(Sheet(columns, design), order, edges)
+
+
+def _formulas(shape: Shape, fitter: ClydeFitter) -> list[Formula]:
+    """A term that is simply an input shares that input's row."""
+    if shape.name in fitter.outline.inputs and not shape.levels and shape.term == Term(place=shape.term.place):
+        return [Formula.of(Expression(_quoted(shape.name), shape.term.place))]
+    return [Formula.of_term(shape, index, fitter.variables) for index in range(len(shape.columns))]
+
+
+def _quoted(name: str) -> str:
+    return name if name.isidentifier() else f"`{name}`"
+
+
+def _mean(rows: FloatArray, among: BoolArray, otherwise: float) -> FloatArray:
+    counts = among.sum(axis=1)
+    return np.where(counts, rows.sum(axis=1, where=among) / np.maximum(counts, 1), otherwise)

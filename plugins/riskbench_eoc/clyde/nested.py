@@ -1,0 +1,141 @@
+"""Fits the full model and, for validation, the three nested in it, which give the paper's Table 5."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from riskbench import (
+    BoolArray,
+    Categories,
+    Dataset,
+    Design,
+    Fit,
+    FitData,
+    HeldOut,
+    InputError,
+    Kind,
+    Model,
+    Prediction,
+    Shape,
+    Status,
+    binary_auc,
+    logistic_fit,
+)
+from riskbench_eoc.clyde.chains import PREDICTIVE_DRAWS, Draws, Predictive, predictive, sample
+from riskbench_eoc.clyde.fitter import ClydeFitter
+from riskbench_eoc.clyde.imputer import Imputer
+from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
+from riskbench_eoc.clyde.summary import Table, covariate_table, require_convergence, summarise
+from riskbench_eoc.clyde.written import numbers
+
+
+@frozen(eq=False, kw_only=True)
+class ClydeFit(Fit):
+    fitter: ClydeFitter
+    training: Dataset
+    posteriors: Mapping[str, tuple[Joint, Draws]]
+
+    def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
+        """The probability of being a case in this study, with its site intercepts and cohort effects."""
+        women = read_columns(self.fitter, data, like=self.training)
+        found = {
+            name: predictive(joint, draws, other_women(joint, women), np.random.SeedSequence([data.seed, 1]))
+            for name, (joint, draws) in self.posteriors.items()
+        }
+        scored = Categories.first_of({}, len(women))
+        predictions = {
+            name: Prediction(model.spec.outcome, "probability", (), each.probability[None], scored)
+            for name, each in found.items()
+        }
+        return HeldOut(predictions, {"nested_models": table_5(found, data.outcome.status == Status.EVENT, data.seed)})
+
+
+def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
+    settings, outcome = fitter.settings, data.outcome
+    if outcome.time is not None or outcome.weight is not None or outcome.cluster is not None:
+        raise InputError(
+            "Clyde's method is for independent cases and controls; remove follow-up times, `weight` and `cluster`"
+        )
+    training, posteriors, tables = read_columns(fitter, data), {}, {}
+    for index, (name, shapes) in enumerate(nested_terms(fitter).items()):
+        if index and not data.in_fold:
+            break
+        joint = joint_model(fitter, shapes, training, outcome.status)
+        require_estimable(joint)
+        seed = np.random.SeedSequence([data.seed, 0, index])
+        draws = sample(joint, chains=settings.chains, warmup=settings.warmup, draws=settings.draws, seed=seed)
+        tables[name] = summarise(joint, draws)
+        require_convergence(tables[name].values(), name)
+        posteriors[name] = joint, draws
+
+    (joint, draws), summary = posteriors[fitter.outline.name], tables[fitter.outline.name]
+    rows = [row for table in summary.values() for row in table]
+    details = {
+        "chains": f"{settings.chains} of {settings.draws} draws, after {settings.warmup}",
+        "largest R-hat": f"{max(row['r_hat'] for row in rows):.3f}",
+        "least effective draws": f"{min(min(row['ess_bulk'], row['ess_tail']) for row in rows):.0f}",
+        **{note: str(count) for note, count in joint.notes.items()},
+    }
+    controls = data.inputs[outcome.status != Status.EVENT]
+    covariates = covariate_table(joint, draws)
+    return ClydeFit(
+        spec={"engine": "logistic", "kind": "score", "numbers": numbers(fitter, summary["coefficients"], controls)},
+        tables=summary | ({"covariates": covariates} if covariates else {}),
+        details=details,
+        fitter=fitter,
+        training=training,
+        posteriors=posteriors,
+    )
+
+
+def nested_terms(fitter: ClydeFitter) -> dict[str, Mapping[str, Shape]]:
+    """The terms of each distinct model, with the full one first."""
+    settings = fitter.settings
+    models = {
+        fitter.outline.name: {*settings.terms, *settings.snps},
+        "baseline": {*settings.matched},
+        "without-snps": {*settings.terms},
+        "without-risk-factors": {*settings.matched, *settings.snps},
+    }
+    return {
+        name: {term: shape for term, shape in fitter.shapes.items() if term in terms}
+        for index, (name, terms) in enumerate(models.items())
+        if terms not in list(models.values())[:index]
+    }
+
+
+def require_estimable(joint: Joint) -> None:
+    """Refuse a term that only its prior would hold: one that is constant, collinear or separates the cases."""
+    names, rows = tuple(joint.coefficients), slice(len(joint.sites), len(joint.design))
+    # Alone and where it is known, since a sampled value could hide the fault.
+    for name, values in zip(names, joint.women.sheet.known[rows], strict=True):
+        if (known := np.isfinite(values)).any():
+            logistic_fit(Design((name,), values[known, None]), joint.case[known])
+    imputer = Imputer(joint.steps, joint.women.sheet, np.random.default_rng(0))
+    with np.errstate(all="ignore"):
+        imputer.start(tune=True)
+    if names:
+        logistic_fit(Design(names, imputer.values[rows].T), joint.case)
+
+
+def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> Table:
+    """Each model's AUC, and the posterior probability that it exceeds each other's in the population.
+
+    A draw of the AUCs joins a draw of each model's coefficients to one Bayesian bootstrap of the women.
+    """
+    random = np.random.default_rng([seed, 2])
+    areas: dict[str, list[float]] = {name: [] for name in models}
+    for draw in range(PREDICTIVE_DRAWS):
+        weight = random.standard_exponential(len(case))
+        for name, model in models.items():
+            areas[name].append(binary_auc(model.log_odds[draw], case, weight))
+    return [
+        {"model": name, "auc": binary_auc(model.probability, case)}
+        | {
+            f"p_beats_{other}": np.nan if other == name else float(np.greater(areas[name], areas[other]).mean())
+            for other in models
+        }
+        for name, model in models.items()
+    ]

@@ -1,0 +1,65 @@
+"""The fitted model as the numbers of an ordinary spec: a score, like the paper's Table 4."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from riskbench import Categories, Column, Dataset, Place, TableFile
+from riskbench_eoc.clyde.fitter import STRATUM, ClydeFitter
+from riskbench_eoc.clyde.summary import Table
+
+MOST_POINTS = 10
+
+
+def numbers(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> dict[str, Any]:
+    estimates: dict[str, Any] = {}
+    for row in coefficients:
+        text = f"{row['median']:.6g} ({row['lower']:.6g} to {row['upper']:.6g})"
+        estimates[row["term"]] = {**estimates.get(row["term"], {}), row["stratum"]: text} if row["stratum"] else text
+    derived = {name: place.node.plain() for name, place in fitter.places.items()}
+    strata = derived.pop(STRATUM, None)
+    written = {
+        "derived": derived,
+        "strata": strata,
+        "effects": {
+            "source": "Posterior medians with 95% intervals, from Clyde's method",
+            "status": "derived",
+            "scale": "log",
+            "terms": {name: shape.written(estimates) for name, shape in fitter.shapes.items()},
+        },
+        "population": _population(fitter, controls),
+    }
+    return {key: value for key, value in written.items() if value}
+
+
+def _population(fitter: ClydeFitter, controls: Dataset) -> dict[str, Any]:
+    """The parent's distributions, and the controls' own for any other input that the spec averages."""
+    blocks = {str(place.keys[-1]): _self_contained(place) for place in fitter.inherited_population}
+    described = {name for key, block in blocks.items() for name in np.atleast_1d(block.get("of", key))}
+    reads = {name for shape in fitter.shapes.values() for name in shape.reads}
+    for name in sorted(fitter.variables.roots(reads, described) - described):
+        if fitter.outline.inputs[name].unknown == "average" and (shares := _shares(controls.columns[name])):
+            source = "The controls of the fitted data whose value is known"
+            blocks[name] = {"source": source, "status": "derived", "shares": shares}
+    return blocks
+
+
+def _self_contained(place: Place) -> dict[str, Any]:
+    """A block with its table inline, since the new spec will stand in another folder."""
+    block: dict[str, Any] = place.node.plain()
+    if isinstance(block.get("table"), str):
+        table = TableFile.from_place(place.at("table"))
+        block["table"] = [list(table.names), *map(list, zip(*map(table.text, table.names), strict=True))]
+    return block
+
+
+def _shares(column: Column) -> Mapping[str, int]:
+    """Counts of each value; of many values, zero and the means of equal groups of the others."""
+    if isinstance(column, Categories):
+        return dict.fromkeys(column.levels, 0) | column.counts()
+    known = np.sort(column[~np.isnan(column)])
+    if len(np.unique(known)) > MOST_POINTS:
+        groups = [known[known == 0], *np.array_split(known[known != 0], MOST_POINTS)]
+        known = np.concatenate([np.full(len(group), float(f"{group.mean():.5g}")) for group in groups if len(group)])
+    return {f"{value:.15g}": int(count) for value, count in zip(*np.unique(known, return_counts=True), strict=True)}

@@ -1,0 +1,63 @@
+"""`riskbench more-snps`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@click.command("more-snps")
+@click.argument("study", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--model", help="A model's name in the study. Default: the last.")
+@click.option("--target", default=0.75, show_default=True, help="The AUC to reach.")
+@click.option("--frequency", default=0.2, show_default=True, help="Of each SNP's allele, among controls.")
+@click.option("--log-odds-ratio", default=0.15, show_default=True, help="Of one allele.")
+@click.option("--repeats", type=click.IntRange(1, 10_000), default=100, show_default=True)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the ROC curves.")
+def command(study: Path, model: str | None, out: Path | None, **snps: Any) -> None:
+    """Find how many more SNPs would lift a model's AUC to a target."""
+    import numpy as np
+    import pandas as pd
+
+    from riskbench import InputError, Status, csv_text, evaluate, write_files
+    from riskbench_eoc.more_snps import more_snps
+
+    run = evaluate(study).main.run
+    outcome, models = run.comparisons[0].outcome, run.comparisons[0].scored
+    model = model or list(models)[-1]
+    if model not in models:
+        raise InputError(f"{study} has no model {model!r}; use one of: {', '.join(models)}")
+    if outcome.time is not None:
+        raise InputError(f"{study}: this needs cases and controls, an outcome without follow-up times")
+    scored = models[model]
+    with np.errstate(divide="ignore"):
+        log_odds = scored.values if scored.kind == "score" else np.log(scored.values / (1 - scored.values))
+    found = more_snps(
+        log_odds,
+        outcome.status == Status.EVENT,
+        weight=outcome.weight,
+        strata=None if scored.strata is None else scored.strata.codes,
+        seed=run.study.seed,
+        **snps,
+    )
+    low, high = found.interval
+    summary = (
+        f"From an AUC of {found.auc:.3f}, {model} needs on average {found.mean:.0f} more SNPs "
+        f"(95% of repeats: {low:.0f} to {high:.0f}) to reach {snps['target']:g}."
+    )
+    click.echo(summary + " These data are simulated." * run.cohort.simulated)
+    if out:
+        curves = {model: found.roc, f"with {found.counts[0]} hypothetical SNPs": found.target_roc}
+        table = pd.concat(pd.DataFrame({"curve": name, **curve}) for name, curve in curves.items())
+        files = {out / "target_roc.csv": csv_text(table), out / "target_roc.svg": _figure(table)}
+        write_files(files, [study, *run.cohort.sources])
+        click.echo(f"Wrote {' and '.join(map(str, files))}")
+
+
+def _figure(table: DataFrame) -> str:
+    raise NotImplementedError
