@@ -24,7 +24,9 @@ def print_explanation(model: Model[Any], found: Predictions, person: str | None)
     ]
     print_table("Inputs", ("name", "value"), inputs)
     terms = {
-        str(name).removeprefix(TERM_PREFIX): row[name] for name in frame if str(name).startswith(TERM_PREFIX)
+        str(name).removeprefix(TERM_PREFIX): value
+        for name, value in row.items()
+        if str(name).startswith(TERM_PREFIX)
     }
     if not row["reason"]:
         parts = [*terms.items(), ("all together", sum(terms.values()))]

@@ -15,7 +15,7 @@ from riskbench.spec.tree import Node, Place
 # An editor's YAML parser types bare values by their looks, and a number may be text such as −0.5.
 _ONE_VALUE = {"type": ["string", "number", "boolean"]}
 _NUMBER = {"type": ["number", "string"], "pattern": "^[-+−–0-9.eE ]+$"}
-_SHAPES = {str: _ONE_VALUE, list: {"type": "array"}, dict: {"type": "object"}}
+_SHAPES: dict[type, object] = {str: _ONE_VALUE, list: {"type": "array"}, dict: {"type": "object"}}
 
 
 def spec_schema() -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from riskbench.columns import Categories, Column, FloatArray
 from riskbench.data.cohort import Cohort
 from riskbench.metrics.quantiles import quantiles
+from riskbench.metrics.thresholds import NOISE
 from riskbench.study.file import MAX_GROUPS, Subgroup
 
 MAX_LEVELS = 5 * MAX_GROUPS
@@ -34,7 +35,7 @@ def grouped(group: Subgroup, column: Column, weight: FloatArray | None) -> Categ
 
 
 def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Categories:
-    """A value equal to a limit is in the upper band."""
+    """A value equal to a limit, but for rounding noise, is in the upper band."""
     while (
         len(set(names := [f"{float(f'{limit:.{digits}g}'):.15g}" for limit in limits])) < len(limits)
         and digits < 17
@@ -45,7 +46,8 @@ def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Cat
         *(f"{low} to under {high}" for low, high in pairwise(names)),
         f"{names[-1]} and over",
     )
-    return Categories(np.where(np.isnan(values), -1, np.searchsorted(limits, values, side="right")), levels)
+    codes = np.searchsorted(limits - np.abs(limits) * NOISE, values, side="right")
+    return Categories(np.where(np.isnan(values), -1, codes), levels)
 
 
 def crossed(factors: Sequence[Categories], size: int) -> Categories:

@@ -10,6 +10,7 @@ from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.data.cohort import Cohort
 from riskbench.dataset import Outcome, Status
 from riskbench.errors import InputError
+from riskbench.metrics.age_cap import stopped_by_age
 from riskbench.study.analysis import Analysis, Plan, Scored, analyse
 from riskbench.study.entrants import TIMED, Entrant, observed_kind
 from riskbench.study.file import Study, Subgroup, at_horizon
@@ -26,8 +27,10 @@ class Comparison:
     horizon: float | None
     left_out: Categories
     """For each row of the cohort, the first reason why it is not compared."""
+    outcome: Outcome
+    """This, `scored` and `subgroups` are of the rows that are compared."""
+    scored: Mapping[str, Scored]
     subgroups: Mapping[str, Categories]
-    """Of the rows that are compared."""
     analysis: Analysis
 
 
@@ -93,6 +96,9 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
     horizon = study.horizons[index] if study.horizons else None
     outcome, scored = cohort.outcome, {name: _scored(entrant, index) for name, entrant in entrants.items()}
 
+    by_age = study.censoring_strata is None and outcome.time is not None and cohort.has("age")
+    age = cohort.numbers("age") if by_age else None
+
     rules: dict[str, BoolArray] = {}
     if horizon is not None and cohort.age_limited is not None:
         stopped = cohort.age_limited < horizon - outcome.slack - _TIME_NOISE
@@ -100,6 +106,10 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
             rules["the age cap ends follow-up before the horizon"] = stopped
         else:
             outcome = _reaching_horizon_at_cap(outcome, stopped, cohort.age_limited, horizon)
+    elif horizon is not None and age is not None:
+        rules["too old to reach the horizon: follow-up stops at one age"] = stopped_by_age(
+            outcome, horizon, age
+        )
     if study.complete_cases:
         rules["an input is unknown (complete cases only)"] = _incomplete(cohort, entrants)
     left_out = Categories.first_of(rules, cohort.size)
@@ -126,7 +136,6 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
             raise group.place.error(
                 f"found {levels:,} levels, at most {MAX_LEVELS}; give `bands` or `quantiles`"
             )
-    by_age = study.censoring_strata is None and outcome.time is not None and cohort.has("age")
     analysis = analyse(
         people.outcome,
         horizon,
@@ -134,9 +143,9 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
         _plan(study, horizon),
         subgroups=subgroups,
         censoring_strata=people.strata(study.censoring_strata) if study.censoring_strata else None,
-        age=people.of(cohort.numbers("age")) if by_age else None,
+        age=people.of(age),
     )
-    return Comparison(horizon, left_out, subgroups, analysis)
+    return Comparison(horizon, left_out, people.outcome, people.scored, subgroups, analysis)
 
 
 def _scored(entrant: Entrant, index: int) -> Scored:

@@ -31,16 +31,21 @@ def estimate_in(text: str) -> Estimate | None:
 
 def slips(spec: Place, scratch: Path) -> Iterator[Slip]:
     """Use each slip before asking for the next: changed tables share one file in `scratch`."""
+    tables: dict[Path, list[Place]] = {}
     for place, text in spec.at("numbers").leaves():
         if changed := _slipped(text):
             yield Slip(str(place), spec.node.replaced(place.keys, evolve(place.node, value=changed)))
         elif text.lower().endswith(".csv") and place.path(text).is_file():
-            copy = scratch / "table.csv"
-            tree = spec.node.replaced(place.keys, Node(copy.name, scratch / "spec.yaml"))
-            for where, columns in _table_slips(TableFile.from_place(place)):
-                with copy.open("w", newline="", encoding="utf-8") as file:
-                    csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
-                yield Slip(where, tree)
+            tables.setdefault(place.path(text), []).append(place)
+    copy = scratch / "table.csv"
+    for places in tables.values():
+        tree = spec.node
+        for place in places:
+            tree = tree.replaced(place.keys, Node(copy.name, scratch / "spec.yaml"))
+        for where, columns in _table_slips(TableFile.from_place(places[0])):
+            with copy.open("w", newline="", encoding="utf-8") as file:
+                csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
+            yield Slip(where, tree)
 
 
 def _table_slips(table: TableFile) -> Iterator[tuple[str, dict[str, tuple[str, ...]]]]:
