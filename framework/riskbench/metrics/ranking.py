@@ -6,6 +6,8 @@ from attrs import frozen
 from riskbench.columns import FloatArray, IntArray
 from riskbench.metrics.sample import Sample
 
+SQUARES_PER_LEVEL = 32
+
 
 @frozen(eq=False)
 class Ranking:
@@ -33,19 +35,38 @@ class Ranking:
 
 
 def rank(sample: Sample) -> Ranking:
+    """Rank a sample that has at least one case."""
     values, size = sample.risk, len(sample.risk)
-    if sample.strata is not None:
-        values = np.unique(values, return_inverse=True)[1] + sample.strata * float(size)
-    order = np.argsort(values)
-    ordered, of_cases = values[order], np.sort(values[sample.event])
-    starts = np.zeros(size + 1, dtype=bool)
-    starts[[0, size]] = True
-    starts[np.searchsorted(ordered, of_cases, side="left")] = True
-    starts[np.searchsorted(ordered, of_cases, side="right")] = True
-    if sample.strata is not None:
-        starts[np.cumsum(np.bincount(sample.strata))] = True
-    edges = np.flatnonzero(starts)
-    slot = np.empty(size, dtype=np.intp)
-    slot[order] = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-    firsts = order[edges[:-1]]
-    return Ranking(slot, np.zeros_like(firsts) if sample.strata is None else sample.strata[firsts])
+    if sample.strata is None:
+        levels = np.unique(values[sample.event])
+        return Ranking(_slots(values, levels), np.zeros(2 * len(levels) + 1, dtype=np.intp))
+    # One number orders people by stratum and then risk. A further level stands before each stratum.
+    values = np.unique(values, return_inverse=True)[1] + sample.strata * float(size)
+    levels = np.union1d(values[sample.event], np.flatnonzero(np.bincount(sample.strata)) * size - 0.5)
+    stratum = ((levels + 0.5) // size).astype(np.intp).repeat(2)
+    return Ranking(_slots(values, levels), np.append(stratum[0], stratum))
+
+
+def _slots(values: FloatArray, levels: FloatArray) -> IntArray:
+    """Twice the number of levels below each value, plus one if it equals a level.
+
+    On a fine grid, most values have a square without a level, which settles them without any sorting.
+    """
+    squares = min(len(values), SQUARES_PER_LEVEL * len(levels))
+
+    def square(of: FloatArray) -> IntArray:
+        share = np.clip((of - levels[0]) / (levels[-1] - levels[0] or 1), -1 / squares, 1 + 1 / squares)
+        return (share * squares + 1).astype(np.intp)
+
+    counts = np.bincount(square(levels), minlength=squares + 3)
+    table = 2 * np.cumsum(counts)
+    table[counts > 0] = -1
+    slots: IntArray = table[square(values)]
+    unsettled = np.flatnonzero(slots < 0)
+    unsettled = unsettled[np.argsort(values[unsettled])]
+    ordered = values[unsettled]
+    edges = np.column_stack([np.searchsorted(ordered, levels), np.searchsorted(ordered, levels, "right")])
+    slots[unsettled] = np.repeat(
+        np.arange(edges.size + 1), np.diff(edges.ravel(), prepend=0, append=len(ordered))
+    )
+    return slots

@@ -21,9 +21,9 @@ def roc_curve(sample: Sample, thresholds: tuple[float, ...]) -> dict[str, FloatA
         x, y = _within_strata(cases, controls, ranking.stratum)
     else:
         x, y = _steps(controls), _steps(cases)
-        if len(x) > POINTS:
-            kept = np.unique(np.searchsorted(x + y, np.linspace(0, 2, POINTS)))
-            x, y = x[kept], y[kept]
+        along = x + y
+        kept = np.unique(np.searchsorted(along, along if len(x) <= POINTS else np.linspace(0, 2, POINTS)))
+        x, y = x[kept], y[kept]
         classes = (weight * ~sample.event, weight * sample.event)
         for threshold in thresholds:
             positive = at_or_above(sample.risk, threshold)

@@ -18,7 +18,7 @@ roc
     From (0, 0) to (1, 1). `threshold` is NaN except on the points of the study's thresholds, which a
     curve ranked within strata does not have.
 decision
-    Net benefit for everyone. `strategy` is `model`, `treat all` or `treat none`; the last two have no `model`.
+    Net benefit for everyone. `strategy` is `model`, or `treat all` or `treat none` with no `model`.
 reclassification
     Every cell of the reference's categories against the model's, which are numbered from 0 and named
     by the labels. `people`, `estimated_events` and `estimated_nonevents` are weighted, the last two
