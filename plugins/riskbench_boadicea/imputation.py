@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from riskbench import BoolArray, Categories, FloatArray, IntArray
 from riskbench_boadicea.kinship import Kin, family_maximum
-from riskbench_boadicea.pedigree import Cancer, Pedigrees
+from riskbench_boadicea.pedigree import Cancer, Pedigrees, any_of
 
 _BIRTH_RULES = (
     "the year of an identical twin",
@@ -51,7 +51,7 @@ class Imputed:
 
     def people(self, *fields: str) -> BoolArray:
         """Who had one of these fields imputed; by default, any field."""
-        return np.any([self.rules[field].codes >= 0 for field in fields or self.rules], axis=0)
+        return any_of((self.rules[field].codes >= 0 for field in fields or self.rules), len(self.pedigrees))
 
 
 def impute(pedigrees: Pedigrees, rules: Rules) -> Imputed:
@@ -90,7 +90,8 @@ def place_diagnoses(
     pedigrees: Pedigrees, born: FloatArray, last_age: FloatArray, rules: Rules
 ) -> tuple[dict[str, Cancer], dict[str, Categories]]:
     """Give every diagnosis an age, keeping a first breast cancer no later than a second."""
-    cancers, placed = {}, {}
+    cancers: dict[str, Cancer] = {}
+    placed = {}
     for name, cancer in sorted(pedigrees.cancers.items()):
         by_date = np.maximum(np.floor(cancer.dates - born), 1)
         age = np.where(np.isfinite(by_date), by_date, np.fmin(last_age, rules.latest_diagnosis))
@@ -113,7 +114,7 @@ def estimate_births(pedigrees: Pedigrees, wanted: BoolArray, rules: Rules) -> tu
     kin, born, rule = Kin(pedigrees), pedigrees.born.copy(), np.full(len(pedigrees), -1, dtype=np.int8)
     recorded = np.isfinite(born)
     total = np.bincount(pedigrees.family[recorded], np.floor(born[recorded]), len(pedigrees.family_ids))
-    family_mean = _mean(total, pedigrees.count(recorded).astype(float))[pedigrees.family]
+    family_mean = _mean(total.astype(float), pedigrees.count(recorded).astype(float))[pedigrees.family]
     wanted = wanted & ~recorded & np.isfinite(family_mean)
     if wanted.any():
         # A piece of a family with no year at all grows from one member, who is given the family's mean.

@@ -1,8 +1,8 @@
 """Many families as flat arrays, and the attachment that gives each row of a dataset its family."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,6 +17,10 @@ ATTACHMENT = "pedigrees"
 NOBODY = -1
 CANCERS = ("breast", "contralateral", "ovarian", "prostate", "pancreatic")
 MARKERS = ("ER", "PR", "HER2", "CK14", "CK56")
+
+
+def any_of(masks: Iterable[BoolArray], size: int) -> BoolArray:
+    return reduce(np.logical_or, masks, np.zeros(size, dtype=bool))
 
 
 class Sex(IntEnum):
@@ -34,7 +38,7 @@ class Finding(IntEnum):
 
 
 class GeneTest(IntEnum):
-    """A search of the gene, or a direct test for a known variant. Results from `SEARCH_POSITIVE` up are positive."""
+    """A search of the gene, or a direct test for a variant. From `SEARCH_POSITIVE` up, all are positive."""
 
     UNTESTED = 0
     SEARCH_NEGATIVE = 1
@@ -96,7 +100,7 @@ class Pedigrees:
     tests: Mapping[str, IntArray] = Factory(dict)
     """`GeneTest` codes by gene. Nobody was tested for a gene that is absent."""
     markers: Mapping[str, IntArray] = Factory(dict)
-    """`Finding` codes for the first breast cancer, by the names in `MARKERS`. One that is absent is unknown."""
+    """`Finding` codes for the first breast cancer, by the names in `MARKERS`; unknown if absent."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -109,7 +113,7 @@ class Pedigrees:
     @property
     def affected(self) -> BoolArray:
         """Who had any cancer."""
-        return np.any([np.zeros(len(self), bool), *(c.affected for c in self.cancers.values())], axis=0)
+        return any_of((cancer.affected for cancer in self.cancers.values()), len(self))
 
     def cancer(self, name: str) -> Cancer:
         if name in self.cancers:

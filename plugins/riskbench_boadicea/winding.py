@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from riskbench import BoolArray, Categories, FloatArray
 from riskbench_boadicea.imputation import Imputed, Rules, estimate_births, last_diagnosis, place_diagnoses
-from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, GeneTest, Pedigrees
+from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, GeneTest, Pedigrees, any_of
 
 
 @frozen(eq=False)
@@ -78,7 +78,7 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
         list(age_rule.values()), [diagnosed, np.minimum(age, rules.longest_life)], pedigrees.age
     )
     breast = wound.cancer("breast").affected
-    tested = np.any([np.zeros(size, dtype=bool), *pedigrees.tests.values()], axis=0)
+    tested = any_of((test != GeneTest.UNTESTED for test in pedigrees.tests.values()), size)
     wound = evolve(
         wound,
         born=born,

@@ -14,7 +14,6 @@ from riskbench import (
     InputError,
     IntArray,
     Place,
-    ReadSettings,
     Table,
     read_table,
     read_yaml,
@@ -65,15 +64,18 @@ class Batch:
 
 def load_batch(paths: Sequence[Path], mapping: Path | None, **options: Any) -> Batch:
     """`options` from the command line replace those settings of the map file."""
-    settings, read = PedigreeSettings(), ReadSettings()
+    settings, data_settings = PedigreeSettings(), DataSettings()
     if mapping:
-        place = Place(read_yaml(mapping))
-        read = structure(place.at("read"), ReadSettings) if place.node.child("read") else read
-        if not (prepare := place.node.child("prepare")) or not prepare.child(NAME):
-            raise place.error(f"expected the keys `prepare: {{{NAME}: ...}}`")
-        settings = structure(place.at("prepare", NAME), PedigreeSettings)
+        node = read_yaml(mapping)
+        if not (prepare := node.child("prepare")) or not prepare.child(NAME):
+            raise Place(node).error(f"expected the keys `prepare: {{{NAME}: ...}}`")
+        settings = structure(Place(node).at("prepare", NAME), PedigreeSettings)
+        # Of a study's other keys, only these two bear on its pedigrees.
+        kept = {key: child for key in ("read", "outcome") if (child := node.child(key))}
+        data_settings = structure(evolve(node, value=kept), DataSettings)
+    if options.get("entry"):
+        settings = evolve(settings, entry_age=None)
     settings = evolve(settings, **{key: value for key, value in options.items() if value})
-    data_settings = DataSettings(read=read)
     if settings.columns:
         table = read_table(paths, data_settings)
     else:
@@ -81,7 +83,7 @@ def load_batch(paths: Sequence[Path], mapping: Path | None, **options: Any) -> B
         table = bare_table(read_files(files, data_settings), files)
     recorded = recorded_in(table, settings, data_settings)
     table = evolve(table, attachments={RECORDS: recorded})
-    others = (mapping, settings.skip, settings.cohort and settings.cohort.data)
+    others = (mapping, settings.skip, settings.cohort.data if settings.cohort else None)
     inputs = (*table.sources, *filter(None, others))
     return Batch(table, recorded.records, settings, data_settings, inputs)
 

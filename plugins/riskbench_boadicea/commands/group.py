@@ -75,12 +75,13 @@ def convert(
 ) -> None:
     """Write CanRisk or BOADICEA files, and a log of whatever they could not hold."""
     from riskbench_boadicea.commands.batch import load_batch
-    from riskbench_boadicea.commands.converting import convert_per_target, convert_whole
+    from riskbench_boadicea.commands.converting import convert_whole
+    from riskbench_boadicea.commands.targeting import convert_per_target
 
     batch = load_batch(files, mapping, entry=entry, skip=skip)
     if per_target:
         convert_per_target(batch, out, to, targets)
-    elif targets or batch.settings.entry or batch.settings.entry_age:
-        raise click.UsageError("other targets, and winding back to an entry, need --per-target")
+    elif targets or entry:
+        raise click.UsageError("--targets and --entry need --per-target")
     else:
         convert_whole(batch, out, to)

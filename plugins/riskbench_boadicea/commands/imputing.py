@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 from attrs import evolve
+from numpy.typing import NDArray
 
 from riskbench import Faults, FloatArray, IntArray, RawColumns, csv_text, read_text, write_files
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
@@ -54,52 +55,46 @@ def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
 
 
 def _files(batch: Batch, filled: Filled) -> Iterator[tuple[str, str]]:
-    records, rows = batch.records, {}
+    """A file from which nobody could be read has no copy."""
+    records, paths, rows = batch.records, batch.table.sources, dict[int, list[str]]()
     assert records.text is not None
     for field, (people, values) in filled.items():
         column = FORMATS["canrisk1"].fields.index(field)
         for person, value in zip(people, values, strict=True):
             rows.setdefault(person, records.text[person].split())[column] = f"{value:.0f}"
-    files = [
-        split_lines(read_text(path, batch.data_settings.read.encoding)) if used else None
-        for path, used in _sources(batch)
-    ]
+    files = {
+        file: split_lines(read_text(paths[file], batch.data_settings.read.encoding))
+        for file in np.unique(records.file.codes[records.text != ""])
+    }
     for person, cells in rows.items():
-        lines = files[records.file.codes[person]]
-        assert lines is not None
-        lines[records.line[person] - 1] = "\t".join(cells)
-    for path, lines in zip(batch.table.sources, files, strict=True):
-        if lines is not None:
-            yield path.name.removesuffix(".gz"), "\n".join(lines)
-
-
-def _sources(batch: Batch) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether anybody could be read from it."""
-    records = batch.records
-    people = np.bincount(records.file.codes[records.text != ""], minlength=len(batch.table.sources))
-    return zip(batch.table.sources, people > 0, strict=True)
+        files[records.file.codes[person]][records.line[person] - 1] = "\t".join(cells)
+    return ((paths[file].name.removesuffix(".gz"), "\n".join(lines)) for file, lines in files.items())
 
 
 def _table(batch: Batch, layout: Layout, filled: Filled, born: FloatArray) -> str:
-    """A column of dates is given the middle of the year."""
     raw = RawColumns(batch.table, batch.data_settings.read)
     fields, frame = fields_of(raw, layout), batch.table.frame.astype(object)
-    ages = {"age": fields.get("age"), **{name: cancer.age for name, cancer in layout.cancers.items()}}
-    years = {"born": fields["born"], "age": fields.get("last_seen")}
-    years |= {name: cancer.date for name, cancer in layout.cancers.items()}
+    columns = {"born": (None, fields["born"]), "age": (fields.get("age"), fields.get("last_seen"))}
+    columns |= {name: (cancer.age, cancer.date) for name, cancer in layout.cancers.items()}
     for name, (people, values) in filled.items():
-        if field := ages.get(name) or years[name]:
-            cells, rows = raw[field.column], batch.records.row[people]
-            if not ages.get(name):
-                values = values + np.floor(born[people]) * (name != "born")
-            texts = np.array(
-                [f"{value:.0f}{'-07-01' * (cells.kind == 'dates')}" for value in values], dtype=object
-            )
+        (of_ages, of_dates), rows = columns[name], batch.records.row[people]
+        if of_ages:
+            cells, texts = raw[of_ages.column], values.astype(int).astype(str)
+        elif of_dates:
             # A date that gave no age, for want of a year of birth, stays as it was.
-            empty = (
-                np.isnan(read_calendar(raw, field, Faults()))[rows]
-                if not ages.get(name)
-                else np.ones(len(rows), bool)
-            )
-            frame.iloc[rows[empty], list(frame.columns).index(cells.values.name)] = texts[empty]
+            empty = np.isnan(read_calendar(raw, of_dates, Faults()))[rows]
+            cells, rows = raw[of_dates.column], rows[empty]
+            years = (values if name == "born" else values + born[people])[empty]
+            texts = _dates(years) if cells.kind == "dates" else years.astype(int).astype(str)
+        else:
+            continue
+        column = frame[cells.values.name].to_numpy(copy=True)
+        column[rows] = texts
+        frame[cells.values.name] = column
     return csv_text(frame)
+
+
+def _dates(years: FloatArray) -> NDArray[np.str_]:
+    """The middle of a whole year, and otherwise the day that the fraction gives."""
+    days = (np.where(years % 1 == 0, 0.5, years % 1) * 365).astype("timedelta64[D]")
+    return np.asarray((np.floor(years) - 1970).astype("datetime64[Y]") + days, dtype=str)

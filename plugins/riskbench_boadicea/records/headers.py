@@ -50,6 +50,8 @@ RANGES = {
     "prs_z": (-10, 10),
     "prs_alpha": (0, 1),
 }
+UNCHANGING = ("height", "prs_z", "prs_alpha")
+UNCHANGING_LINES = ("height", "prs_bc", "prs_oc", "prs_pc", "ethnicity")
 NUMBERS = (*RANGES, "postmenopausal", "ever_oc", "oc_months", "tubal_ligation", "endometriosis")
 LABELS = {
     "density": ("a", "b", "c", "d"),

@@ -67,8 +67,8 @@ def first_line(text: str) -> str:
 def parse(texts: Mapping[str, str]) -> Cells:
     """Read files, given by name. A section with nobody in it stands as a family of one garbled row."""
     lines = _Lines()
-    for file, text in enumerate(texts.values()):
-        _scan(text, file, lines)
+    for file, whole in enumerate(texts.values()):
+        _scan(whole, file, lines)
     firsts, files, layouts = zip(*lines.sections, strict=True)
     section = np.repeat(np.arange(len(firsts)), np.diff([*firsts, len(lines.texts)]))
     layout = np.array([_LAYOUTS.index(layout) if layout else 0 for layout in layouts])[section]
@@ -132,16 +132,19 @@ def _scan(text: str, file: int, lines: _Lines) -> None:
 def _scan_section(numbered: list[tuple[int, str]], file: int, lines: _Lines, usual: Format | None) -> None:
     opening, named = numbered[0]
     first, layout = len(lines.texts), format_of(named.strip())
-    # The official service goes by a file's first line alone, and its own files have later ones that are wrong.
+    # The official service goes by a file's first line alone, and some of its files have wrong later ones.
     widths = (len(line.split()) for _, line in numbered[1:] if not _NOT_A_PERSON.match(line))
     if layout and usual and len(layout.fields) != len(usual.fields) == next(widths, 0):
         layout = usual
     lines.sections.append((first, file, layout))
     if layout is None:
-        message = "found {found!r}, expected '##CanRisk N' (1 to 4) or 'BOADICEA import pedigree file format 4.0' (or 2.0); a plain table needs a map file"
+        message = (
+            "found {found!r}, expected '##CanRisk N' (1 to 4) or 'BOADICEA import pedigree file format 4.0' "
+            "(or 2.0); a plain table needs a map file"
+        )
         lines.fault("format-line", opening, message, named)
     else:
-        titled, header = False, []
+        titled, header = False, list[tuple[int, str]]()
         for number, line in numbered[1:]:
             if not _NOT_A_PERSON.match(line) and (len(lines.texts) > first or not _TITLES.match(line[:200])):
                 if header:
@@ -176,7 +179,7 @@ def _check_titles(line: str, number: int, layout: Format, lines: _Lines) -> None
 
 
 def _tokens(text: TextArray, expected: IntArray) -> tuple[pa.Array, BoolArray]:
-    """Split at white space. A row that does not split so is rewritten in `text`, if it has another delimiter."""
+    """Split at white space. A row with another delimiter is rewritten in `text`."""
 
     def split(lines: pa.Array) -> pa.Array:
         return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
@@ -232,5 +235,10 @@ def _parts(field: str, column: IntArray, words: list[str], faults: Faults) -> di
 
 
 def _compact(column: IntArray, words: list[str]) -> Categories:
-    codes, used = pd.factorize(np.concatenate([[-1], column]))
-    return Categories(codes[1:].astype(np.int32) - 1, tuple(words[code] for code in used[1:]))
+    """The column with only the words that it uses as its levels."""
+    used = np.zeros(len(words) + 1, dtype=bool)
+    used[column] = True
+    kept = np.flatnonzero(used[:-1])
+    codes = np.full(len(used), -1, dtype=np.int32)
+    codes[kept] = np.arange(len(kept))
+    return Categories(codes[column], tuple(map(words.__getitem__, kept.tolist())))

@@ -1,6 +1,7 @@
 """Pedigrees as they were recorded, with where each person stands and what is wrong."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from attrs import Factory, frozen
@@ -29,6 +30,15 @@ class Records:
     """For a pedigree file, each person's fields, separated by white space."""
     headers: Mapping[int, Header] = Factory(dict)
     """By family."""
+
+    @cached_property
+    def described(self) -> BoolArray:
+        """Those whom a header would describe: the targets of families that have only one."""
+        pedigrees = self.pedigrees
+        return np.asarray(pedigrees.target & (pedigrees.count(pedigrees.target) == 1)[pedigrees.family])
+
+    def names_of(self, people: IntArray) -> TextArray:
+        return self.names[people].labels("NA") if self.names else np.full(len(people), "NA", dtype=object)
 
     def families_with(self, *gravities: Gravity) -> BoolArray:
         having = np.zeros(len(self.pedigrees.family_ids), dtype=bool)

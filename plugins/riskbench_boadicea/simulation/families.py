@@ -33,7 +33,7 @@ def _families(disease: Disease, spec: Spec, size: int, rng: np.random.Generator)
     trees = grow(disease, case, ashkenazi=none, twins=none, rng=rng)
     people, women, entry_age = len(trees.age), trees.female, np.floor(trees.age)
     entry = rng.integers(*_ENTRY_YEARS, size)[trees.family]
-    born = entry - entry_age
+    born = entry.astype(float) - entry_age
     answers = _questionnaire(disease, trees, rng)
     biopsy = rng.choice(len(_BIOPSY_SHARES), people, p=_BIOPSY_SHARES)
     data = Dataset(people, {**spec.unknown_columns(people), **answers})[women]
@@ -60,11 +60,11 @@ def _families(disease: Disease, spec: Spec, size: int, rng: np.random.Generator)
             "dead": (lives.death < last_contact).astype(int),
             **{f"{name}_age": whole(age) for name, age in lives.seen_by(last).items()},
             "entry_year": entry,
-            "race": np.where(asked, "white", None),
+            "race": np.where(asked, "white", ""),
             **{name: whole(np.asarray(values), asked) for name, values in answers.items()},
-            "density": np.where(asked, density.labels(), None),
+            "density": np.where(asked, density.labels(), ""),
             "biopsies": whole(had_biopsy * (1.0 + (rng.random(people) < 0.25)), asked),
-            "biopsy_result": np.where(asked, np.array([*_BIOPSY_RESULTS, None])[biopsy], None),
+            "biopsy_result": np.where(asked, np.array([*_BIOPSY_RESULTS, ""])[biopsy], ""),
         }
     )
 
@@ -82,7 +82,7 @@ def _questionnaire(disease: Disease, trees: Trees, rng: np.random.Generator) -> 
         for name, factor in zip(disease.numbers.risk_factors, disease.factors, strict=False)
     }
     return {
-        "age_menarche": 10.0 + rng.choice(len(shares["menarche"]), people, p=shares["menarche"]),
+        "age_menarche": rng.choice(np.arange(10.0, 17.0), people, p=shares["menarche"]),
         "births": np.where(elsewhere, 1.0 + rng.poisson(1, people), births),
         "age_first_birth": np.where(elsewhere, made_up, first_birth),
         "density": Categories(rng.choice(4, people, p=shares["density"]), tuple("abcd")),

@@ -102,7 +102,7 @@ def in_batches(
             frame[link] = number[frame[link]]
         frames.append(frame)
         people += len(frame)
-    return pd.concat(frames, ignore_index=True)
+    return pd.concat(frames, ignore_index=True).replace("", None)
 
 
 def whole(values: FloatArray, shown: BoolArray | bool = True) -> pd.arrays.IntegerArray:

@@ -1,4 +1,4 @@
-"""The cohort `family-registry`: the design of MacInnis 2013 as a registry exports it, with dates, codes and gaps."""
+"""The cohort `family-registry`: the design of MacInnis 2013 in raw form, with dates, codes and gaps."""
 
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,7 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
 
     index, adult = np.arange(people) < size, trees.female & (age >= 20) & (age < 80) & (lives.death > age)
     took_part = index | (adult & (trees.twin | (rng.random(people) < _TAKING_PART)))
-    # Participants are followed through the registries. The others are known only as reported at the interview.
+    # Participants are followed through registries. The others are known only as at the interview.
     end = np.where(took_part, _END_OF_COVERAGE - born, age)
     last = np.minimum(lives.death, end)
     seen = lives.seen_by(last)
@@ -52,7 +52,7 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
         "FAMILY_TYPE": kind[trees.family],
         "PROBAND": np.where(index, "Y", "N"),
         "GENDER": np.where(trees.female, 2, 1),
-        "MZ_TWIN": np.where(trees.twin, "A", None),
+        "MZ_TWIN": np.where(trees.twin, "A", ""),
         "ASHKENAZI": np.where(kind[trees.family] == "ashkenazi", "Y", "N"),
         "DOB": dates(np.zeros(people), _GAPS["birth"]),
         "INTERVIEW_DATE": _dates(np.where(took_part, entry, np.nan)),

@@ -10,7 +10,7 @@ from riskbench_boadicea.pedigree import NOBODY
 
 INDEX_AGES = (30, 60)
 _CANDIDATES = 30
-_SIBLINGS, _CHILDREN = 2.6, 2.3
+_SIBLINGS, _CHILDREN = 2.8, 2.4
 
 
 @frozen(eq=False)
@@ -32,12 +32,12 @@ class Trees:
 def grow(
     disease: Disease, case: BoolArray, ashkenazi: BoolArray, twins: BoolArray, rng: np.random.Generator
 ) -> Trees:
-    """Where `case` holds, the family's genes are drawn given that the index woman has breast cancer young."""
+    """Where `case` holds, the genes are drawn given that the index woman has breast cancer young."""
     genetics, count = disease.genetics, len(case)
     priors = np.array([genetics.founders(frequencies) for frequencies in disease.numbers.frequencies])
     states = _lines_of_descent(disease, priors, case, ashkenazi, rng)
     families, slot = np.arange(count), np.arange(7)[:, None]
-    # The index woman, her father and mother, and their fathers and mothers: slot s is the child of 2s+1 and 2s+2.
+    # The index woman, her parents and her grandparents: slot s is the child of slots 2s + 1 and 2s + 2.
     age = np.empty((7, count))
     age[0] = rng.triangular(INDEX_AGES[0], 52, INDEX_AGES[1], count)
     for child in range(3):
@@ -60,7 +60,7 @@ def grow(
         return np.arange(first, len(people["age"]))
 
     def add_children(father: IntArray, mother: IntArray, mean: float) -> IntArray:
-        couple = np.repeat(np.arange(len(father)), rng.poisson(mean, len(father)))
+        couple = np.repeat(np.arange(len(father)), 1 + rng.poisson(mean - 1, len(father)))
         age = people["age"][mother[couple]] - rng.triangular(18, 25, 42, len(couple))
         father, mother, age = father[couple[age > 1]], mother[couple[age > 1]], age[age > 1]
         state = _child_of(genetics, people["state"][father], people["state"][mother], rng)
@@ -89,7 +89,7 @@ def grow(
 def _lines_of_descent(
     disease: Disease, priors: FloatArray, case: BoolArray, ashkenazi: BoolArray, rng: np.random.Generator
 ) -> IntArray:
-    """(7, families): the states of the index woman, her parents and grandparents. A case's are found by rejection."""
+    """(7, families): the states of the index woman and her forebears. A case's are found by rejection."""
     genetics = disease.genetics
     young = -np.expm1(-disease.predicted.hazards(np.array([1950.0])).up_to(np.array([float(INDEX_AGES[1])])))
     chance, states = young[0, genetics.classes].ravel(), np.empty((7, len(case)), dtype=np.int64)

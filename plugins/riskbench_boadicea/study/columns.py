@@ -6,12 +6,11 @@ from attrs import frozen
 from riskbench import BoolArray, Categories, Column, IntArray
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import Finding, Pedigrees, Sex
-from riskbench_boadicea.records.headers import LABELS, NUMBERS, UNUSABLE
+from riskbench_boadicea.records.headers import LABELS, NUMBERS, UNCHANGING, UNUSABLE
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.view import View
 
 _MOST_RELATIVES = 20
-_UNCHANGING = ("height", "prs_z", "prs_alpha")
 
 
 def family_history(view: View) -> dict[str, Column]:
@@ -49,15 +48,14 @@ def risk_factors(records: Records, person: IntArray, outdated: BoolArray) -> Ris
     """Header values on the targets' rows. Of those recorded after entry, only what cannot change is kept."""
     pedigrees, size = records.pedigrees, len(person)
     family = pedigrees.family[person]
-    described = pedigrees.target[person] & (pedigrees.count(pedigrees.target)[family] == 1)
     numbers = {name: np.full(size, np.nan) for name in NUMBERS}
     labels = {name: np.full(size, -1, dtype=np.int8) for name in LABELS}
     unusable = {name: np.zeros(size, dtype=bool) for name in UNUSABLE}
     dropped = np.zeros(size, dtype=bool)
-    for row in np.flatnonzero(described):
+    for row in np.flatnonzero(records.described[person]):
         if header := records.headers.get(family[row]):
             for name, value in header.values.items():
-                if outdated[row] and name not in _UNCHANGING:
+                if outdated[row] and name not in UNCHANGING:
                     dropped[row] = True
                 elif name in numbers:
                     numbers[name][row] = value
@@ -79,7 +77,7 @@ class FollowUp:
 
 
 def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> FollowUp:
-    """From entry to this cancer, death or last follow-up. It reads only what was recorded, never what was imputed."""
+    """From entry to this cancer, death or last follow-up, as recorded: an outcome is never imputed."""
     cancer, last, dead = pedigrees.cancer(name)[person], pedigrees.age[person], pedigrees.dead[person]
     end = np.where(cancer.affected, cancer.age, last)
     # An event at a whole age happened in the course of that year of age.

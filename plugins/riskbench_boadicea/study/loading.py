@@ -66,7 +66,8 @@ def load(paths: Sequence[Path], settings: DataSettings) -> Table:
             "a study of pedigrees must say when each woman entered, so that nothing later is known to a "
             "model; add `prepare: {pedigrees: {entry: ...}}`"
         )
-    view = as_recorded(records.pedigrees, person, Rules())
-    return Rows(
-        records=records, person=person, view=view, refusals=refusals_of(records, person, False)
-    ).added_to(table)
+    view, refusals = as_recorded(records.pedigrees, person, Rules()), refusals_of(records, person, False)
+    current = np.zeros(len(person), dtype=bool)
+    return Rows(records=records, person=person, view=view, refusals=refusals, outdated=current).added_to(
+        table
+    )

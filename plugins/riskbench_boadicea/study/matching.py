@@ -47,7 +47,7 @@ def match(pedigrees: Pedigrees, raw: RawColumns, id_column: str, family_column: 
     person[key[candidates]] = candidates
     if (person[wanted] == NOBODY).all():
         raise InputError(f"{raw.source}: no id in the column {id_column!r} is in the pedigrees")
-    return person[wanted]
+    return np.asarray(person[wanted])
 
 
 def listed_families(records: Records, path: Path) -> BoolArray:

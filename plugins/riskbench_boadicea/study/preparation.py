@@ -59,7 +59,7 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
 
     settings = _with_entry(settings, data_settings)
     if settings.entry == AS_RECORDED or not (settings.entry or settings.entry_age):
-        view, outdated = as_recorded(pedigrees, person, settings.impute), None
+        view, outdated = as_recorded(pedigrees, person, settings.impute), np.zeros(len(person), dtype=bool)
         if settings.entry:
             exclusions["died before entry"] = pedigrees.dead[person]
     else:

@@ -8,7 +8,7 @@ import pandas as pd
 from attrs import Factory, evolve, frozen
 
 from riskbench import BoolArray, Categories, Column, IntArray, Table
-from riskbench_boadicea.pedigree import ATTACHMENT, Members, Sex
+from riskbench_boadicea.pedigree import ATTACHMENT, Members, Sex, any_of
 from riskbench_boadicea.records.codes import CODES, Gravity
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.columns import family_history, risk_factors
@@ -35,7 +35,7 @@ class Rows:
     view: View
     refusals: Refusals
     exclusions: Mapping[str, BoolArray] = Factory(dict)
-    outdated: BoolArray | None = None
+    outdated: BoolArray
     """The rows whose header values were recorded after entry."""
     more_columns: Mapping[str, Column] = Factory(dict)
 
@@ -51,8 +51,7 @@ class Rows:
             )
             rows |= np.isin(family, recorded.family[fault.people], kind="table")
         if self.records.text is not None:
-            outdated = np.zeros(len(person), dtype=bool) if self.outdated is None else self.outdated
-            headers = risk_factors(self.records, person, outdated)
+            headers = risk_factors(self.records, person, self.outdated)
             columns |= headers.columns
             notes |= headers.notes
 
@@ -84,7 +83,7 @@ class Rows:
         else:
             frame = frame.rename(columns={own[name]: f"recorded_{name}" for name in shared})
         exclusions = {**table.exclusions, **self.refusals.masks, **self.exclusions}
-        used = ~np.any([np.zeros(len(table), dtype=bool), *exclusions.values()], axis=0)
+        used = ~any_of(exclusions.values(), len(table))
         counts = {
             f"people with {what}": self.view.count(people, used) for what, people in self.changes().items()
         }
@@ -108,7 +107,7 @@ class Rows:
 def refusals_of(records: Records, person: IntArray, targets_imputed: bool) -> Refusals:
     """Each row's first error: its family's or, for a target, her own."""
     pedigrees = records.pedigrees
-    culprit, meanings, details = np.full(len(pedigrees), -1), [], []
+    culprit, meanings, details = np.full(len(pedigrees), -1), list[str](), list[str]()
     of_family = np.full(len(pedigrees.family_ids), -1)
     for gravity in (Gravity.FAMILY,) if targets_imputed else (Gravity.FAMILY, Gravity.TARGET):
         for fault in records.faults.of(gravity):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from riskbench import Place
 from riskbench_boadicea.imputation import Rules
@@ -34,7 +34,7 @@ class PedigreeSettings:
     known_at_entry: tuple[Literal["tests", "headers"], ...] = ()
     follow_up: str | None = None
     """The cancer for which each woman's follow-up is read from the pedigree."""
-    impute: Rules = Rules()
+    impute: Rules = Factory(Rules)
     skip: Path | None = None
     """A table of families to leave out, such as the `failed.csv` of `riskbench pedigree check`."""
     place: Place = Place()
