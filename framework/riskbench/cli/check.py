@@ -27,7 +27,7 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
     number by a tenth to find those that no example reaches.
     """
     from riskbench.spec.catalogue import catalogue
-    from riskbench.spec.loading import load_spec
+    from riskbench.spec.loading import load_model
     from riskbench.verify.check import check_spec
     from riskbench.verify.proof import print_numbers
 
@@ -37,7 +37,7 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
     for model in models or catalogue(strict=True):
         try:
             if table:
-                print_numbers(load_spec(model))
+                print_numbers(load_model(model).spec)
                 continue
             verdict = check_spec(model, reach=not quick)
             if verdict.failures:

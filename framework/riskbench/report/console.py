@@ -7,16 +7,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-_WIDTH_OFF_TERMINAL = 110
+_WIDTH_OFF_TERMINAL = 120
 
 
 def plain(text: str, style: str = "") -> Text:
     return Text("".join(char if char.isprintable() or char == "\n" else " " for char in text), style=style)
 
 
-def console() -> Console:
+def console(width: int = _WIDTH_OFF_TERMINAL) -> Console:
+    """As wide as the terminal, or as `width` if there is none."""
     screen = Console()
-    return screen if screen.is_terminal else Console(width=_WIDTH_OFF_TERMINAL)
+    return screen if screen.is_terminal else Console(width=width)
 
 
 def print_text(text: str, *, bold: bool = False) -> None:
@@ -32,5 +33,5 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]
         table.add_column(plain(name), overflow="fold")
     for row in rows:
         table.add_row(*map(plain, row))
-    print_text(f"\n{title}", bold=True)
+    print_text(f"\n{title}".rstrip(), bold=True)
     console().print(table)

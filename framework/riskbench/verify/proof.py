@@ -8,6 +8,10 @@ from riskbench.spec.tables import TableFile
 from riskbench.spec.tree import Place
 
 _ABOUT = ("source", "status")
+_EFFECTS = ("effect", "levels", "bands")
+_CODING = "coded as"
+_PLAIN = "estimate"
+_LINE = 70
 MOST_ROWS = 200
 
 
@@ -17,12 +21,23 @@ def print_numbers(spec: Spec) -> None:
         about = [text for key in _ABOUT if isinstance(text := block.at(key).node.value, str)]
         title = block.key.removeprefix("numbers.") + (f": {about[0]} ({about[1]})" if len(about) == 2 else "")
         print_table(title, ("", "as typed"), list(_rows(block, 0)))
-    for place, text in spec.place.at("numbers").leaves():
+        if terms := [row for term in block.at("terms").children() for row in _term_rows(term)]:
+            named = dict.fromkeys(name for _, cells in terms for name in cells)
+            strata = [name for name in named if name not in (_PLAIN, _CODING)] or [_PLAIN]
+            rows = [
+                (label, *(cells.get(name, cells.get(_PLAIN, "")) for name in strata), cells.get(_CODING, ""))
+                for label, cells in terms
+            ]
+            print_table("", ("term", *strata, _CODING), rows)
+        if isinstance(inline := block.at("table").node.plain(), list):
+            print_table("", inline[0], inline[1:])
+    for text, place in {text: place for place, text in spec.place.at("numbers").leaves()}.items():
         if text.lower().endswith(".csv"):
             table = TableFile.from_place(place)
-            rows = list(zip(*map(table.text, table.names), strict=True))
-            cut = f" (the first {MOST_ROWS} of {len(rows):,} rows)" if len(rows) > MOST_ROWS else ""
-            print_table(text + cut, table.names, rows[:MOST_ROWS])
+            cut = f" (the first {MOST_ROWS} rows)" if len(table.lines) > MOST_ROWS else ""
+            print_table(
+                text + cut, table.names, list(zip(*map(table.text, table.names), strict=True))[:MOST_ROWS]
+            )
 
 
 def _blocks(place: Place) -> Iterator[Place]:
@@ -38,15 +53,37 @@ def _is_sourced(place: Place) -> bool:
 
 
 def _rows(place: Place, depth: int) -> Iterator[tuple[str, str]]:
-    """A heading for each factor with its levels indented below, as papers set them."""
+    """What has no table of its own, as an outline."""
     for child in place.children():
         key, value = child.keys[-1], child.node.plain()
-        if key in _ABOUT or _is_sourced(child):
+        tabled = depth == 0 and (key == "terms" or (key == "table" and isinstance(value, list)))
+        if key in _ABOUT or _is_sourced(child) or tabled:
             continue
         label = "· " * depth + (str(key + 1) if isinstance(key, int) else key)
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            yield label, " | ".join(value)
-        elif isinstance(value, str):
-            yield label, value
+        is_flat = not any(inner.children() for inner in child.children())
+        if is_flat and (not isinstance(value, dict) or len(_text(value)) < _LINE):
+            yield label, _text(value)
         elif inner := list(_rows(child, depth + 1)):
             yield from [(label, ""), *inner]
+
+
+def _term_rows(term: Place) -> Iterator[tuple[str, dict[str, str]]]:
+    """A row for the term and one below it for each level, with a cell for each stratum."""
+    name, written = str(term.keys[-1]), term.node.plain()
+    if not isinstance(written, dict):
+        written = {"effect": written}
+    coding = _text({key: value for key, value in written.items() if key not in _EFFECTS})
+    yield name, _cells(written.get("effect")) | ({_CODING: coding} if coding else {})
+    for level, effect in (written.get("levels") or written.get("bands") or {}).items():
+        yield f"· {level}", _cells(effect)
+
+
+def _cells(effect: object) -> dict[str, str]:
+    by_stratum = effect if isinstance(effect, dict) else {_PLAIN: effect} if effect else {}
+    return {stratum: _text(value) for stratum, value in by_stratum.items()}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_text(item)}" for key, item in value.items())
+    return ", ".join(map(_text, value)) if isinstance(value, list) else str(value or "")
