@@ -1,0 +1,147 @@
+"""Calibration plots, and distributions of risk."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from riskbench.report.figures.selection import chosen_horizon, models_in, rows_of, split
+from riskbench.report.figures.sheet import (
+    GREY,
+    GUIDE,
+    INK,
+    Look,
+    Span,
+    as_points,
+    notice,
+    panels,
+    segments,
+    styled,
+)
+from riskbench.study.file import at_horizon
+from riskbench.study.results import Results
+from riskbench.study.summary import percent_text
+
+# The histogram's strip below the calibration plot, as a share of the plot's height.
+_STRIP = 0.17
+
+
+@styled()
+def plot_calibration(results: Results, horizon: float | None = None, *, by: str | None = None) -> Figure:
+    """Observed against predicted risk: a panel for each model, or for each level of the subgroup `by`."""
+    groups = rows_of(results, "calibration", horizon, by)
+    if groups["expected"].isna().all():
+        return notice("There is no calibration to show.")
+    looks, parts = models_in(results, groups), split(groups, "level" if by else "model")
+    # One noisy group must not squeeze all the others into a corner.
+    reach = groups["expected"].max()
+    top = (
+        min(
+            1.08 * np.nanmax([reach, *np.minimum(groups["upper"].quantile([0.8 if by else 1]), 1.5 * reach)]),
+            1,
+        )
+        or 1
+    )
+    smooth, bins = (
+        split(rows_of(results, name, horizon), "model")
+        for name in ("smooth_calibration", "risk_distribution")
+    )
+
+    def draw(axes: Axes, index: int) -> None:
+        name, rows = list(parts.items())[index]
+        axes.plot([0, top], [0, top], **GUIDE)
+        for model, points in split(rows, "model").items():
+            _draw_groups(axes, points, looks[model], top, faint=bool(by))
+        if not by:
+            colour = looks[name]["color"]
+            if (curve := smooth.get(name)) is not None:
+                axes.fill_between(
+                    *_arrays(curve, "risk", "lower", "upper"), color=colour, alpha=0.15, linewidth=0
+                )
+                axes.plot(*_arrays(curve, "risk", "observed"), color=colour, linewidth=1.1)
+            if name in bins:
+                edges, shares = _steps(bins[name], "share")
+                heights = 0.85 * _STRIP * top * shares / (np.nanmax([0, *shares]) or 1)
+                axes.fill_between(
+                    edges, -_STRIP * top, heights - _STRIP * top, color=GREY, alpha=0.45, linewidth=0
+                )
+
+    x = Span("Predicted risk, %", 0, top, 100)
+    y = Span("Observed risk, %", -top * (0.02 if by else _STRIP), top, 100, floor=0)
+    legend: dict[str, Look] = {model: as_points(style) for model, style in looks.items()}
+    if not by:
+        legend = {"Risk groups": {"color": INK, "marker": "o", "linestyle": ""}}
+        legend |= {"Smooth curve": {"color": INK, "linewidth": 1.1}} if smooth else {}
+        legend |= {
+            "Perfect calibration": GUIDE,
+            "Distribution of risk": {"color": GREY, "alpha": 0.45, "linewidth": 5},
+        }
+    return panels(list(parts), x, y, legend, draw)
+
+
+def _draw_groups(axes: Axes, groups: pd.DataFrame, look: Look, top: float, faint: bool) -> None:
+    expected, observed, lower, upper, least, most = _arrays(
+        groups, "expected", "observed", "lower", "upper", "expected_lower", "expected_upper"
+    )
+    axes.plot(
+        np.concatenate([segments(expected, expected), segments(least, most)]),
+        np.concatenate([segments(lower, upper), segments(observed, observed)]),
+        color=look["color"],
+        linewidth=0.7,
+        alpha=0.35 if faint else 1,
+    )
+    axes.plot(expected, observed, **as_points(look), markersize=3 if faint else 3.8)
+    if (beyond := observed > top).any():
+        axes.plot(
+            expected[beyond],
+            [top] * beyond.sum(),
+            color=look["color"],
+            marker=10,
+            linestyle="",
+            clip_on=False,
+        )
+
+
+@styled()
+def plot_risk_distribution(
+    results: Results, horizon: float | None = None, *, by: str | None = None
+) -> Figure:
+    """Each model's predictions among those with and without the event, or in each level of the subgroup `by`.
+
+    Scores have scales of their own, so they are left out of a figure that has risks.
+    """
+    bins = rows_of(results, "risk_distribution", horizon, by)
+    risks = bins[bins["model"].isin(results.tables["calibration"]["model"].unique())]
+    bins = risks if len(risks) else bins
+    if bins["share"].isna().all():
+        return notice("There is no distribution to show.")
+    looks, parts = models_in(results, bins), split(bins, "level" if by else "model")
+    cuts = at_horizon(results.main.run.study.cuts, chosen_horizon(results, horizon), ()) if len(risks) else ()
+    columns = ["share"] if by or bins["share_events"].isna().all() else ["share_nonevents", "share_events"]
+    top = 1.05 * np.nanmax([0.01, *bins[columns].max()])
+    shaded: Look = {"color": GREY, "alpha": 0.35}
+
+    def draw(axes: Axes, index: int) -> None:
+        for model, rows in split(list(parts.values())[index], "model").items():
+            if len(columns) > 1:
+                axes.fill_between(*_steps(rows, columns[0]), **shaded, linewidth=0)
+            axes.plot(*_steps(rows, columns[-1]), color=looks[model]["color"], linewidth=1)
+        axes.plot(segments(cuts, cuts), segments(0, [top] * len(cuts)), **GUIDE)
+
+    legend: dict[str, Look] = {model: {"color": style["color"]} for model, style in looks.items() if by}
+    if len(columns) > 1:
+        legend = {"With the event": {"color": INK}, "Without": {**shaded, "linewidth": 5}}
+    legend |= {f"Cuts: {', '.join(map(percent_text, cuts))}": GUIDE} if cuts else {}
+    title, unit = ("Predicted risk, %", 100) if len(risks) else ("Score", 1)
+    x = Span(title, bins["risk_from"].min(), bins["risk_to"].max(), unit)
+    return panels(list(parts), x, Span("People, %", 0, top, 100), legend, draw, aspect=0.62)
+
+
+def _arrays(table: pd.DataFrame, *columns: str) -> list[Any]:
+    return [table[column].to_numpy(dtype=float) for column in columns]
+
+
+def _steps(bins: pd.DataFrame, column: str) -> tuple[Any, Any]:
+    return np.column_stack(_arrays(bins, "risk_from", "risk_to")).ravel(), bins[column].to_numpy().repeat(2)

@@ -1,0 +1,50 @@
+"""Which rows of a results table go in which panel of a figure."""
+
+import pandas as pd
+
+from riskbench.errors import InputError, choices
+from riskbench.report.figures.sheet import Look, look
+from riskbench.study.results import Results
+from riskbench.study.summary import at_horizon
+
+
+def chosen_horizon(results: Results, horizon: float | None) -> float | None:
+    """Default: the study's first."""
+    if horizon is not None and horizon not in results.horizons:
+        known = (f"{each:g}" for each in results.horizons if each)
+        raise InputError(f"the study has no horizon {horizon!r}; {choices(str(horizon), known)}")
+    return horizon or results.horizons[0]
+
+
+def levels_of(results: Results, by: str, horizon: float | None) -> dict[str, str]:
+    """The levels of a subgroup, under their labels in the tables."""
+    comparison = results.main.run.comparisons[results.horizons.index(horizon)]
+    if by not in comparison.subgroups:
+        raise InputError(f"the study has no subgroup {by!r}; {choices(by, comparison.subgroups)}")
+    return {f"{by}={level}": level for level in (*comparison.subgroups[by].levels, "unknown")}
+
+
+def rows_of(results: Results, name: str, horizon: float | None, by: str | None = None) -> pd.DataFrame:
+    """A table's rows for everyone, or for the levels of one subgroup, which the column `level` names."""
+    horizon = chosen_horizon(results, horizon)
+    table, levels = (
+        at_horizon(results.tables[name], horizon),
+        levels_of(results, by, horizon) if by else {"": ""},
+    )
+    rows = table[table["subgroup"].isin(levels)]
+    return rows.assign(level=rows["subgroup"].map(levels))
+
+
+def split(table: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
+    return {str(name): rows for name, rows in table.groupby(column, sort=False)}
+
+
+def model_looks(results: Results) -> dict[str, Look]:
+    """A model looks the same in every figure."""
+    names = dict.fromkeys(name for run in results.runs for name in run.entrants)
+    return {name: look(index) for index, name in enumerate(names)}
+
+
+def models_in(results: Results, table: pd.DataFrame) -> dict[str, Look]:
+    present = set(table["model"].unique())
+    return {name: style for name, style in model_looks(results).items() if name in present}

@@ -1,0 +1,41 @@
+"""The lines that a forest plot and its table share."""
+
+import pandas as pd
+from attrs import frozen
+
+from riskbench.study.results import Results
+from riskbench.study.summary import at_horizon, horizon_text, records
+
+
+@frozen
+class Line:
+    label: str
+    key: str | None = None
+    """None for a heading."""
+    indented: bool = False
+
+
+def subgroup_lines(results: Results, horizon: float | None) -> list[Line]:
+    """Keyed by the `subgroup` of results.csv."""
+    present = set(at_horizon(results.table, horizon)["subgroup"].unique())
+    lines = [Line("Everyone", "")]
+    for name, column in results.main.run.comparisons[results.horizons.index(horizon)].subgroups.items():
+        levels = {f"{name}={level}": level for level in (*column.levels, "unknown")}
+        lines += [
+            Line(name),
+            *(Line(level, key, indented=True) for key, level in levels.items() if key in present),
+        ]
+    return lines
+
+
+def variation_lines(results: Results) -> tuple[pd.DataFrame, list[Line]]:
+    """The variations' rows for everyone, with a column `line` that holds their keys."""
+    table = results.tables["variations"].query("subgroup == ''")
+    several = table["horizon"].nunique() > 1
+    labels = {
+        f"{row.variation}\n{row.horizon}": (row.variation or "Main analysis")
+        + f" ({horizon_text(row.horizon)})" * several
+        for row in records(table.drop_duplicates(["variation", "horizon"]))
+    }
+    keys = [f"{row.variation}\n{row.horizon}" for row in records(table)]
+    return table.assign(line=keys), [Line(label, key) for key, label in labels.items()]

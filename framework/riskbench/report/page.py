@@ -1,0 +1,112 @@
+"""The report as one HTML page that needs no other file."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from riskbench.report import performance, population
+from riskbench.report.blocks import Block, Cautions, Plot, Table, Text
+from riskbench.report.figures.sheet import svg_text
+from riskbench.report.wording import estimand, title_of
+from riskbench.study.results import Results
+from riskbench.study.summary import HIDDEN, Grid
+
+_SECTIONS = {
+    "Summary": performance.summary,
+    "Calibration": performance.calibration,
+    "Subgroups": performance.subgroups,
+    "Discrimination": performance.discrimination,
+    "Reclassification": performance.reclassification,
+    "Clinical use": performance.decisions,
+    "Incidence": performance.incidence,
+    "Sensitivity analyses": performance.variations,
+    "Flow": population.flow,
+    "Follow-up": population.follow_up,
+    "Characteristics": population.characteristics,
+    "Missing data": population.missing_data,
+    "Codes": population.codes,
+    "Methods": population.how,
+    "Curves by subgroup": performance.subgroup_curves,
+    "Provenance": population.provenance,
+}
+
+
+class Page(NamedTuple):
+    html: str
+    figures: dict[str, str]
+    """Each figure's SVG, under a name that is safe for a file."""
+
+
+def render(results: Results) -> Page:
+    figures: dict[str, str] = {}
+
+    def inline(plot: Plot) -> Markup:
+        name = stem = _slug(plot.name)
+        while name in figures:
+            name = f"{stem}-{len(figures)}" if name == stem else f"{name}-2"
+        figures[name] = svg_text(plot.figure, name)
+        return Markup(figures[name])
+
+    environment = Environment(
+        loader=PackageLoader("riskbench.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "slug": _slug,
+        "inline": inline,
+        "kind": lambda block: type(block).__name__,
+        "footnotes": _footnotes,
+    }
+    sections = {
+        title: [_shown(block) for block in write(results) if _has_content(block)]
+        for title, write in _SECTIONS.items()
+    }
+    run = results.main.run
+    html = environment.get_template("report.html").render(
+        title=title_of(run),
+        note=run.study.note,
+        simulated=any(each.cohort.simulated for each in results.runs),
+        estimand=estimand(run),
+        sections={title: blocks for title, blocks in sections.items() if blocks},
+    )
+    return Page(html, figures)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-")
+
+
+def _has_content(block: Block) -> bool:
+    return bool(
+        block.grid.rows
+        if isinstance(block, Table)
+        else block.by_model
+        if isinstance(block, Cautions)
+        else block
+    )
+
+
+def _shown(block: Block) -> Block:
+    """A figure with nothing to show becomes its message."""
+    return (
+        Text(str(block.figure.get_label()), block.title)
+        if isinstance(block, Plot) and block.figure.get_label()
+        else block
+    )
+
+
+def _footnotes(grid: Grid) -> dict[str, str]:
+    """Each note in a grid, with its mark."""
+    cells: Sequence = [cell for row in grid.rows for cell in row.cells]  # type: ignore[type-arg]
+    notes = dict.fromkeys(cell.note for cell in cells if cell.note)
+    marks = {note: chr(ord("a") + index % 26) * (1 + index // 26) for index, note in enumerate(notes)}
+    return marks | (
+        {"suppressed, to protect a small count": HIDDEN} if any(cell.text == HIDDEN for cell in cells) else {}
+    )

@@ -1,0 +1,119 @@
+"""Which counts to hide so that no small one is shown, or left as the difference of those that are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from attrs import Factory, define
+from numpy.typing import ArrayLike
+
+from riskbench.columns import BoolArray
+
+# A cell is named by the conditions that its people meet, so one count has one name in every table.
+Cell: TypeAlias = frozenset[Hashable]
+
+
+class _Sum(NamedTuple):
+    total: Cell
+    parts: tuple[Cell, ...]
+
+
+@define
+class Ledger:
+    """Counts, and the sums that tie them together."""
+
+    limit: int
+    counts: dict[Cell, int] = Factory(dict)
+    _sums: dict[_Sum, None] = Factory(dict)
+    _spared: set[Cell] = Factory(set)
+
+    def is_small(self, count: float) -> bool:
+        return 0 < count < self.limit
+
+    def add_sum(self, total: Cell, parts: Mapping[Cell, int]) -> None:
+        for cell, count in {total: sum(parts.values()), **parts}.items():
+            self.counts.setdefault(cell, count)
+        self._sums[_Sum(total, tuple(parts))] = None
+
+    def add_table(
+        self, within: Hashable, table: Mapping[tuple[Hashable, ...], int], spared: bool = False
+    ) -> None:
+        """A table keyed by one condition for each of its dimensions, with all its margins.
+
+        `spared` cells are hidden to cover for others only when nothing else will do.
+        """
+        dimensions = len(next(iter(table), ()))
+        for kept in product((True, False), repeat=dimensions):
+            margin: Counter[tuple[Hashable, ...]] = Counter()
+            for key, count in table.items():
+                margin[tuple(condition for condition, keep in zip(key, kept, strict=True) if keep)] += int(
+                    count
+                )
+            if spared:
+                self._spared |= {frozenset((within, *key)) for key in margin}
+            for axis in range(sum(kept)):
+                lines = defaultdict[Cell, dict[Cell, int]](dict)
+                for key, count in margin.items():
+                    cell = frozenset((within, *key))
+                    lines[cell - {key[axis]}][cell] = count
+                for total, parts in lines.items():
+                    self.add_sum(total, parts)
+
+    def hidden(self) -> set[Cell]:
+        """The small cells, and as few others as it takes for no one sum to give any of them away."""
+        evident = {part for each in self._sums if not self.counts[each.total] for part in each.parts}
+        sums = [
+            _Sum(total, tuple(part for part in parts if part not in evident)) for total, parts in self._sums
+        ]
+        sums_of = defaultdict[Cell, list[_Sum]](list)
+        for each in sums:
+            for cell in (each.total, *each.parts):
+                sums_of[cell].append(each)
+        spared = _with_equals(self._spared, [each for each in sums if len(each.parts) == 1])
+        hidden = {cell for cell, count in self.counts.items() if self.is_small(count)}
+        unchecked = sums[::-1]
+        while unchecked:
+            total, parts = each = unchecked.pop()
+            if self._gives_away(each, hidden):
+                cover = min(
+                    (cell for cell in (*parts, total) if cell not in hidden),
+                    key=lambda cell: (
+                        cell in spared,
+                        cell == total,
+                        not self.counts[cell],
+                        self.counts[cell],
+                    ),
+                )
+                hidden.add(cover)
+                unchecked += sums_of[cover]
+        return hidden
+
+    def _gives_away(self, each: _Sum, hidden: set[Cell]) -> bool:
+        counts = [self.counts[part] for part in each.parts if part in hidden]
+        if each.total in hidden:
+            return not counts and bool(each.parts)
+        return len(counts) == 1 or self.is_small(sum(counts))
+
+    def well_spaced(self, running: ArrayLike, totals: ArrayLike) -> BoolArray:
+        """The points of a curve to keep, so that no running count moves by a small step or nears either end.
+
+        `running` has a row for each point, and a column for each total.
+        """
+        points = np.asarray(running)
+        kept, last = np.zeros(len(points), dtype=bool), np.zeros_like(totals)
+        for index, point in enumerate(points):
+            if not any(map(self.is_small, np.abs([*point, *(point - last), *(totals - point)]))):
+                kept[index], last = True, point
+        return kept
+
+
+def _with_equals(cells: Iterable[Cell], equalities: list[_Sum]) -> set[Cell]:
+    """These cells, and those that are the same people under another name."""
+    found = set(cells)
+    while more := {
+        cell for total, (part,) in equalities if (total in found) != (part in found) for cell in (total, part)
+    }:
+        found |= more
+    return found
