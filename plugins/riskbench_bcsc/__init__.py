@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from riskbench import hookimpl
 from riskbench_specs import FOLDER
 
 if TYPE_CHECKING:
-    from riskbench import Preparation, Simulator
+    from riskbench import Fitter, Preparation, Simulator
 
 
 @hookimpl
@@ -29,3 +29,10 @@ def riskbench_preparations() -> list[Preparation]:
     from riskbench_bcsc.biopsies import Biopsies
 
     return [Biopsies()]
+
+
+@hookimpl
+def riskbench_fitters() -> list[type[Fitter[Any]]]:
+    from riskbench_bcsc.tice.method import Tice
+
+    return [Tice]

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
 
+import numpy as np
 from attrs import Factory, evolve, frozen
 
-from riskbench.columns import Rows
-from riskbench.dataset import Dataset, Outcome
+from riskbench.columns import BoolArray, Rows
+from riskbench.dataset import Dataset, Outcome, Status
 from riskbench.model import Model, Prediction
 from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.tree import Node
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from riskbench.data.cohort import Cohort
+    from riskbench.data.outcome_settings import TimeUnit
 
 Settings = TypeVar("Settings")
+Tables: TypeAlias = "Mapping[str, DataFrame | list[dict[str, Any]]]"
 
 
 @frozen(eq=False)
@@ -30,6 +34,14 @@ class FitData:
     cohort: Cohort
     """The same rows, for columns that are no inputs of the spec, such as the site."""
     seed: int
+    time_unit: TimeUnit = "years"
+    """Of the cohort's columns. The outcome's times are always years."""
+    in_fold: bool = False
+    """Whether this is a training set, whose tables nobody will see."""
+
+    @property
+    def event(self) -> BoolArray:
+        return np.equal(self.outcome.status, Status.EVENT)
 
     def __getitem__(self, rows: Rows) -> FitData:
         return evolve(self, inputs=self.inputs[rows], outcome=self.outcome[rows], cohort=self.cohort[rows])
@@ -41,7 +53,7 @@ class HeldOut:
 
     predictions: Mapping[str, Prediction]
     """By model. The evaluator compares the others with the first."""
-    tables: Mapping[str, DataFrame] = Factory(dict)
+    tables: Tables = Factory(dict)
     """Those of several folds are stacked, under a column `fold`."""
 
 
@@ -51,12 +63,14 @@ class Fit:
 
     spec: Mapping[str, Any]
     """Keys of the spec as plain YAML values: `engine`, `kind`, `numbers`, and any others."""
-    tables: Mapping[str, DataFrame] = Factory(dict)
+    tables: Tables = Factory(dict)
     """Each is shown, and saved as NAME.csv."""
     left_out: Mapping[str, int] = Factory(dict)
     """Rows that the method could not use, by reason."""
     details: Mapping[str, str] = Factory(dict)
     """Short facts for the spec's `fitted` block, such as the rule for ties."""
+    horizon: float = 5
+    """Years at which the spec gives a risk, for its examples."""
 
     def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
         """Predict for other people, without reading their outcome. `model` is this fit's spec."""
@@ -83,7 +97,10 @@ class Fitter(ABC, Generic[Settings]):
 
     @classmethod
     def defaults(cls, settings: Settings) -> Mapping[str, Any]:
-        """Keys of the spec, such as `inputs`, that hold unless the parent or the fit file gives them."""
+        """Keys of the spec, such as `inputs`, that hold unless the parent or the fit file gives them.
+
+        An input outside the vocabulary may leave its `type`, or its `levels`, to be read from the data.
+        """
         return {}
 
     @property
@@ -93,3 +110,12 @@ class Fitter(ABC, Generic[Settings]):
 
     @abstractmethod
     def fit(self, data: FitData) -> Fit: ...
+
+
+def instead_of(old: Node | None, new: Mapping[str, Any]) -> dict[str, Any]:
+    """A block that replaces its parent's outright, where `extends` would merge the two key by key."""
+    before = old.value if old and isinstance(old.value, dict) else {}
+    return {
+        key: instead_of(before.get(key), value) if isinstance(value, Mapping) else value
+        for key, value in new.items()
+    } | {key: None for key in before if key not in new}

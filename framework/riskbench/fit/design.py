@@ -1,0 +1,151 @@
+"""Design matrices, held once for each kind of person, and built from a spec's terms."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from riskbench.columns import BoolArray, Categories, FloatArray, IntArray, Rows
+from riskbench.dataset import Dataset
+from riskbench.engines.distinct import distinct
+from riskbench.engines.terms import Shape, Term
+from riskbench.engines.variables import Variables
+from riskbench.errors import InputError, Problems
+
+MAX_COLUMNS = 1000
+
+
+@frozen(eq=False)
+class Design:
+    names: tuple[str, ...]
+    values: FloatArray
+    """One row to a kind of person, and one column to a name."""
+    kinds: IntArray = field()
+    """Each person's row of `values`. Default: everyone has her own."""
+
+    @kinds.default
+    def _one_each(self) -> IntArray:
+        return np.arange(len(self.values))
+
+    def __getitem__(self, people: Rows) -> "Design":
+        """Some people, without the kinds that none of them is of."""
+        kinds = self.kinds[people]
+        used = np.bincount(kinds, minlength=len(self.values)) > 0
+        return Design(
+            self.names, self.values if used.all() else self.values[used], (np.cumsum(used) - 1)[kinds]
+        )
+
+    def only(self, names: Sequence[str]) -> "Design":
+        return Design(tuple(names), self.values[:, [self.names.index(name) for name in names]], self.kinds)
+
+    def totals(self, values: FloatArray | BoolArray | None = None) -> FloatArray:
+        """The sum of something over the people of each kind."""
+        return np.bincount(self.kinds, values, len(self.values)).astype(np.float64)
+
+
+@frozen(eq=False)
+class Terms:
+    """Terms laid out for some people."""
+
+    shapes: Mapping[str, Shape]
+    design: Design
+    """Of the people for whom every term is known."""
+    levels: Mapping[str, Categories]
+    """For each term with levels, each of those people's level."""
+    left_out: Categories
+    """For everyone: why she is not among them."""
+
+    @property
+    def known(self) -> BoolArray:
+        return self.left_out.codes < 0
+
+    def require_events(self, event: BoolArray, *, nonevents: bool = False) -> None:
+        """Refuse a level whose ratio cannot be estimated. `event` is for the people in the design."""
+        require_events(event, nonevents=nonevents)
+        problems = Problems()
+        for name, column in self.levels.items():
+            people, events = column.counts(), column[event].counts()
+            for level in column.levels:
+                fault = ""
+                if level not in people:
+                    fault = "has nobody in it"
+                elif level not in events:
+                    fault = f"has no events among its {people[level]:,} rows"
+                elif nonevents and events[level] == people[level]:
+                    fault = f"has only events among its {people[level]:,} rows"
+                if fault:
+                    problems.add(
+                        self.shapes[name].term.place,
+                        f"the level {level!r} of the term {name} {fault}, so it has no finite ratio; "
+                        "merge it with another level, or drop the term",
+                    )
+        problems.raise_any()
+
+    def written(self, estimates: Mapping[str, Any]) -> dict[str, Any]:
+        """The `terms` of a spec, given each column's estimate as text."""
+        return {name: shape.written(estimates) for name, shape in self.shapes.items()}
+
+
+def require_events(event: BoolArray, *, nonevents: bool = False) -> None:
+    if not event.any():
+        raise InputError(
+            f"there are no events among the {len(event):,} rows; check the codes under `outcome`"
+        )
+    if nonevents and event.all():
+        raise InputError(f"all {len(event):,} rows are events; check the codes under `outcome`")
+
+
+def shapes_of(terms: Mapping[str, Term], variables: Variables) -> dict[str, Shape]:
+    problems, shapes = Problems(), {}
+    for name, term in terms.items():
+        with problems.gathering():
+            shapes[name] = Shape(name, term, variables)
+    problems.raise_any()
+    if (width := sum(len(shape.columns) for shape in shapes.values())) > MAX_COLUMNS:
+        raise InputError(f"the terms have {width:,} coefficients; a fit may have at most {MAX_COLUMNS:,}")
+    return shapes
+
+
+def lay_out(
+    terms: Mapping[str, Term], variables: Variables, data: Dataset, unusable: Mapping[str, BoolArray] = {}
+) -> Terms:
+    """The design of the terms. Rows that are `unusable` are left out too, each under its reason."""
+    shapes = shapes_of(terms, variables)
+    reads = {name for shape in shapes.values() for name in shape.reads}
+    roots = {name: data.columns[name] for name in sorted(variables.roots(reads))}
+    rows, kinds = distinct(roots.values(), len(data))
+    people = variables.complete(Dataset(len(data), roots)[rows], reads)
+    with np.errstate(all="ignore"):
+        blocks = {name: shape.design(people) for name, shape in shapes.items()}
+    unknown: dict[str, Any] = {
+        f"the term {name} cannot be worked out from the inputs": ~np.isfinite(block).all(axis=1)
+        for name, block in blocks.items()
+    }
+    left_out = Categories.first_of(unusable, len(data)).otherwise(
+        Categories.first_of(unknown, len(rows))[kinds]
+    )
+    require_someone(left_out)
+    known = left_out.codes < 0
+    names = tuple(column for shape in shapes.values() for column in shape.columns)
+    values = np.concatenate(list(blocks.values()), axis=1, out=np.empty((len(rows), len(names))))
+    levels = {
+        name: _levels(shape, variables, people)[kinds[known]]
+        for name, shape in shapes.items()
+        if shape.levels
+    }
+    return Terms(shapes, Design(names, values, kinds)[known], levels, left_out)
+
+
+def require_someone(left_out: Categories) -> None:
+    if np.all(left_out.codes >= 0):
+        counts = "; ".join(f"{reason} ({count:,})" for reason, count in left_out.counts().items())
+        raise InputError(f"nobody is left to fit the model to: {counts}")
+
+
+def _levels(shape: Shape, variables: Variables, people: Dataset) -> Categories:
+    plain = Shape(shape.name, evolve(shape.term, times=None, with_age=None), variables)
+    assert shape.reference is not None
+    levels = (shape.reference, *(level for level in shape.levels if level != shape.reference))
+    codes = np.nan_to_num(plain.design(people)) @ np.arange(1.0, len(levels))
+    return Categories(codes.astype(np.int16), levels)

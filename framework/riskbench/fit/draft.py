@@ -1,0 +1,96 @@
+"""The spec that a fit writes, in layers: the method's defaults, the parent, the fit, and the user's keys."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from attrs import evolve, frozen
+
+from riskbench.columns import Categories
+from riskbench.data.cohort import Cohort
+from riskbench.fit.file import FitFile
+from riskbench.fit.fitter import Fit
+from riskbench.model import Model
+from riskbench.spec.catalogue import NOT_INHERITED, catalogue, locate, resolved_tree
+from riskbench.spec.loading import load_model, spec_of, vocabulary
+from riskbench.spec.schema import Spec
+from riskbench.spec.tree import Node, Place, tree_of
+
+MOST_LEVELS = 100
+
+
+@frozen(eq=False)
+class Draft:
+    base: Node
+    users: Node
+    parent: Spec | None
+
+    @classmethod
+    def of(cls, file: FitFile, defaults: Mapping[str, Any], name: str, *, extends: bool) -> Self:
+        base, parent = tree_of(defaults), None
+        title = f"A model fitted by the method {file.method}"
+        citation = {"citation": f"Fitted with riskbench, by the method {file.method}."}
+        if file.parent:
+            tree = resolved_tree(locate(file.parent, place=file.place.at("parent")))
+            parent = spec_of(tree)
+            title = f"{parent.title}, fitted anew by the method {file.method}"
+            base = base.overlaid(_inherited(tree, file.parent, extends=extends))
+        elif extends:
+            raise file.place.error(f"the method {file.method} starts from a model; name it under `parent`")
+        elif "outcome" not in file.spec and "outcome" not in defaults:
+            raise file.block("spec").error("name the disease, as in spec: {outcome: breast_cancer}")
+        head = {"name": f"{name}-fitted" if name in catalogue() else name, "title": title}
+        return cls(
+            tree_of(head | ({} if extends else citation)).overlaid(base), file.block("spec").node, parent
+        )
+
+    def tree(self, keys: Mapping[str, Any]) -> Node:
+        """The spec as it is written, with these keys from the fit."""
+        return self.base.overlaid(tree_of(keys)).overlaid(self.users)
+
+    def outline(self) -> Spec:
+        return spec_of(resolved_tree(self.tree({"engine": "none", "kind": "score", "numbers": "none"})))
+
+    def model(self, fit: Fit) -> Model[Any]:
+        return load_model(spec_of(resolved_tree(self.tree(fit.spec))))
+
+    def untyped_inputs(self) -> dict[str, bool]:
+        """The inputs whose declarations need the data, each with whether it is known to be a category."""
+        untyped = {}
+        for place in Place(self.tree({})).at("inputs").children():
+            name, kind = str(place.keys[-1]), place.at("type").node.value
+            declared = (vocabulary().child(name) or (self.parent and name in self.parent.inputs)) and not kind
+            if not declared and kind in (None, "category") and not place.node.child("levels"):
+                untyped[name] = kind == "category"
+        return untyped
+
+    def typed_by(self, cohort: Cohort) -> Self:
+        inputs: dict[str, Any] = {}
+        for name, is_category in self.untyped_inputs().items():
+            column = cohort.categories(name) if is_category else cohort.column(name)
+            levels = sorted(column.counts()) if isinstance(column, Categories) else []
+            if not is_category and (not levels or any(map(_is_number, levels))):
+                inputs[name] = {"type": "number"}
+            elif not is_category and {level.lower() for level in levels} <= {"yes", "no", "true", "false"}:
+                inputs[name] = {"type": "yes_no"}
+            elif 0 < len(levels) <= MOST_LEVELS:
+                inputs[name] = {"type": "category", "levels": levels}
+            else:
+                raise Place(self.users, ("spec",)).error(
+                    f"{name} has {len(levels):,} levels, expected 1 to {MOST_LEVELS}; group them"
+                )
+        return evolve(self, base=self.base.overlaid(tree_of({"inputs": inputs})))
+
+
+def _inherited(parent: Node, named: str, *, extends: bool) -> Node:
+    """A parent's notes say how far it was verified, which no longer holds."""
+    if not extends:
+        return tree_of({key: node for key in ("outcome", "scope", "inputs") if (node := parent.child(key))})
+    if Path(named).suffix.lower() in (".yaml", ".yml"):
+        # Copied in, since a file may move or change.
+        return parent.without(*NOT_INHERITED, "extends", "notes")
+    return tree_of({"extends": named, "notes": []})
+
+
+def _is_number(text: str) -> bool:
+    return text.lstrip("+-").replace(".", "").replace(",", "").isdigit()

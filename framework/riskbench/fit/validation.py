@@ -1,0 +1,166 @@
+"""Internal validation: fits that never saw a person's cluster predict for her, and the evaluator judges."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from attrs import evolve
+
+from riskbench.columns import BoolArray, Categories, IntArray
+from riskbench.data.cohort import Cohort
+from riskbench.data.settings import DataSettings
+from riskbench.dataset import Status
+from riskbench.errors import InputError
+from riskbench.fit.draft import Draft
+from riskbench.fit.file import FitFile, Split
+from riskbench.fit.fitter import FitData, Fitter, HeldOut
+from riskbench.model import Model, Prediction
+from riskbench.parallel import run_all
+from riskbench.spec.schema import Kind
+from riskbench.spec.structure import keys_of, structure
+from riskbench.spec.tree import tree_of
+from riskbench.study.entrants import TIMED, observed_kind
+from riskbench.study.evaluator import evaluate_predictions
+from riskbench.study.file import Study
+from riskbench.study.results import Results
+from riskbench.study.splits import fold_numbers, training_rows
+
+
+def validation_study(file: FitFile, models: Iterable[str]) -> Study:
+    assert file.validation is not None
+    place, names = file.validation.study, list(models)
+    keys = {key: node for key in keys_of(DataSettings) if (node := file.place.node.child(key))}
+    title = f"Internal validation of {names[0]}"
+    own = tree_of({**keys, "title": title, "seed": file.seed, "models": {name: name for name in names}})
+    return structure(evolve(place, node=own.overlaid(place.node)), Study)
+
+
+def check_validation(file: FitFile, name: str, data: FitData) -> tuple[float, ...]:
+    """Find the block's faults before any fitting, and return its horizons."""
+    assert file.validation is not None
+    reference = file.validation.study.at("reference").node.value
+    study = validation_study(file, [name, *([reference] if isinstance(reference, str) else [])])
+    if data.outcome.time is not None and not study.horizons:
+        raise study.place.error("give the years at which to validate, such as horizons: [5]")
+    if data.outcome.time is None and len(study.horizons) > 1:
+        raise study.place.at("horizons").error("a binary outcome has one horizon at most")
+    for group in (*study.subgroups, *study.strata):
+        if group.column:
+            data.cohort.column(group.column)
+    return study.horizons
+
+
+def validate(
+    file: FitFile,
+    fitter: Fitter[Any],
+    draft: Draft,
+    model: Model[Any],
+    data: FitData,
+    cohort: Cohort,
+    left_out: Categories,
+    horizons: Sequence[float],
+) -> tuple[Results, dict[str, pd.DataFrame]]:
+    """`data` holds the rows of `cohort` that are not `left_out`, and `model` was fitted to them all."""
+    assert file.validation is not None
+    assert cohort.outcome is not None
+    split, outcome = file.validation.split, cohort.outcome
+    notes = [_description(split, file.seed, clustered=outcome.cluster is not None)]
+    if draft.parent and draft.parent.fitted and draft.parent.fitted.data_sha256 == cohort.sha256():
+        notes.append(
+            f"The parent {draft.parent.name} was fitted to these same data, so results are optimistic."
+        )
+    kind = observed_kind(outcome) if observed_kind(outcome) in model.kinds else model.spec.kind
+    if kind == "net" and outcome.competing:
+        notes.append("The model gives net risk, so competing events were treated as censoring here.")
+        status = np.where(outcome.status == Status.COMPETING, Status.CENSORED, outcome.status)
+        cohort = evolve(cohort, outcome=evolve(outcome, status=status, competing=False))
+    if kind in TIMED and not horizons:
+        raise file.validation.study.error("this model needs a horizon, such as horizons: [5]")
+
+    sets = _held_out_sets(split, data)
+    task = partial(_fit_and_predict, fitter, draft, data, horizons, kind)
+    answers = run_all(task, list(enumerate(sets, 1)), label="Folds")
+    places = [np.flatnonzero(left_out.codes < 0)[rows] for rows in sets]
+    predictions = {
+        name: _gathered([answer.predictions[name] for answer in answers], places, left_out)
+        for name in answers[0].predictions
+    }
+    tables = {
+        name: pd.concat(
+            [pd.DataFrame(answer.tables[name]).assign(fold=fold) for fold, answer in enumerate(answers, 1)],
+            ignore_index=True,
+        )
+        for name in answers[0].tables
+    }
+    return evaluate_predictions(validation_study(file, predictions), cohort, predictions, notes), tables
+
+
+def _description(split: Split, seed: int, *, clustered: bool) -> str:
+    units = "clusters" if clustered else "people"
+    design = (
+        f"{split.folds}-fold cross-validation of {units}"
+        if split.training is None
+        else f"a split that fits on {split.training:.0%} of the {units} and evaluates the rest"
+    )
+    return (
+        f"This is internal validation, by {design} (seed {seed}). No prediction comes from a fit that saw "
+        "that person. The intervals take the predictions as given, and leave out the fits' uncertainty."
+    )
+
+
+def _held_out_sets(split: Split, data: FitData) -> list[BoolArray]:
+    clusters, size, balance = data.outcome.cluster, len(data.inputs), data.event.astype(np.int8)
+    if split.training is not None:
+        training = training_rows(clusters, size, split.training, data.seed, balance)
+        if training.all() or not training.any():
+            raise InputError(f"a training share of {split.training:g} leaves nobody on one side of the split")
+        return [~training]
+    assert split.folds is not None
+    folds = fold_numbers(clusters, size, split.folds, data.seed, balance)
+    return [folds == fold for fold in range(split.folds)]
+
+
+def _fit_and_predict(
+    fitter: Fitter[Any],
+    draft: Draft,
+    data: FitData,
+    horizons: Sequence[float],
+    kind: Kind,
+    fold: tuple[int, BoolArray],
+) -> HeldOut:
+    number, held_out = fold
+    try:
+        fit = fitter.fit(evolve(data[~held_out], in_fold=True))
+    except InputError as error:
+        raise InputError(
+            *(f"in training set {number} of the validation: {fault}" for fault in error.args)
+        ) from None
+    return fit.held_out(draft.model(fit), data[held_out], horizons, kind)
+
+
+def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], left_out: Categories) -> Prediction:
+    """One prediction for the whole cohort, from those for each held-out set."""
+    size = len(left_out)
+    values, training = np.full((len(parts[0].values), size), np.nan), np.ones(size, dtype=bool)
+    notes = {note: np.zeros(size, dtype=bool) for part in parts for note in part.notes}
+    reasons, strata = left_out, None
+    for part, rows in zip(parts, places, strict=True):
+        values[:, rows], training[rows] = part.values, False
+        for note, noted in part.notes.items():
+            notes[note][rows] = noted
+        reasons = reasons.otherwise(_spread(part.reasons, rows, size))
+        if part.strata:
+            own = _spread(part.strata, rows, size)
+            strata = strata.otherwise(own) if strata else own
+    reasons = reasons.otherwise(Categories.first_of({"in the training set": training}, size))
+    return Prediction(
+        parts[0].outcome, parts[0].kind, parts[0].horizons, values, reasons, notes=notes, strata=strata
+    )
+
+
+def _spread(labels: Categories, rows: IntArray, size: int) -> Categories:
+    codes = np.full(size, -1, dtype=np.int32)
+    codes[rows] = labels.codes
+    return Categories(codes, labels.levels)
