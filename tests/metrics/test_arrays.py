@@ -1,5 +1,5 @@
 import numpy as np
-from pytest import approx
+import pytest
 
 from riskbench import binary_auc, binary_roc
 
@@ -15,5 +15,5 @@ def test_auc_of_bare_arrays():
 
 def test_roc_of_bare_arrays():
     curve = binary_roc(SCORES, EVENT)
-    assert curve["false_positive_rate"] == approx([0, 0.5, 0.5, 0.5, 1])
-    assert curve["sensitivity"] == approx([0, 0, 0.5, 1, 1])
+    assert curve["false_positive_rate"] == pytest.approx([0, 0.5, 0.5, 0.5, 1])
+    assert curve["sensitivity"] == pytest.approx([0, 0, 0.5, 1, 1])

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 
 from riskbench.metrics.pairs import Points, pair_sums
 from tests.metrics.cohorts import analysed, first, simulated
@@ -65,7 +64,7 @@ def cohort():
 
 @pytest.mark.parametrize("metric", ["auc", "c_harrell", "c_uno", "c_wolbers"])
 def test_only_pairs_within_a_stratum_count(cohort, metric):
-    assert first(cohort, metric).estimate == approx(by_definition(cohort, metric))
+    assert first(cohort, metric).estimate == pytest.approx(by_definition(cohort, metric))
 
 
 def test_errors_within_strata_are_derivatives_in_the_weights(cohort):
@@ -83,13 +82,13 @@ def test_errors_within_strata_are_derivatives_in_the_weights(cohort):
         for k in range(5)
     ]
     found = analysed(cohort.assign(cluster=cluster), metrics).table.se
-    assert list(found) == approx(np.linalg.norm(slopes, axis=0), rel=1e-6)
+    assert list(found) == pytest.approx(np.linalg.norm(slopes, axis=0), rel=1e-6)
 
 
 def test_a_score_may_be_shifted_within_a_stratum(cohort):
     shifted = cohort.assign(risk_b=cohort.risk_a - 10 * cohort.stratum)
     table = analysed(shifted, ["auc", "c_uno", "eo_ratio"], kind="score").table
-    assert list(table.estimate[table.reference == "a"]) == approx([0, 0, np.nan], nan_ok=True)
+    assert list(table.estimate[table.reference == "a"]) == pytest.approx([0, 0, np.nan], nan_ok=True)
     assert table.note.iloc[-1] == "it does not suit b, whose kind of prediction is score"
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 
 from riskbench import InputError
 from riskbench.metrics.follow_up import FollowUp
@@ -10,14 +9,16 @@ from tests.metrics.cohorts import PENCIL, analysed, first, outcome_of, simulated
 
 def test_censoring_weights():
     follow_up = FollowUp.of(outcome_of(PENCIL[::-1]), 5)
-    assert follow_up.known_weight == approx(PENCIL.u[::-1].to_numpy()[follow_up.rows])
+    assert follow_up.known_weight == pytest.approx(PENCIL.u[::-1].to_numpy()[follow_up.rows])
 
 
 def test_observed_risk_has_greenwoods_error():
     # 1 of 5 has the event, one is lost, then 1 of 3 has it.
     row = first({"time": [1, 2, 3, 6, 6], "status": [1, 0, 1, 0, 0], "risk_a": 0.5}, "observed")
     survival = 4 / 5 * 2 / 3
-    assert (row.estimate, row.se) == approx((1 - survival, survival * (1 / (5 * 4) + 1 / (3 * 2)) ** 0.5))
+    assert (row.estimate, row.se) == pytest.approx(
+        (1 - survival, survival * (1 / (5 * 4) + 1 / (3 * 2)) ** 0.5)
+    )
 
 
 @pytest.mark.parametrize(("days", "reaches"), [(1826, True), (1825.25, False), (1825, False)])
@@ -30,7 +31,7 @@ def test_a_censoring_less_than_a_day_short_reaches_the_horizon(days, reaches):
 def test_rounding_noise_does_not_put_a_censoring_before_an_event():
     assert first(
         {"time": [0.1 + 0.2, 0.3, 9], "status": [1, 0, 0], "risk_a": 0.5}, "observed"
-    ).estimate == approx(1 / 3)
+    ).estimate == pytest.approx(1 / 3)
 
 
 def test_a_horizon_that_nobody_reaches_is_refused():
@@ -48,7 +49,7 @@ def test_a_subgroup_that_nobody_follows_to_the_horizon_is_empty_where_it_matters
 def test_observed_risk_is_the_size_weighted_mean_over_strata():
     cohort = simulated(300).assign(site=np.repeat(["x", "y", None], [150, 100, 50]))
     parts = [first(part, "observed").estimate for part in (cohort[:150], cohort[150:250], cohort[250:])]
-    assert first(cohort, "observed").estimate == approx(np.dot(parts, [150, 100, 50]) / 300)
+    assert first(cohort, "observed").estimate == pytest.approx(np.dot(parts, [150, 100, 50]) / 300)
 
 
 def test_ages_fall_in_five_year_bands_and_unknown_ages_in_their_own():
@@ -76,7 +77,7 @@ def test_one_control_does_not_stand_for_a_whole_band():
     cohort = simulated(400).assign(age=np.repeat([50, 60], 200))
     cohort.loc[201:, ["time", "status"]] = 3, 0
     cohort.loc[200, "time"] = 9
-    assert first(cohort, "auc").estimate == approx(first(cohort.drop(columns="age"), "auc").estimate)
+    assert first(cohort, "auc").estimate == pytest.approx(first(cohort.drop(columns="age"), "auc").estimate)
 
 
 def test_a_subgroup_is_analysed_as_a_cohort_of_its_own():

@@ -3,7 +3,6 @@
 import math
 
 import pytest
-from pytest import approx
 
 from tests.metrics.cohorts import PENCIL, first
 
@@ -56,12 +55,14 @@ COMPARISONS = {
 )
 def test_the_pencil_cohort(metric, value, cut):
     row = first(PENCIL, metric, cuts=(cut,))
-    assert (row.estimate, row.n, row.events) == (approx(value), 8, 3)
+    assert (row.estimate, row.n, row.events) == (pytest.approx(value), 8, 3)
 
 
 def test_net_benefit_estimates_censoring_among_the_positives():
     # Without E, only C is lost, with 5 at risk. So the 7 positives hold 1 + 1 + 5/4 cases.
-    assert first(PENCIL, "net_benefit", thresholds=(0.3,)).estimate == approx((3.25 - 3.75 * 0.3 / 0.7) / 8)
+    assert first(PENCIL, "net_benefit", thresholds=(0.3,)).estimate == pytest.approx(
+        (3.25 - 3.75 * 0.3 / 0.7) / 8
+    )
 
 
 def test_a_risk_given_in_percent_reaches_the_cut_that_it_equals():
@@ -75,19 +76,19 @@ TWO_RISKS = {"status": [1, 0, 0, 0, 1, 1, 1, 0], "risk_a": [0.2] * 4 + [0.5] * 4
 
 def test_calibration_slope():
     row = first(TWO_RISKS, "calibration_slope")
-    assert row.estimate == approx(math.log(9) / math.log(4))
-    assert row.se == approx(math.sqrt(1 + 1 / 3 + 1 / 3 + 1) / math.log(4))
+    assert row.estimate == pytest.approx(math.log(9) / math.log(4))
+    assert row.se == pytest.approx(math.sqrt(1 + 1 / 3 + 1 / 3 + 1) / math.log(4))
 
 
 def test_calibration_intercept():
-    assert first({"status": [1, 0, 0, 0], "risk_a": 0.2}, "calibration_intercept").estimate == approx(
+    assert first({"status": [1, 0, 0, 0], "risk_a": 0.2}, "calibration_intercept").estimate == pytest.approx(
         math.log(4 / 3)
     )
 
 
 def test_dispersion_goes_through_the_origin():
     # A risk of 1/2 has log odds 0, so only the first four rows count.
-    assert first(TWO_RISKS, "dispersion").estimate == approx(math.log(3) / math.log(4))
+    assert first(TWO_RISKS, "dispersion").estimate == pytest.approx(math.log(3) / math.log(4))
 
 
 def test_pseudo_values_without_censoring_are_the_outcomes():
@@ -95,13 +96,13 @@ def test_pseudo_values_without_censoring_are_the_outcomes():
         return math.log(-math.log(1 - risk))
 
     slope = (cloglog(0.75) - cloglog(0.25)) / (cloglog(0.5) - cloglog(0.2))
-    assert first(TWO_RISKS, "pseudo_slope").estimate == approx(slope)
+    assert first(TWO_RISKS, "pseudo_slope").estimate == pytest.approx(slope)
     one_risk = {"status": [1, 0, 0, 0], "risk_a": 0.2}
-    assert first(one_risk, "pseudo_intercept").estimate == approx(cloglog(0.25) - cloglog(0.2))
+    assert first(one_risk, "pseudo_intercept").estimate == pytest.approx(cloglog(0.25) - cloglog(0.2))
 
 
 @pytest.mark.parametrize(("metric", "value"), [("ici", 0.35 / 3), ("e50", 0.1), ("e90", 0.2)])
 def test_the_spline_passes_through_three_distinct_risks(metric, value):
     # The shares with the event are 1/4, 1/2 and 3/4, which are 0.05, 0.1 and 0.2 from the risks.
     cohort = {"status": [1, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0], "risk_a": [0.2] * 4 + [0.4] * 4 + [0.55] * 4}
-    assert first(cohort, metric).estimate == approx(value)
+    assert first(cohort, metric).estimate == pytest.approx(value)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 
 import riskbench
 from riskbench import registry
@@ -35,7 +34,7 @@ def test_ties_are_not_broken_at_random():
 
 def test_a_competing_event_is_not_the_outcome():
     row = first({"time": [1, 2, 3], "status": [1, 2, 0], "risk_a": 0.5}, "observed", horizon=3)
-    assert (row.estimate, row.events) == (approx(1 / 3), 1)
+    assert (row.estimate, row.events) == (pytest.approx(1 / 3), 1)
 
 
 def test_an_event_comes_before_a_tied_censoring():
@@ -44,12 +43,12 @@ def test_an_event_comes_before_a_tied_censoring():
         "status": [1, 0, 0, 1, 0, 1, 0],
         "risk_a": [0.5, 0.7, 0.4, 0.1, 0.3, 0.6, 0.2],
     }
-    assert first(cohort, "c_uno", horizon=6).estimate == approx(0.508772, abs=1e-6)
+    assert first(cohort, "c_uno", horizon=6).estimate == pytest.approx(0.508772, abs=1e-6)
 
 
 def test_survival_passed_as_risk_is_noted_and_never_flipped():
     row = first(PENCIL.assign(risk_a=1 - PENCIL.risk_a), "auc")
-    assert row.estimate == approx(1 - first(PENCIL, "auc").estimate)
+    assert row.estimate == pytest.approx(1 - first(PENCIL, "auc").estimate)
     assert "not survival" in row.note
 
 
@@ -67,7 +66,7 @@ def test_errors_match_a_bootstrap_where_a_32_bit_square_overflows():
         name="bare", label="", compute=lambda s: riskbench.Statistic(auc.compute(s).estimate)
     )
     jackknife, bootstrap = analysed(cohort, [auc, bare], bootstrap=100).table.se
-    assert jackknife == approx(bootstrap, rel=0.2)
+    assert jackknife == pytest.approx(bootstrap, rel=0.2)
 
 
 def test_one_undefined_cell_does_not_stop_the_run():
@@ -82,7 +81,7 @@ def test_a_failed_smoother_leaves_the_intercept_and_slope():
     risk = rng.choice([0.01, 0.02, 0.05], 500_000, p=[0.7, 0.25, 0.05])
     metrics = ["calibration_intercept", "calibration_slope", "ici"]
     table = analysed({"status": rng.random(len(risk)) < risk, "risk_a": risk}, metrics).table
-    assert list(table.estimate) == approx([0, 1, np.nan], abs=0.06, nan_ok=True)
+    assert list(table.estimate) == pytest.approx([0, 1, np.nan], abs=0.06, nan_ok=True)
     assert "too few distinct risks" in table.note[2]
 
 
@@ -104,7 +103,7 @@ def test_a_true_model_is_calibrated_when_censoring_depends_on_age():
         "metrics": ["eo_ratio", "calibration_slope"],
     }
     cohort = censored_at_death_or_80()
-    assert list(riskbench.evaluate(study, cohort).table.estimate) == approx([1, 1], abs=0.04)
+    assert list(riskbench.evaluate(study, cohort).table.estimate) == pytest.approx([1, 1], abs=0.04)
     assert riskbench.evaluate(study | {"censoring_strata": []}, cohort).table.estimate[0] > 1.08
 
 

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from pytest import approx
 
 from riskbench import InputError, structure, tree_of
 from riskbench.study.curves import COLUMNS, RiskGroups
@@ -44,12 +43,12 @@ def test_every_table_has_its_columns_even_when_empty(curves):
 def test_the_roc_curve_has_the_auc_as_its_area_and_holds_the_thresholds(analysis, curves):
     roc = of_b(curves["roc"])
     assert len(roc) <= 302
-    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == approx(
+    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == pytest.approx(
         estimates(analysis, "auc"), abs=1e-3
     )
     marked = roc.dropna().sort_values("threshold")
-    assert list(marked.sensitivity) == approx(estimates(analysis, "sensitivity"))
-    assert list(1 - marked.false_positive_rate) == approx(estimates(analysis, "specificity"))
+    assert list(marked.sensitivity) == pytest.approx(estimates(analysis, "sensitivity"))
+    assert list(1 - marked.false_positive_rate) == pytest.approx(estimates(analysis, "specificity"))
 
 
 def test_the_roc_curve_is_ranked_within_strata(cohort):
@@ -58,7 +57,7 @@ def test_the_roc_curve_is_ranked_within_strata(cohort):
         cohort.assign(stratum=stratum, risk_b=cohort.risk_b - 5 * stratum), "auc", kind="score"
     )
     roc = of_b(analysis.curves()["roc"])
-    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == approx(
+    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == pytest.approx(
         estimates(analysis, "auc"), abs=1e-3
     )
 
@@ -66,22 +65,25 @@ def test_the_roc_curve_is_ranked_within_strata(cohort):
 def test_the_decision_curve_passes_through_the_net_benefits(analysis, curves):
     at_cuts = curves["decision"].query("threshold in (0.2, 0.4)")
     (risk,) = estimates(analysis, "observed", model="")
-    assert list(of_b(at_cuts).net_benefit) == approx(estimates(analysis, "net_benefit"))
-    assert list(at_cuts.query("model == ''").net_benefit) == approx(
+    assert list(of_b(at_cuts).net_benefit) == pytest.approx(estimates(analysis, "net_benefit"))
+    assert list(at_cuts.query("model == ''").net_benefit) == pytest.approx(
         [(risk - 0.2) / 0.8, (risk - 0.4) / 0.6, 0, 0]
     )
 
 
 def test_incidence_ends_at_the_observed_risk(analysis, curves):
     for subgroup, curve in curves["cumulative_incidence"].groupby("subgroup"):
-        assert [curve.incidence.iloc[-1]] == approx(estimates(analysis, "observed", "", subgroup))
+        assert [curve.incidence.iloc[-1]] == pytest.approx(estimates(analysis, "observed", "", subgroup))
     steps = analysed(PENCIL).curves()["cumulative_incidence"].set_index("time").loc[[0, 2, 4, 5]]
-    assert (list(steps.incidence), list(steps.at_risk)) == (approx([0, 2 / 8, 2 / 8, 0.45]), [8, 7, 4, 2])
+    assert (list(steps.incidence), list(steps.at_risk)) == (
+        pytest.approx([0, 2 / 8, 2 / 8, 0.45]),
+        [8, 7, 4, 2],
+    )
 
 
 def test_the_histogram_holds_everyone(curves):
     totals = of_b(curves["risk_distribution"])[["n", "share", "share_events", "share_nonevents"]].sum()
-    assert list(totals) == approx([2000, 1, 1, 1])
+    assert list(totals) == pytest.approx([2000, 1, 1, 1])
 
 
 def test_the_smooth_curve_of_a_true_model_holds_the_diagonal(curves):
@@ -93,8 +95,8 @@ def test_reclassification_estimates_events_within_each_cell():
     table = analysed(PENCIL, cuts=(0.5,)).curves()["reclassification"]
     assert list(table.model_label) == ["< 50%", "≥ 50%"] * 2
     assert (list(table.n), list(table.events)) == ([1, 3, 2, 2], [0, 1, 1, 1])
-    assert list(table.estimated_events) == approx([0, 2, 1, 1])
-    assert list(table.estimated_nonevents) == approx([1, 1, 1, 1])
+    assert list(table.estimated_events) == pytest.approx([0, 2, 1, 1])
+    assert list(table.estimated_nonevents) == pytest.approx([1, 1, 1, 1])
 
 
 @pytest.mark.parametrize(
@@ -107,14 +109,14 @@ def test_reclassification_estimates_events_within_each_cell():
 )
 def test_calibration_groups(groups, starts, sizes):
     table = analysed(PENCIL, groups=RiskGroups(**groups)).curves()["calibration"].query("model == 'a'")
-    assert (list(table.risk_from), list(table.n)) == (approx(starts), sizes)
+    assert (list(table.risk_from), list(table.n)) == (pytest.approx(starts), sizes)
 
 
 def test_each_calibration_group_has_its_own_follow_up():
     table = analysed(PENCIL, groups=RiskGroups(cuts=(0.5,))).curves()["calibration"].query("model == 'a'")
     # Below the cut, D dies (1 of 4), E is lost, and F is 1 of the last 2. Above it, A and B are 2 of 4.
-    assert list(table.observed) == approx([3 / 4 / 2, 2 / 4])
-    assert list(table.expected) == approx([1.2 / 4, 2.5 / 4])
+    assert list(table.observed) == pytest.approx([3 / 4 / 2, 2 / 4])
+    assert list(table.expected) == pytest.approx([1.2 / 4, 2.5 / 4])
 
 
 def test_a_common_risk_does_not_swallow_the_higher_ones():

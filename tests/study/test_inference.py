@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 
 from riskbench import InputError, Metric, Statistic, registry, workers
 from riskbench.study.inference import share_interval
@@ -15,8 +14,8 @@ Z = 1.959964
 
 def test_influence_is_summed_within_clusters():
     cohort = {"status": [1, 1, 0, 0], "risk_a": 0.5}
-    assert first(cohort, "observed").se == approx(math.sqrt(4 * (1 / 8) ** 2))
-    assert first(cohort | {"cluster": [5, 5, 10**12, 10**12]}, "observed").se == approx(
+    assert first(cohort, "observed").se == pytest.approx(math.sqrt(4 * (1 / 8) ** 2))
+    assert first(cohort | {"cluster": [5, 5, 10**12, 10**12]}, "observed").se == pytest.approx(
         math.sqrt(2 * (1 / 4) ** 2)
     )
 
@@ -24,21 +23,23 @@ def test_influence_is_summed_within_clusters():
 def test_a_ratio_has_its_interval_and_test_on_the_log_scale():
     cohort = {"status": [1] * 20 + [0] * 80, "risk_a": 0.1, "risk_b": 0.3}
     row, _, contrast = analysed(cohort, "eo_ratio").table.itertuples()
-    assert (row.estimate, row.se) == approx((0.5, 0.2))
-    assert (row.lower, row.upper) == approx((0.5 / math.exp(0.2 * Z), 0.5 * math.exp(0.2 * Z)))
-    assert row.p_value == approx(0.000529, abs=1e-6)
-    assert (contrast.model, contrast.reference, contrast.estimate) == ("b", "a", approx(3))
+    assert (row.estimate, row.se) == pytest.approx((0.5, 0.2))
+    assert (row.lower, row.upper) == pytest.approx((0.5 / math.exp(0.2 * Z), 0.5 * math.exp(0.2 * Z)))
+    assert row.p_value == pytest.approx(0.000529, abs=1e-6)
+    assert (contrast.model, contrast.reference, contrast.estimate) == ("b", "a", pytest.approx(3))
 
 
 def test_the_confidence_level_sets_the_width():
     row = first(simulated(300), "auc", confidence=0.8)
-    assert row.upper - row.estimate == approx(1.281552 * row.se)
+    assert row.upper - row.estimate == pytest.approx(1.281552 * row.se)
 
 
 def test_a_group_without_events_still_has_an_interval():
-    assert share_interval(0, 0, 20, Z) == approx((0, Z**2 / (20 + Z**2)))
+    assert share_interval(0, 0, 20, Z) == pytest.approx((0, Z**2 / (20 + Z**2)))
     # Newcombe 1998 prints Wilson's limits for 81 of 263.
-    assert share_interval(81 / 263, math.sqrt(81 * 182 / 263**3), 1, Z) == approx((0.2553, 0.3662), abs=5e-5)
+    assert share_interval(81 / 263, math.sqrt(81 * 182 / 263**3), 1, Z) == pytest.approx(
+        (0.2553, 0.3662), abs=5e-5
+    )
 
 
 def test_the_standard_set_follows_the_outcome_and_the_study():
@@ -46,9 +47,8 @@ def test_the_standard_set_follows_the_outcome_and_the_study():
         return {metric.name for metric in analysed(cohort, **plan).metrics}
 
     binary = PENCIL[["status", "risk_a"]].replace({"status": {2: 0}})
-    always = set(
-        ["observed", "expected", "eo_ratio", "calibration_intercept", "calibration_slope", "ici", "e50", "e90", "auc", "brier", "ipa"]
-    )
+    calibration = {"eo_ratio", "calibration_intercept", "calibration_slope", "ici", "e50", "e90"}
+    always = calibration | {"observed", "expected", "auc", "brier", "ipa"}
     assert names(binary) == always
     assert names(binary.assign(time=PENCIL.time)) == always | {"c_harrell", "c_uno"}
     assert names(PENCIL) == always | {"c_wolbers", "nri_continuous", "idi"}
@@ -85,7 +85,7 @@ def test_the_bootstrap_resamples_clusters_and_pairs_models():
     bare = Metric(name="bare", label="", compute=lambda sample: Statistic(sample.risk.mean()))
     cohort = pd.concat([simulated(100).assign(cluster=range(100))] * 4)
     errors = analysed(cohort, ["expected", bare], bootstrap=300).table.se.to_numpy()
-    assert errors[3:] == approx(errors[:3], rel=0.12)
+    assert errors[3:] == pytest.approx(errors[:3], rel=0.12)
 
 
 def test_the_bootstrap_depends_on_the_seed_and_not_on_the_workers():
@@ -102,10 +102,10 @@ def test_rubins_rules_pool_on_the_metrics_scale():
     ratio, brier, auc = pool(tables, registry.metrics().values()).itertuples()
     # Within 0.01 and between 0.01 * 4/3 give 2 * (7/4)^2 = 6.125 degrees of freedom, and t = 2.4349.
     se = math.sqrt(0.07 / 3)
-    assert (ratio.estimate, ratio.se, ratio.upper) == approx(
+    assert (ratio.estimate, ratio.se, ratio.upper) == pytest.approx(
         (math.exp(0.1), se, math.exp(0.1 + 2.4349 * se)), abs=1e-4
     )
-    assert (brier.estimate, brier.se, brier.n) == approx((0.5, se, 8))
+    assert (brier.estimate, brier.se, brier.n) == pytest.approx((0.5, se, 8))
     assert math.isnan(auc.estimate)
     assert auc.note == "undefined in 1 of 3 imputations"
 
@@ -146,5 +146,5 @@ def test_intervals_cover_with_families_and_censoring_by_age():
     tables = [analysed(families(rng, 300), metrics).table for _ in range(250)]
     coverage = np.mean([(table.lower <= truth) & (truth <= table.upper) for table in tables], axis=0)
     # One coverage from 250 runs has a standard error of 0.014.
-    assert coverage == approx(0.95, abs=0.04)
-    assert coverage.mean() == approx(0.95, abs=0.02)
+    assert coverage == pytest.approx(0.95, abs=0.04)
+    assert coverage.mean() == pytest.approx(0.95, abs=0.02)
