@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import comb
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from attrs import frozen
@@ -19,14 +19,13 @@ class Transmission(NamedTuple):
     couple's state is an unordered pair of genotypes by an unordered pair of levels.
     """
 
-    couples: IntArray
-    """(genotype pairs, 2): the two genotypes."""
-    offspring: IntArray
-    """(genotype pairs, 4): the child's equally likely genotypes."""
+    pairs: IntArray
+    """(genotype pairs, 6): the two genotypes, then their child's four equally likely ones."""
     levels: FloatArray
-    """(3, levels, level pairs): whether a level is a pair's first; its second; its chance in a child."""
-    orderings: FloatArray
-    """(genotype pairs, level pairs): a half for each pair of equals, which would be counted twice."""
+    """(3, levels, level pairs): whether a level is a pair's first; its second; a quarter of its chance in
+    their child."""
+    halves: FloatArray
+    """For each level pair 1, or a half if its levels are equal, since both orders are summed."""
 
 
 @frozen(eq=False)
@@ -82,17 +81,13 @@ class Genetics:
             for level in range(count)
         ] / np.float64(comb(2 * self.loci, self.loci))
         child = [np.convolve(handed_on[a], handed_on[b]) for a, b in zip(first, second, strict=True)]
-        levels = np.stack([np.eye(count)[:, first], np.eye(count)[:, second], np.transpose(child)])
-        orderings = np.outer(np.where(one == other, 0.5, 1), np.where(first == second, 0.5, 1))
+        levels = np.stack([np.eye(count)[:, first], np.eye(count)[:, second], np.transpose(child) / 4])
 
-        # Empty pairs fill the last axis to whole vector registers.
+        # Unsigned indices need no check for wrapping, and empty level pairs fill whole vector registers.
+        pairs: Any = np.column_stack([one, other, offspring.reshape(-1, 4)]).astype(np.uint32, order="C")
         padding = (0, -len(first) % _VECTOR)
-        return Transmission(
-            np.column_stack([one, other]),
-            np.ascontiguousarray(offspring.reshape(-1, 4)),
-            np.ascontiguousarray(np.pad(levels, [(0, 0), (0, 0), padding])),
-            np.pad(orderings, [(0, 0), padding]),
-        )
+        levels = np.ascontiguousarray(np.pad(levels, [(0, 0), (0, 0), padding]))
+        return Transmission(pairs, levels, np.pad(np.where(first == second, 0.5, 1), padding))
 
 
 def binomial_shares(trials: int) -> FloatArray:

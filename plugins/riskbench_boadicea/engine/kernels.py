@@ -1,7 +1,7 @@
 """The compiled inner loops of peeling. Plain loops only, since array expressions are slow to compile.
 
-`sibship` holds a number for each state of a couple: a pair of genotypes by a pair of polygene levels, the
-latter called lanes. The loops over lanes are the ones that the compiler turns into vector instructions.
+`sibship` holds a number for each state of a couple. Its rows are their possible pairs of genotypes, and its
+columns, called lanes, their pairs of polygene levels. The loops over lanes become vector instructions.
 """
 
 import math
@@ -18,7 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 _FIRST, _SECOND, _CHILD = range(3)
 _CHILDREN_BETWEEN_RESCALINGS = 16
-_TINY = 1e-300  # a divisor in place of 0, where the dividend is 0 too
+_TINY = 1e-300  # added to a divisor that is 0 only where the dividend is
+_CACHE_LINE = 8  # in numbers
 
 
 def _entry(function: Function) -> Function:
@@ -47,111 +48,126 @@ def sweep(
     A step is a start and an end in `members` (father, mother, children), and the pivot. Inward, the pivot
     absorbs the others, and is needed if they are. Outward, in reverse, her posterior gives theirs.
     """
-    sibship = np.empty(tables.orderings.shape)
-    for copy in range(len(beliefs)):
-        people = beliefs[copy]
-        for turn in range(len(steps)):
-            step = turn if inward else len(steps) - 1 - turn
-            start, end, pivot = steps[step, 0], steps[step, 1], steps[step, 2]
-            father, mother, message = members[start], members[start + 1], messages[copy, step]
-            others_needed = False
-            for place in range(start, end):
-                others_needed |= needed[members[place]] and members[place] != pivot
-            needed[pivot] |= others_needed
-            if not (inward or others_needed):
-                continue
+    for turn in range(len(steps)):
+        step = turn if inward else len(steps) - 1 - turn
+        mating, pivot = members[steps[step, 0] : steps[step, 1]], steps[step, 2]
+        wanted, others_needed = np.empty(len(mating), np.bool_), False
+        for place in range(len(mating)):
+            is_needed = needed[mating[place]] and mating[place] != pivot
+            wanted[place] = mating[place] == pivot if inward else is_needed
+            others_needed |= is_needed
+        needed[pivot] |= others_needed
+        for copy in range(len(beliefs) if inward or others_needed else 0):
+            people, message = beliefs[copy], messages[copy, step]
             if not inward:
                 _divide(people[pivot], message)
-
-            log_scale = 0.0
-            _copy(sibship, tables.orderings)
-            for place in range(start + 2, end):
-                _include_child(tables, sibship, people[members[place]])
-                if (place - start) % _CHILDREN_BETWEEN_RESCALINGS == 0:
-                    log_scale += math.log(_normalise(sibship))
-
-            # Both parents are used as they stood, so they are updated after their children.
-            news = np.empty((end - start, message.shape[0], message.shape[1]))
-            weighted = False
-            for place in range(start, end):
-                person = members[place]
-                if person == pivot if inward else needed[person] and person != pivot:
-                    if place < start + 2:
-                        spouse = people[father + mother - person]
-                        _to_parent(tables, sibship, spouse, news[place - start])
-                        continue
-                    if not weighted:
-                        _include_parents(tables, sibship, people[father], people[mother])
-                        weighted = True
-                    _to_child(tables, sibship, people[person], news[place - start])
-            for place in range(start, end):
-                person = members[place]
-                if person == pivot if inward else needed[person] and person != pivot:
-                    _multiply(people[person], news[place - start])
-                    total = _normalise(people[person])
+            news = np.zeros((len(mating), message.shape[0], message.shape[1]))
+            log_scale = _visit(tables, people, mating, wanted, news)
+            for place in range(len(mating)):
+                if wanted[place]:
+                    _multiply(people[mating[place]], news[place])
+                    log_totals[copy, step] = log_scale + math.log(_normalise(people[mating[place]]))
                     if inward:
-                        _copy(message, news[place - start])
-                        log_totals[copy, step] = log_scale + math.log(total)
+                        _multiply(message, news[place])
             if not inward:
                 _multiply(people[pivot], message)
 
 
 @_inner
-def _include_child(tables: Transmission, sibship: FloatArray, belief: FloatArray) -> None:
-    offspring, child = tables.offspring, _to_lanes(belief, tables.levels[_CHILD])
-    for pair in range(len(sibship)):
-        a, b, c, d = offspring[pair, 0], offspring[pair, 1], offspring[pair, 2], offspring[pair, 3]
+def _visit(
+    tables: Transmission, people: FloatArray, mating: IntArray, wanted: BoolArray, news: FloatArray
+) -> float:
+    """Add to `news` what the rest of a mating says of each wanted member. Return the log of its scale."""
+    levels, father, mother = tables.levels, people[mating[0]], people[mating[1]]
+    pairs = _possible_pairs(tables.pairs, father, mother)
+    sibship, log_scale = _aligned(len(pairs), levels.shape[2]), 0.0
+    for row in range(len(pairs)):
+        half = 0.5 if pairs[row, 0] == pairs[row, 1] else 1.0
         for lane in range(sibship.shape[1]):
-            sibship[pair, lane] *= (child[a, lane] + child[b, lane] + child[c, lane] + child[d, lane]) / 4
+            sibship[row, lane] = half * tables.halves[lane]
+    for place in range(2, len(mating)):
+        _include_child(sibship, pairs, _to_lanes(people[mating[place]], levels[_CHILD]))
+        if place % _CHILDREN_BETWEEN_RESCALINGS == 0:
+            log_scale += math.log(_normalise(sibship))
+
+    for place in range(2):
+        for side in range(2 if wanted[place] else 0):
+            spouse = _to_lanes(people[mating[1 - place]], levels[1 - side])
+            _add_from_lanes(news[place], _to_parent(sibship, pairs, spouse), levels[side])
+    has_parents = False
+    for place in range(2, len(mating)):
+        if wanted[place]:
+            if not has_parents:
+                _include_parents(sibship, pairs, father, mother, levels)
+                has_parents = True
+            child = _to_lanes(people[mating[place]], levels[_CHILD])
+            _add_from_lanes(news[place], _to_child(sibship, pairs, child), levels[_CHILD])
+    return log_scale
+
+
+@_inner
+def _possible_pairs(pairs: IntArray, father: FloatArray, mother: FloatArray) -> IntArray:
+    his, hers = np.empty(len(father), np.bool_), np.empty(len(father), np.bool_)
+    for genotype in range(len(father)):
+        his[genotype] = hers[genotype] = False
+        for level in range(father.shape[1]):
+            his[genotype] |= father[genotype, level] > 0
+            hers[genotype] |= mother[genotype, level] > 0
+    possible, count = np.empty(pairs.shape, pairs.dtype), 0
+    for row in range(len(pairs)):
+        g, h = pairs[row, 0], pairs[row, 1]
+        if (his[g] and hers[h]) or (his[h] and hers[g]):
+            for column in range(6):
+                possible[count, column] = pairs[row, column]
+            count += 1
+    return possible[:count]
+
+
+@_inner
+def _include_child(sibship: FloatArray, pairs: IntArray, child: FloatArray) -> None:
+    for row in range(len(pairs)):
+        a, b, c, d = pairs[row, 2], pairs[row, 3], pairs[row, 4], pairs[row, 5]
+        for lane in range(sibship.shape[1]):
+            sibship[row, lane] *= child[a, lane] + child[b, lane] + child[c, lane] + child[d, lane]
 
 
 @_inner
 def _include_parents(
-    tables: Transmission, sibship: FloatArray, father: FloatArray, mother: FloatArray
+    sibship: FloatArray, pairs: IntArray, father: FloatArray, mother: FloatArray, levels: FloatArray
 ) -> None:
-    f1, f2 = _to_lanes(father, tables.levels[_FIRST]), _to_lanes(father, tables.levels[_SECOND])
-    m1, m2 = _to_lanes(mother, tables.levels[_FIRST]), _to_lanes(mother, tables.levels[_SECOND])
-    for pair in range(len(sibship)):
-        g, h = tables.couples[pair, 0], tables.couples[pair, 1]
+    f1, f2 = _to_lanes(father, levels[_FIRST]), _to_lanes(father, levels[_SECOND])
+    m1, m2 = _to_lanes(mother, levels[_FIRST]), _to_lanes(mother, levels[_SECOND])
+    for row in range(len(pairs)):
+        g, h = pairs[row, 0], pairs[row, 1]
         for lane in range(sibship.shape[1]):
             one_way = f1[g, lane] * m2[h, lane] + f2[g, lane] * m1[h, lane]
-            sibship[pair, lane] *= one_way + f1[h, lane] * m2[g, lane] + f2[h, lane] * m1[g, lane]
+            sibship[row, lane] *= one_way + f1[h, lane] * m2[g, lane] + f2[h, lane] * m1[g, lane]
 
 
 @_inner
-def _to_parent(tables: Transmission, sibship: FloatArray, spouse: FloatArray, news: FloatArray) -> None:
-    _clear(news)
-    for side in range(2):
-        other = _to_lanes(spouse, tables.levels[1 - side])
-        sums = _zeros(len(news), sibship.shape[1])
-        for pair in range(len(sibship)):
-            g, h = tables.couples[pair, 0], tables.couples[pair, 1]
-            _add_product(sums, g, sibship, pair, other, h)
-            _add_product(sums, h, sibship, pair, other, g)
-        _add_from_lanes(news, sums, tables.levels[side])
+def _to_parent(sibship: FloatArray, pairs: IntArray, spouse: FloatArray) -> FloatArray:
+    sums = _zeros(len(spouse), sibship.shape[1])
+    for row in range(len(pairs)):
+        g, h = pairs[row, 0], pairs[row, 1]
+        for lane in range(sibship.shape[1]):
+            sums[g, lane] += sibship[row, lane] * spouse[h, lane]
+        for lane in range(sibship.shape[1]):
+            sums[h, lane] += sibship[row, lane] * spouse[g, lane]
+    return sums
 
 
 @_inner
-def _to_child(tables: Transmission, sibship: FloatArray, belief: FloatArray, news: FloatArray) -> None:
-    offspring, child = tables.offspring, _to_lanes(belief, tables.levels[_CHILD])
-    sums, rest = _zeros(len(news), sibship.shape[1]), np.empty(sibship.shape[1])
-    for pair in range(len(sibship)):
-        a, b, c, d = offspring[pair, 0], offspring[pair, 1], offspring[pair, 2], offspring[pair, 3]
-        for lane in range(len(rest)):
+def _to_child(sibship: FloatArray, pairs: IntArray, child: FloatArray) -> FloatArray:
+    sums, rest = _zeros(len(child), sibship.shape[1]), _aligned(1, sibship.shape[1])
+    for row in range(len(pairs)):
+        a, b, c, d = pairs[row, 2], pairs[row, 3], pairs[row, 4], pairs[row, 5]
+        for lane in range(sibship.shape[1]):
             own = child[a, lane] + child[b, lane] + child[c, lane] + child[d, lane]
-            rest[lane] = sibship[pair, lane] / (own + _TINY)
-        for outcome in range(4):
-            genotype = offspring[pair, outcome]
-            for lane in range(len(rest)):
-                sums[genotype, lane] += rest[lane]
-    _clear(news)
-    _add_from_lanes(news, sums, tables.levels[_CHILD])
-
-
-@_inner
-def _add_product(sums: FloatArray, i: int, left: FloatArray, j: int, right: FloatArray, k: int) -> None:
-    for lane in range(sums.shape[1]):
-        sums[i, lane] += left[j, lane] * right[k, lane]
+            rest[0, lane] = sibship[row, lane] / (own + _TINY)
+        for genotype in (a, b, c, d):
+            for lane in range(sibship.shape[1]):
+                sums[genotype, lane] += rest[0, lane]
+    return sums
 
 
 @_inner
@@ -176,22 +192,19 @@ def _add_from_lanes(states: FloatArray, lanes: FloatArray, weights: FloatArray) 
 
 
 @_inner
-def _zeros(rows: int, columns: int) -> FloatArray:
-    values = np.empty((rows, columns))
-    _clear(values)
-    return values
+def _aligned(rows: int, lanes: int) -> FloatArray:
+    """An empty table that starts on a cache line, so that no vector straddles two."""
+    room = np.empty(rows * lanes + _CACHE_LINE)
+    start = -(np.int64(room.ctypes.data) // room.itemsize) % _CACHE_LINE
+    return room[start : start + rows * lanes].reshape(rows, lanes)
 
 
 @_inner
-def _clear(values: FloatArray) -> None:
+def _zeros(rows: int, lanes: int) -> FloatArray:
+    values = _aligned(rows, lanes)
     for index in range(values.size):
         values.flat[index] = 0.0
-
-
-@_inner
-def _copy(values: FloatArray, source: FloatArray) -> None:
-    for index in range(values.size):
-        values.flat[index] = source.flat[index]
+    return values
 
 
 @_inner

@@ -68,7 +68,8 @@ class Knot:
         self, genetics: Genetics, beliefs: FloatArray, may_thin: bool
     ) -> tuple[IntArray, FloatArray]:
         """The breakers' states to sum over, and the weight of each combination."""
-        most = MOST_WORK / len(beliefs) / max(genetics.transmission.orderings.size, _LEAST_COUPLE_STATES)
+        tables = genetics.transmission
+        most = MOST_WORK / len(beliefs) / max(len(tables.pairs) * len(tables.halves), _LEAST_COUPLE_STATES)
         possible = [np.flatnonzero(beliefs[breaker]) for breaker in self.breakers]
         if np.log([max(len(each), 1) for each in possible]).sum() <= np.log(most):
             states = np.zeros((1, 0), dtype=np.int64)

@@ -72,7 +72,7 @@ class Peeling:
         self, genetics: Genetics, beliefs: FloatArray, needed: BoolArray
     ) -> tuple[FloatArray, FloatArray]:
         """Absorb every mating, in place. Return the messages, and the log of each step's scale."""
-        messages = np.empty((len(beliefs), len(self.steps), *beliefs.shape[2:]))
+        messages = np.ones((len(beliefs), len(self.steps), *beliefs.shape[2:]))
         return messages, self._sweep(genetics, beliefs, needed, messages, inward=True)
 
     def outward(
