@@ -54,6 +54,9 @@ class Statistic:
     def __rtruediv__(self, other: float) -> Statistic:
         return self._with(other, lambda a, b: (b / a, -b / a**2, 1 / a))
 
+    def __neg__(self) -> Statistic:
+        return 0 - self
+
     __radd__ = __add__
     __rmul__ = __mul__
 

@@ -56,7 +56,7 @@ def _slots(values: FloatArray, levels: FloatArray) -> IntArray:
 
     def square(of: FloatArray) -> IntArray:
         share = np.clip((of - levels[0]) / (levels[-1] - levels[0] or 1), -1 / squares, 1 + 1 / squares)
-        return (share * squares + 1).astype(np.intp)
+        return np.asarray(share * squares + 1, dtype=np.intp)
 
     counts = np.bincount(square(levels), minlength=squares + 3)
     table = 2 * np.cumsum(counts)

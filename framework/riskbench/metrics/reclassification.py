@@ -31,7 +31,7 @@ def nri_events(sample: Sample) -> Statistic:
 
 def nri_nonevents(sample: Sample) -> Statistic:
     sample.require(events=False)
-    return 0 - sample.mean(_moves(sample), among=~sample.event)
+    return -sample.mean(_moves(sample), among=~sample.event)
 
 
 def nri_continuous(sample: Sample) -> Statistic:

@@ -52,7 +52,7 @@ def minimise(loss: Loss, design: FloatArray, start: FloatArray, offset: FloatArr
         scale = np.sqrt(np.outer(np.diag(information), np.diag(information)))
         if not np.all(scale > 0) or not np.linalg.cond(information / scale) < WORST_CONDITION:
             break
-        inverse = np.linalg.inv(information)
+        inverse = np.asarray(np.linalg.inv(information), dtype=np.float64)
         step = inverse @ np.einsum("i,ki->k", score, design)
         change = combine(step, design)
         size = max(change.max(), -change.min())
