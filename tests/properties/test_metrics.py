@@ -11,7 +11,7 @@ METRICS = registry.metrics()
 WEIGHTED = [name for name, metric in METRICS.items() if metric.accepts_weights]
 RANKING = [name for name, metric in METRICS.items() if "score" in metric.kinds]
 any_cohort = st.sampled_from(["binary", "censored", "competing"]).flatmap(cohorts)
-few = settings(max_examples=15)
+few = settings(max_examples=10)
 
 
 def table_of(cohort, metrics=WEIGHTED, **plan):

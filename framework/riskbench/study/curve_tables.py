@@ -1,8 +1,9 @@
 """Computes the tables that `riskbench.study.curves` describes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise, product
+from functools import partial
+from itertools import chain, pairwise, product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,8 @@ from riskbench.study.inference import normal_quantile
 from riskbench.study.people import People
 
 Table: TypeAlias = Mapping[str, Any]
+# The table that it goes in, the labels of its rows, and how to compute them.
+Curve: TypeAlias = tuple[str, Table, Callable[[], Table]]
 
 HISTOGRAM_BINS = 50
 DECISION_STEPS = 40
@@ -30,52 +33,60 @@ TIME_STEPS = 100
 def curve_tables(sets: Iterable[People], groups: RiskGroups, confidence: float) -> dict[str, pd.DataFrame]:
     """Every curve of the first set of people, who are everyone, and the cheaper curves of the others."""
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
-
-    def add(name: str, labels: Table, curve: Callable[..., Table], *arguments: object) -> None:
-        with suppress(Undefined), np.errstate(all="ignore"):
-            parts[name].append(pd.DataFrame({**labels, **curve(*arguments)}))
-
     z, edges = normal_quantile(confidence), dict[str, FloatArray]()
     for people in sets:
-        place, risks = people.place, [name for name, kind in people.kinds.items() if kind != "score"]
-        edges = edges or _histogram_edges(people, risks)
-        for name, sample in people.samples.items():
-            labels = place | {"model": name}
-            add("risk_distribution", labels, _histogram, sample, edges[name])
-            add("roc", labels, roc_curve, sample, people.thresholds if name in risks else ())
-            if name in risks:
-                add("calibration", labels, grouped_calibration, sample, people.cluster, groups, z)
-        if people.cuts and people.reference in risks:
-            for name, sample in people.compared().items():
-                if name in risks:
-                    labels = place | {"model": name, "reference": people.reference}
-                    add("reclassification", labels, _reclassification, sample)
-        if people.follow_up.outcome != "binary":
-            add("cumulative_incidence", place, _incidence, people.follow_up)
-        if risks and not people.label:
-            steps = _decision_thresholds(edges[risks[0]][-1], people.thresholds)
-            for name in risks:
-                labels = place | {"model": name}
-                add("smooth_calibration", labels, smooth_calibration, people.samples[name], people.cluster, z)
-                add("decision", labels | {"strategy": "model"}, _decision, people.samples[name], steps)
-            for strategy, benefit in (
-                ("treat all", (people.follow_up.risk - steps) / (1 - steps)),
-                ("treat none", 0.0),
-            ):
-                labels = place | {"model": "", "strategy": strategy}
-                add("decision", labels, dict, {"threshold": steps, "net_benefit": benefit})
+        edges = edges or _histogram_edges(people)
+        curves = chain(
+            _of_any_set(people, edges, groups, z), () if people.label else _of_everyone(people, edges, z)
+        )
+        for name, labels, compute in curves:
+            with suppress(Undefined), np.errstate(all="ignore"):
+                parts[name].append(pd.DataFrame({**people.place, **labels, **compute()}))
     return {
-        name: pd.concat(parts[name], ignore_index=True)[columns]
-        if parts[name]
-        else pd.DataFrame(columns=columns)
+        name: pd.concat(parts[name] or [pd.DataFrame(columns=columns)], ignore_index=True)[columns]
         for name, columns in COLUMNS.items()
     }
 
 
-def _histogram_edges(people: People, risks: list[str]) -> dict[str, FloatArray]:
+def _of_any_set(
+    people: People, edges: Mapping[str, FloatArray], groups: RiskGroups, z: float
+) -> Iterator[Curve]:
+    risks = people.risk_models
+    for name, sample in people.samples.items():
+        labels = {"model": name}
+        yield "risk_distribution", labels, partial(_histogram, sample, edges[name])
+        yield "roc", labels, partial(roc_curve, sample, people.thresholds if name in risks else ())
+        if name in risks:
+            yield "calibration", labels, partial(grouped_calibration, sample, people.cluster, groups, z)
+    for name, sample in people.compared().items():
+        if people.cuts and name in risks and people.reference in risks:
+            labels = {"model": name, "reference": people.reference}
+            yield "reclassification", labels, partial(_reclassification, sample)
+    if people.follow_up.outcome != "binary":
+        yield "cumulative_incidence", {}, partial(_incidence, people.follow_up)
+
+
+def _of_everyone(people: People, edges: Mapping[str, FloatArray], z: float) -> Iterator[Curve]:
+    if not (risks := people.risk_models):
+        return
+    steps = _decision_thresholds(edges[risks[0]][-1], people.thresholds)
+    for name in risks:
+        sample = people.samples[name]
+        yield "smooth_calibration", {"model": name}, partial(smooth_calibration, sample, people.cluster, z)
+        yield "decision", {"model": name, "strategy": "model"}, partial(_decision, sample, steps)
+    defaults = {"treat all": (people.follow_up.risk - steps) / (1 - steps), "treat none": 0.0}
+    for strategy, benefit in defaults.items():
+        yield (
+            "decision",
+            {"model": "", "strategy": strategy},
+            partial(dict, threshold=steps, net_benefit=benefit),
+        )
+
+
+def _histogram_edges(people: People) -> dict[str, FloatArray]:
     """Bins of a round width that hold nearly everyone, the same for all models of risk."""
     tops = {name: np.quantile(sample.risk, 0.995) for name, sample in people.samples.items()}
-    edges = {}
+    risks, edges = people.risk_models, {}
     for name, sample in people.samples.items():
         low, high = (
             (0, max(tops[other] for other in risks)) if name in risks else (sample.risk.min(), tops[name])

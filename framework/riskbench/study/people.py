@@ -32,6 +32,10 @@ class People:
         return self.samples[self.reference].cuts
 
     @property
+    def risk_models(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind != "score"]
+
+    @property
     def units(self) -> int:
         """How many clusters, or people if they are independent."""
         return len(self.follow_up) if self.cluster is None else int(self.cluster.max()) + 1
