@@ -32,16 +32,18 @@ outcome:
     birth: birth_date
     entry: mammogram_date
     event: [invasive_date]
-    censored: [death_date, dcis_date, mastectomy_date, last_contact]
+    censored: [death_date, dcis_date, mastectomy_date]
     end: {by: registry, dates: {01: 2010-12-31, 02: 2010-12-31, 03: 2009-12-31, 04: 2008-06-30}}
   lag: 3 months
   max_years: 10
 
 horizons: [5, 10]
-models:                           # the paper sets absolute risk against Kaplan-Meier, with one censoring curve
+models:                           # the paper sets absolute risk against Kaplan-Meier
   bcsc-biopsy: {model: bcsc-biopsy, kind: absolute}
   bcsc-bbd: {model: bcsc-bbd, kind: absolute}
-censoring_strata: []
+censoring_strata:                 # older women and later entries are followed for less long
+  - entry_number
+  - {column: age, bands: [50, 60, 70]}
 reference: bcsc-biopsy
 
 subgroups:                        # Table 3, and the curves of Figure 1
@@ -54,6 +56,8 @@ cuts: {5: [0.0167, 0.03]}         # Tables 4 and A2
 thresholds: {5: [0.01, 0.0167, 0.03]}
 
 variations:
+  one censoring curve:            # plain Kaplan-Meier, as in Table 3
+    censoring_strata: []
   first entry only:               # Table 1 counts each woman once
     include: {first entry: entry_number == 1}
   known biopsy results:           # Table A1
@@ -66,6 +70,5 @@ variations:
     cuts: {5: [0.01, 0.03]}
     subgroups: []
   death and DCIS as competing events:
-    outcome: {dates: {competing: [death_date, dcis_date], censored: [mastectomy_date, last_contact]}}
-    censoring_strata: null
+    outcome: {dates: {competing: [death_date, dcis_date], censored: [mastectomy_date]}}
     subgroups: []

@@ -98,14 +98,14 @@ class Biopsies:
         return evolve(
             repeated,
             frame=repeated.frame.assign(**changed),
-            sources=(*table.sources, settings.data) if settings.data else table.sources,
+            consulted=(*table.consulted, settings.data) if settings.data else table.consulted,
             notes={**table.notes, **notes},
             cluster=cluster,
         )
 
 
 def entries_of(biopsies: pd.DataFrame, reported: FloatArray, re_enter: bool) -> pd.DataFrame:
-    """Each entry's `row`, `day`, worst `grade` and `count` of biopsies. Day 0 stands for all before entry too."""
+    """Each entry's `row`, `day`, worst `grade` and `count` of biopsies. Day 0 includes all earlier days."""
     days = biopsies.groupby(["row", "day"], as_index=False).agg(
         grade=("grade", "max"), count=("grade", "size")
     )

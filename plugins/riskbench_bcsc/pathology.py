@@ -12,10 +12,10 @@ GRADES: tuple[Finding, ...] = ("unknown", "nonproliferative", "proliferative", "
 
 # The diagnoses that the paper's Methods list, with their usual abbreviations and the categories' own names.
 _TERMS: Mapping[Finding, str] = {
-    "nonproliferative": "nonproliferative, fibroadenoma, fibroadenomata, cyst, calcification, microcalcification, "
-    "fibrocystic change, nonsclerosing adenosis, lipoma, fat necrosis",
-    "proliferative": "proliferative, usual ductal hyperplasia, udh, complex fibroadenoma, sclerosing adenosis, "
-    "papilloma, intraductal papilloma, papillomatosis",
+    "nonproliferative": "nonproliferative, fibroadenoma, fibroadenomata, cyst, calcification, "
+    "microcalcification, fibrocystic change, nonsclerosing adenosis, lipoma, fat necrosis",
+    "proliferative": "proliferative, usual ductal hyperplasia, udh, complex fibroadenoma, "
+    "sclerosing adenosis, papilloma, intraductal papilloma, papillomatosis",
     "atypia": "atypia, proliferative with atypia, atypical hyperplasia, atypical ductal hyperplasia, adh, "
     "atypical lobular hyperplasia, alh",
     "lcis": "lcis, lobular carcinoma in situ",

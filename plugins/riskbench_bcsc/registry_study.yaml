@@ -28,10 +28,14 @@ outcome:
     entry: mammogram_date
     event: [invasive_date]
     competing: [death_date, dcis_date]
-    censored: [mastectomy_date, last_contact]
+    censored: [mastectomy_date]
     end: {by: registry, dates: {01: 2010-12-31, 02: 2010-12-31, 03: 2009-12-31, 04: 2008-06-30}}
   lag: 3 months
+  max_years: 10
 
 horizons: [5]
 models: {bcsc-biopsy: bcsc-biopsy, bcsc-bbd: bcsc-bbd}
+censoring_strata:                 # older women and later entries are followed for less long
+  - entry_number
+  - {column: age, bands: [50, 60, 70]}
 cuts: [0.0167, 0.03]

@@ -2,7 +2,11 @@ import pytest
 
 from tests.data.building import error, listed, load
 
-WOMEN = "id,entry,age,told,cancer,seen\na,2000-01-01,50,9,,2010-01-01\nb,2000-01-01,60,2,2004-01-01,\nc,2000-01-01,70,9,,2010-01-01\n"
+WOMEN = """id,entry,age,told,cancer,seen
+a,2000-01-01,50,9,,2010-01-01
+b,2000-01-01,60,2,2004-01-01,
+c,2000-01-01,70,9,,2010-01-01
+"""
 BIOPSIES = """id,day,report
 a,2004-01-01,ADH
 a,1999-01-01,cyst

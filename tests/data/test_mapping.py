@@ -152,8 +152,9 @@ def test_a_cell_that_a_rule_cannot_read_is_a_fault_and_no_exclusion():
         "stage == '2a'",
         "year(seen) == 2001",
         "seen < '2002-01-01' and unknown(died)",
-    ]
-    + ["seen < '2002-01-01' and (unknown(died) or died > seen)", "site == 1 and fill(died, 'no') != 'yes'"],
+        "seen < '2002-01-01' and (unknown(died) or died > seen)",
+        "site == 1 and fill(died, 'no') != 'yes'",
+    ],
 )
 def test_a_rule_reads_a_column_as_what_it_is_compared_with(rule):
     cohort = load(

@@ -131,7 +131,8 @@ def test_coverage_ends_by_site_and_its_last_day_counts():
 
 
 def test_age_comes_from_the_date_of_birth():
-    text = "born,entry,cancer,death,seen\n1950-03-01,2000-03-01,,,2005-01-01\n1990-01-01,2000-03-01,,,2005-01-01\n"
+    text = "born,entry,cancer,death,seen\n"
+    text += "1950-03-01,2000-03-01,,,2005-01-01\n1990-01-01,2000-03-01,,,2005-01-01\n"
     cohort = load(
         text, {"age": AGE}, outcome={"dates": DATES | {"birth": "born"}}, include={"adult": "age >= 18"}
     )

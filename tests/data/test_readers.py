@@ -16,7 +16,11 @@ from riskbench.errors import InputError
 from riskbench.testing import check_reader
 from tests.data.building import AGE, COUNT, MHT, TIMES, YES_NO, error, listed, load, settings
 
-CLEAN = "id,age,mht,time,status,risk,town\n007,50,none,1.5,1,0.03,Malmö\n008,61.5,other,5,0,,Genève\n010,,estrogen,2.25,2,0.125,Malmö\n"
+CLEAN = """id,age,mht,time,status,risk,town
+007,50,none,1.5,1,0.03,Malmö
+008,61.5,other,5,0,,Genève
+010,,estrogen,2.25,2,0.125,Malmö
+"""
 NEEDS = {"age": AGE, "mht": MHT}
 FRAME = pd.DataFrame(
     {
@@ -63,6 +67,7 @@ FORMS = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "title rows": "Cohort export\nMade on,2020-01-05\n\n" + CLEAN,
+    "a title with commas": "Women, by site, by age, by year, all, final\n" + CLEAN,
     "padded title rows": "Cohort export,,,,,,\n,,,,,,\n" + CLEAN,
     "Excel's sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "comments": "# one, two, three, four, five, six, seven, eight\n" + CLEAN,
@@ -179,6 +184,7 @@ def test_a_dataframe_of_any_types_reads_as_the_csv_does():
 def test_a_workbook_gives_its_largest_sheet_and_types_each_cell(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
+    book.active.append(["Made in", 2020])
     sheet = book.create_sheet("cohort")
     for row in (["id", "age", "seen"], [7, 1.234, date(2001, 2, 3)], [], ["x8", "NA", None], [9, 120, None]):
         sheet.append(row)

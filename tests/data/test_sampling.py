@@ -17,6 +17,9 @@ def test_ids_and_clusters_are_text_and_may_not_be_empty():
     data = {"id": ["007", "7", "a", "A"], "case": 0}
     assert load(data, id="id", cluster="id", outcome=BINARY).outcome.cluster.tolist() == [0, 1, 2, 3]
     assert "every row needs an id" in error({"id": ["1", None]}, id="id")
+    assert "needs a cluster" in error(
+        {"family": [1, 0]}, cluster="family", inputs={"family": {"missing": [0]}}
+    )
     assert "every row needs a cluster" in error({"family": [1, None]}, cluster="family")
 
 

@@ -12,10 +12,11 @@ from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, Categories, Column, FloatArray
 from riskbench.data import dates
+from riskbench.data.dates import DateArray
 from riskbench.data.faults import Fault, Faults
 from riskbench.data.notation import Notation
 from riskbench.data.numbers import SAMPLE, parse_numbers
-from riskbench.data.spelling import MISSING, code_key, folded, number_text, positions
+from riskbench.data.spelling import MISSING, cell_text, code_key, folded, is_number, positions
 from riskbench.data.table import Table
 
 _AMBIGUOUS = (
@@ -35,6 +36,7 @@ class Cells:
     table: Table
     notation: Notation = Factory(Notation)
     missing: tuple[str, ...] = ()
+    """This column's own codes for unknown."""
     value_labels: Mapping[str, str] = Factory(dict)
     inherited: tuple[Fault, ...] = ()
     """Faults in the columns from which this one was made."""
@@ -46,9 +48,7 @@ class Cells:
             codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
         else:
             codes, distinct = pd.factorize(values)
-        return Categories(
-            codes, tuple(v.strip() if isinstance(v, str) else number_text(v) for v in distinct.tolist())
-        )
+        return Categories(np.asarray(codes), tuple(map(cell_text, distinct.tolist())))
 
     @cached_property
     def distinct(self) -> Categories:
@@ -58,9 +58,13 @@ class Cells:
     def is_missing(self, text: str) -> bool:
         return code_key(text) in self._missing_keys
 
+    @property
+    def _declared_missing(self) -> tuple[str, ...]:
+        return self.missing + self.notation.read.missing
+
     @cached_property
     def _missing_keys(self) -> frozenset[str]:
-        keys = MISSING | {code_key(code) for code in self.missing}
+        keys = MISSING | {code_key(code) for code in self._declared_missing}
         return keys | {code for code, label in self.value_labels.items() if code_key(label) in keys}
 
     @cached_property
@@ -91,14 +95,13 @@ class Cells:
         """These cells with each value label in place of its code."""
         if not self.value_labels:
             return self
-        texts = [
-            None if self.is_missing(code) else self.value_labels.get(code, code)
-            for code in self.distinct.levels
-        ]
-        order = [
-            label for label in dict.fromkeys([*self.value_labels.values(), *texts]) if label in set(texts)
-        ]
-        labels = relabelled(self.distinct, texts, [label for label in order if label is not None])
+        codes = self.distinct.levels
+        texts = [None if self.is_missing(code) else self.value_labels.get(code, code) for code in codes]
+        found = set(texts)
+        order = dict.fromkeys(
+            text for text in [*self.value_labels.values(), *texts] if text and text in found
+        )
+        labels = relabelled(self.distinct, [text or None for text in texts], list(order))
         return evolve(self, values=series_of(labels), value_labels={})
 
     def spelled_as(self, expected: Collection[str]) -> "Cells":
@@ -122,8 +125,8 @@ class Cells:
             unread = np.isnan(values) & ~ambiguous & self.values.notna().to_numpy()
             if unread.any():
                 values = self._with_words(values.copy(), unread, words or {}, faults)
-        if self.missing or self.value_labels:
-            codes = [float(key) for key in self._missing_keys if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", key)]
+        if self._declared_missing or self.value_labels:
+            codes = [float(key) for key in self._missing_keys if is_number(key)]
             values = np.where(np.isin(values, codes), np.nan, values)
         return self.refuse(values, np.isinf(values), "expected a finite number", faults)
 
@@ -157,7 +160,7 @@ class Cells:
         own = [fault for fault in faults.found if fault.cells is self or fault in self.inherited]
         return Faults(own).so_far_clear(np.isnan(values))
 
-    def dates(self, faults: Faults) -> dates.DateArray:
+    def dates(self, faults: Faults) -> DateArray:
         """Whole days: a time of day is ignored."""
         faults.found += self.inherited
         days, wrong = self._dated
@@ -169,8 +172,11 @@ class Cells:
         return np.where(outside, np.datetime64("NaT", "D"), days)
 
     @cached_property
-    def _dated(self) -> "tuple[np.ndarray[Any, np.dtype[np.datetime64]], Categories]":
-        written = self.values.astype("str") if self.values.dtype.kind == "M" and self.missing else self.values
+    def _dated(self) -> tuple[DateArray, Categories]:
+        """The days, and what is wrong with each cell that gives none."""
+        written = self.values
+        if written.dtype.kind == "M" and self._declared_missing:
+            written = written.astype("str")
         if written.dtype.kind == "M":
             days = pd.DatetimeIndex(written).tz_localize(None).to_numpy().astype("datetime64[D]")
             return days, Categories.of([])
@@ -183,16 +189,13 @@ class Cells:
         return np.append(days, np.datetime64("NaT", "D"))[texts.codes], relabelled(texts, wrong)
 
     def labels(self, faults: Faults, first: Sequence[str] = ()) -> Categories:
-        """Levels that differ only in letter case are one. The levels in `first` lead, whether or not they occur."""
+        """Levels that differ only in letter case are one. Those in `first` lead, found or not."""
         faults.found += self.inherited
-        written = self.distinct
+        written, unknown = self.distinct, set(map(code_key, self._declared_missing))
         spellings: dict[str, str] = {}
         texts: list[str | None] = []
-        declared_missing = positions(written.levels, self.missing)
-        for text, known, unknown in zip(
-            written.levels, positions(written.levels, first), declared_missing, strict=True
-        ):
-            if known >= 0 and unknown < 0:
+        for text, known in zip(written.levels, positions(written.levels, first), strict=True):
+            if known >= 0 and code_key(text) not in unknown:
                 texts.append(first[known])
             elif self.is_missing(text):
                 texts.append(None)
@@ -206,17 +209,23 @@ class Cells:
 
     def text(self) -> "pd.Series[str]":
         """Each cell without its stray spaces, as for ids."""
-        if self.values.dtype.kind == "f":
-            return self.values.astype("str").str.removesuffix(".0")
-        text = self.values.astype("str").str.strip()
-        return text.mask(text.isin(("", ".", "NA")))
+        text = as_text(self.values).str.strip()
+        return text.mask(text.isin(("", ".", "NA", *self.missing)))
+
+
+def as_text(values: "pd.Series[Any]") -> "pd.Series[str]":
+    text = values.astype("str")
+    return text.str.removesuffix(".0") if values.dtype.kind == "f" else text
 
 
 def relabelled(
-    column: Categories, labels: Sequence[str | None], levels: Sequence[str] | None = None
+    column: Categories,
+    labels: Sequence[str | None],
+    levels: Sequence[str] | None = None,
+    unknown: str | None = None,
 ) -> Categories:
     """Give each level a new label, or None for unknown."""
-    new = Categories.of([*labels, None], levels)
+    new = Categories.of([*labels, unknown], levels)
     return Categories(new.codes[column.codes], new.levels)
 
 

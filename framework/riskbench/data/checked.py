@@ -49,7 +49,7 @@ class Cohort:
 
     def __getitem__(self, rows: Rows) -> "Cohort":
         """Some of the rows. `flow` and `notes` stay as they were."""
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
         taken: dict[int, Any] = {}
 
         def take(values: Any) -> Any:
@@ -98,7 +98,7 @@ class Cohort:
             column = self._read(name, lambda cells, faults: cells.labelled().labels(faults))
         elif not isinstance(column, Categories):
             declared = self._columns.declared.get(name)
-            column = Cells(series_of(column), name, self._columns.files[0].table).labels(Faults())
+            column = Cells(series_of(column), name, self._columns.table).labels(Faults())
             if declared and declared.type == "yes_no":
                 column = Categories(
                     column.codes, tuple("no" if text == "0" else "yes" for text in column.levels)
@@ -125,22 +125,23 @@ class Cohort:
     @property
     def attachments(self) -> Mapping[str, Attachment]:
         return {
-            name: attached[self._positions()]
-            for name, attached in self._columns.files[0].table.attachments.items()
+            name: attached[self._positions()] for name, attached in self._columns.table.attachments.items()
         }
 
     @property
     def simulated(self) -> bool:
-        return self._columns.settings.simulated or self._columns.files[0].table.simulated
+        return self._columns.settings.simulated or self._columns.table.simulated
 
     @property
     def sources(self) -> tuple[Path, ...]:
-        return tuple(path for file in self._columns.files for path in file.table.sources)
+        return tuple(
+            path for file in self._columns.files for path in file.table.sources + file.table.consulted
+        )
 
     def sha256(self) -> str:
         """Of the files' bytes, one after another. A DataFrame stands for a file by its names and values."""
         digest = hashlib.sha256()
-        if not (table := self._columns.files[0].table).sources:
+        if not (table := self._columns.table).sources:
             for name, column in table.frame.items():
                 digest.update(str(name).encode())
                 plain = column.astype("str") if column.dtype == object else column

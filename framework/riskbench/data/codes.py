@@ -13,7 +13,7 @@ MOST_CODES = 60
 
 
 def code_table(columns: MappedColumns, rows: IntArray) -> pd.DataFrame:
-    """For each input that the study recodes and uses. A long list is cut to the codes that the study names."""
+    """For each input that the study recodes and uses."""
     records = [
         (name, columns.settings.inputs[name].column or name, *counted)
         for name in columns.in_use

@@ -1,17 +1,18 @@
 """From a study's settings to a Cohort, in one pass that reports every fault."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 import numpy as np
-from attrs import evolve
 
-from riskbench.columns import BoolArray, Categories, Column
+from riskbench.columns import BoolArray, Categories, Column, FloatArray, IntArray
 from riskbench.data.checked import Cohort as Cohort
 from riskbench.data.eligibility import apply_rules, flow_of, remaining
 from riskbench.data.faults import Faults
+from riskbench.data.follow_up import FollowUp
 from riskbench.data.inputs import checked_input, checked_risk
-from riskbench.data.join import joined
+from riskbench.data.join import with_joins
 from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome import read_follow_up
 from riskbench.data.outcome_settings import PER_YEAR
@@ -42,84 +43,91 @@ def load_cohort(
     the unit of each column of predictions: fraction, percent or score. With `keep_excluded`, every row stays
     and ids may repeat.
     """
-    table = prepared(load_table(settings, data), settings)
-    size, problems = len(table), Problems()
     declared = {name: each for inputs in reversed(list(needs.values())) for name, each in inputs.items()}
-    mapped = MappedColumns(settings, [RawColumns(table, settings.read)], declared)
-    notes, noted_rows = dict(table.notes), {}
-    for join in settings.join:
-        other = joined(mapped, join)
-        mapped = evolve(mapped, files=[*mapped.files, other.columns])
-        noted_rows[f"rows whose id is not in {join.path.name}"] = other.unmatched
-        notes[f"rows of {join.path.name} whose id is not in the cohort"] = other.unused
-
+    raw = RawColumns(prepared(load_table(settings, data), settings), settings.read)
+    mapped, notes = with_joins(MappedColumns(settings, [raw], declared))
+    size, problems = len(mapped), Problems()
     exclusions = apply_rules(mapped, problems)
-    eligible, faults = remaining(exclusions, size), Faults()
-    outcome = follow_up = weight = cluster = None
-    with problems.gathering():
-        follow_up = read_follow_up(mapped, settings.outcome, faults) if settings.outcome else None
-    with problems.gathering():
-        faults.raise_any(eligible)
-    if follow_up:
-        exclusions |= follow_up.exclusions
-        noted_rows |= follow_up.notes
 
-    faults = Faults()
-    with problems.gathering():
+    # A fault counts only in a row that is still in the study, so each step has the exclusions before it.
+    follow_up = weight = None
+    with _checking(remaining(exclusions, size), problems) as faults:
+        if settings.outcome:
+            follow_up = read_follow_up(mapped, settings.outcome, faults)
+            exclusions |= follow_up.exclusions
+            notes |= follow_up.notes
+    with _checking(remaining(exclusions, size), problems) as faults:
         if (weight := read_weights(mapped, faults)) is not None:
             exclusions["the weight is 0"] = weight == 0
     kept = remaining(exclusions, size)
-    with problems.gathering():
+    with _checking(kept, problems) as faults:
         cluster = read_clusters(mapped, faults)
-    with problems.gathering():
+    with _checking(kept, problems) as faults:
         ids = mapped.cells(settings.id, settings.place.at("id")) if settings.id else None
-        if ids and not (keep_excluded or settings.cluster or table.cluster):
+        if ids and not (keep_excluded or settings.cluster or mapped.table.cluster):
             check_ids(ids, kept, faults)
-    datasets = _datasets(mapped, needs, faults, problems)
+    with _checking(kept, problems) as faults:
+        datasets = _datasets(mapped, needs, faults, problems)
     ready = {
-        name: column
-        for each in reversed(datasets.values())
-        for name, column in each.columns.items()
+        name: each
+        for part in reversed(datasets.values())
+        for name, each in part.columns.items()
         if name in mapped
     }
     for name, unit in (risks or {}).items():
-        with problems.gathering():
+        with _checking(kept, problems) as faults:
             ready[name] = checked_risk(mapped.cells(name), unit, faults)
     if follow_up and follow_up.potential_time is not None and "potential_time" not in mapped:
         ready["potential_time"] = follow_up.potential_time
     for name in columns:
-        with problems.gathering():
+        with _checking(kept, problems) as faults:
             faults.found += () if name in ready else mapped.cells(name).inherited
-    with problems.gathering():
-        faults.raise_any(kept)
     _check_spelling(mapped, problems)
     problems.raise_any()
 
-    if settings.outcome and follow_up:
-        in_days = settings.outcome.dates or (settings.outcome.time and settings.time_unit == "days")
-        outcome = Outcome(
-            status=follow_up.status,
-            time=follow_up.time,
-            competing=settings.outcome.has_competing,
-            weight=weight,
-            cluster=cluster,
-            potential_time=follow_up.potential_time,
-            slack=1 / PER_YEAR["days"] if in_days else 0.0,
-        )
-    notes |= {note: int(np.count_nonzero(rows & kept)) for note, rows in noted_rows.items()}
+    counts = {
+        note: rows if isinstance(rows, int) else int(np.count_nonzero(rows & kept))
+        for note, rows in notes.items()
+    }
     cohort = Cohort(
         size=size,
         datasets=datasets,
-        outcome=outcome,
+        outcome=_outcome(settings, follow_up, weight, cluster) if follow_up else None,
         ended=follow_up.ended if follow_up else None,
         age_limited=follow_up.age_limited if follow_up else None,
         excluded=Categories.first_of(exclusions, size) if keep_excluded else None,
         flow=flow_of(exclusions, size, settings.include),
-        notes={note: count for note, count in notes.items() if count},
+        notes={note: count for note, count in {**mapped.table.notes, **counts}.items() if count},
         columns=mapped,
         ready=ready,
     )
     return cohort if keep_excluded else _without_excluded(cohort, kept)
+
+
+@contextmanager
+def _checking(counted: BoolArray, problems: Problems) -> Iterator[Faults]:
+    """Keep the block's error, and the faults that it finds in the counted rows, and carry on."""
+    faults = Faults()
+    with problems.gathering():
+        yield faults
+    with problems.gathering():
+        faults.raise_any(counted)
+
+
+def _outcome(
+    settings: DataSettings, follow_up: FollowUp, weight: FloatArray | None, cluster: IntArray | None
+) -> Outcome:
+    assert settings.outcome
+    in_days = settings.outcome.dates or (settings.outcome.time and settings.time_unit == "days")
+    return Outcome(
+        status=follow_up.status,
+        time=follow_up.time,
+        competing=settings.outcome.has_competing,
+        weight=weight,
+        cluster=cluster,
+        potential_time=follow_up.potential_time,
+        slack=1 / PER_YEAR["days"] if in_days else 0.0,
+    )
 
 
 def _without_excluded(cohort: Cohort, kept: BoolArray) -> Cohort:
@@ -145,7 +153,7 @@ def _datasets(mapped: MappedColumns, needs: Needs, faults: Faults, problems: Pro
                 if key not in shared and name in mapped:
                     shared[key] = checked_input(mapped.cells(name), declared, faults)
                 columns[name] = shared[key] if key in shared else declared.unknown_column(len(mapped))
-        datasets[model] = Dataset(len(mapped), columns, mapped.files[0].table.attachments)
+        datasets[model] = Dataset(len(mapped), columns, mapped.table.attachments)
     return datasets
 
 
@@ -159,7 +167,7 @@ def _absent(mapped: MappedColumns, name: str, needs: Needs) -> InputError:
 
 
 def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
-    """A mapping that nothing uses, named much like an input that is absent, would leave that input unknown."""
+    """An unused mapping named much like an absent input would leave that input unknown."""
     absent = [name for name in mapped.declared if name not in mapped]
     for name, source in mapped.settings.inputs.items():
         if absent and name not in mapped.in_use and not vocabulary().child(name):

@@ -148,7 +148,7 @@ def age_on(birth: DateArray, day: DateArray) -> FloatArray:
     into_month = birth - month.astype("datetime64[D]")
 
     def birthday(age: NDArray[np.timedelta64]) -> DateArray:
-        return (month + age).astype("datetime64[D]") + into_month
+        return np.asarray((month + age).astype("datetime64[D]") + into_month)
 
     year = np.timedelta64(1, "Y")
     years = day.astype("datetime64[Y]") - birth.astype("datetime64[Y]")

@@ -50,7 +50,8 @@ def _outcome(columns: RawColumns) -> Iterator[str]:
         yield f"# {_plain(status)} holds {_summary(columns, status)}."
     if status or not dates:
         named = f"time: {_plain(time) if time else 'TODO'}, status: {_plain(status) if status else 'TODO'}"
-        yield f"# outcome: {{{named}, event: [TODO], competing: [TODO], censored: [TODO]}}  # binary: no time or competing"
+        yield f"# outcome: {{{named}, event: [TODO], competing: [TODO], censored: [TODO]}}"
+        yield "#   (for a binary outcome, leave out time and competing)"
         yield "# time_unit: TODO  # years, months or days"
 
 

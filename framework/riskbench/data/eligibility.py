@@ -30,7 +30,7 @@ def rule_label(name: str) -> str:
 
 def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArray]:
     """The rows that the reader, the preparations and each `include` rule leave out."""
-    exclusions = dict(columns.files[0].table.exclusions)
+    exclusions = dict(columns.table.exclusions)
     certain, faults = dict(exclusions), Faults()
     for name, rule in columns.settings.include.items():
         with problems.gathering():

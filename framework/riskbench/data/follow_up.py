@@ -46,16 +46,16 @@ def earliest(ends: Sequence[End]) -> FollowUp:
             had_event |= ~np.isnan(end.time)
     status = np.array([end.status for end in ends], dtype=np.int8)[first]
     status[np.isinf(time)] = Status.CENSORED
+    before_entry = {f"event before entry ({e.name})": e.time < 0 for e in ends if e.status == Status.EVENT}
+    before_entry |= {
+        f"follow-up ended before entry ({e.name})": e.time < 0 for e in ends if e.status != Status.EVENT
+    }
     return FollowUp(
         status,
         time,
         Categories(first, tuple(f"{NAMES[end.status]} ({end.name})" for end in ends)),
         potential,
-        exclusions={
-            f"{'event' if end.status == Status.EVENT else 'follow-up ended'} before entry ({end.name})": end.time
-            < 0
-            for end in sorted(ends, key=lambda end: end.status != Status.EVENT)
-        },
+        exclusions=before_entry,
         notes={"events after follow-up had ended, not counted": had_event & (status != Status.EVENT)},
     )
 

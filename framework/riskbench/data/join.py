@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from attrs import evolve, frozen
+from attrs import evolve
 
-from riskbench.columns import BoolArray
+from riskbench.columns import BoolArray, IntArray
 from riskbench.data.faults import Faults
 from riskbench.data.mapping import MappedColumns
 from riskbench.data.raw import RawColumns
@@ -12,15 +12,20 @@ from riskbench.data.settings import Join
 from riskbench.data.sources import read_table
 
 
-@frozen(eq=False)
-class Joined:
-    columns: RawColumns
-    """One row for each of the cohort's, empty where it has no match."""
-    unmatched: BoolArray
-    unused: int
+def with_joins(cohort: MappedColumns) -> tuple[MappedColumns, dict[str, BoolArray | int]]:
+    """Also gives the cohort's rows that have no match, and how many of each file's have none."""
+    notes: dict[str, BoolArray | int] = {}
+    for join in cohort.settings.join:
+        columns, rows, size = _joined(cohort, join)
+        cohort = evolve(cohort, files=[*cohort.files, columns])
+        notes[f"rows whose id is not in {join.path.name}"] = rows < 0
+        used = int(np.count_nonzero(np.bincount(rows[rows >= 0])))
+        notes[f"rows of {join.path.name} whose id is not in the cohort"] = size - used
+    return cohort, notes
 
 
-def joined(cohort: MappedColumns, join: Join) -> Joined:
+def _joined(cohort: MappedColumns, join: Join) -> tuple[RawColumns, IntArray, int]:
+    """The file's columns in the cohort's order, which of its rows each is or -1, and its size."""
     settings = evolve(cohort.settings, read=join.read) if join.read else cohort.settings
     if settings.id is None and "id" not in cohort:
         raise join.place.error(
@@ -51,5 +56,4 @@ def joined(cohort: MappedColumns, join: Join) -> Joined:
         frame = frame.where(np.broadcast_to(matched[:, None], frame.shape))
     labels = {join.prefix + column: labels for column, labels in other.table.labels.items()}
     table = evolve(other.table, frame=frame.add_prefix(join.prefix), labels=labels)
-    unused = len(theirs) - np.count_nonzero(np.bincount(rows[matched]))
-    return Joined(RawColumns(table, settings.read), ~matched, int(unused))
+    return RawColumns(table, settings.read), rows, len(theirs)

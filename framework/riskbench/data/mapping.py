@@ -8,13 +8,15 @@ import numpy as np
 from attrs import Factory, evolve, frozen
 
 from riskbench.columns import Categories, Column
-from riskbench.data.cells import Cells, relabelled, series_of
+from riskbench.data.cells import Cells, series_of
 from riskbench.data.dates import age_on
 from riskbench.data.faults import Faults
 from riskbench.data.inputs import as_declared
 from riskbench.data.raw import RawColumns
-from riskbench.data.settings import DataSettings, Source
-from riskbench.data.spelling import code_key, positions
+from riskbench.data.recoding import recoded
+from riskbench.data.settings import DataSettings
+from riskbench.data.spelling import positions
+from riskbench.data.table import Table
 from riskbench.errors import InputError, Problems, choices
 from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Input
@@ -31,8 +33,12 @@ class MappedColumns:
     declared: Mapping[str, Input]
     _made: dict[str, Cells] = Factory(dict)
 
+    @property
+    def table(self) -> Table:
+        return self.files[0].table
+
     def __len__(self) -> int:
-        return len(self.files[0].table)
+        return len(self.table)
 
     def __contains__(self, name: str) -> bool:
         mapped = name in self.settings.inputs or name in self.settings.unknown or self._is_entry_age(name)
@@ -47,7 +53,9 @@ class MappedColumns:
         if name in self.settings.unknown:
             return self._derived(np.full(len(self), np.nan), name, Faults())
         if self._is_entry_age(name):
-            return self._entry_age(above)
+            if name not in self._made:
+                self._made[name] = self._entry_age(above)
+            return self._made[name]
         return self._raw(name, place)
 
     def uncoded(self, name: str) -> Cells:
@@ -95,7 +103,8 @@ class MappedColumns:
         if len(holders) == 1:
             return holders[0][name]
         if holders:
-            message = f"{holders[0].source} and {holders[1].source} both have a column {name!r}; give the join a `prefix`"
+            both = " and ".join(file.source for file in holders)
+            message = f"{both} both have a column {name!r}; give the join a `prefix`"
         elif name in self.settings.inputs and place and place.keys[:2] != ("inputs", name):
             message = f"{name} is mapped further down; move it above this entry"
         else:
@@ -111,7 +120,7 @@ class MappedColumns:
         return [name for name in self.settings.inputs if name in self._made]
 
     def _derived(self, column: Column, title: str, faults: Faults) -> Cells:
-        return Cells(series_of(column), title, self.files[0].table, inherited=tuple(faults.found))
+        return Cells(series_of(column), title, self.table, inherited=tuple(faults.found))
 
     def _is_entry_age(self, name: str) -> bool:
         if name != "age" or name in self.settings.inputs or not (outcome := self.settings.outcome):
@@ -132,50 +141,6 @@ class MappedColumns:
         return self._derived(age, f"{birth.title} (as age)", faults)
 
 
-def recoded(cells: Cells, source: Source) -> Cells:
-    """Apply `missing` and `codes`. A code that is not listed is a fault."""
-    if source.missing:
-        cells = evolve(cells, missing=cells.missing + source.missing)
-    if not source.codes:
-        return cells
-    cells = cells.spelled_as(source.codes)
-    written, targets = cells.distinct, list(source.codes.values())
-    # Beside codes that are all words, as in {never: 0}, numbers stand for themselves.
-    numbers_pass = not any(map(_is_number, source.codes)) and all(map(_is_number, filter(None, targets)))
-    labels: list[str | None] = []
-    undeclared = []
-    for text, found in zip(written.levels, positions(written.levels, source.codes), strict=True):
-        is_blank = found < 0 and cells.is_missing(text)
-        passes = numbers_pass and _is_number(text)
-        labels.append(
-            targets[found]
-            if found >= 0
-            else source.codes.get("")
-            if is_blank
-            else code_key(text)
-            if passes
-            else None
-        )
-        undeclared.append(found < 0 and not is_blank and not passes)
-    faults = Faults(list(cells.inherited))
-    listed = ", ".join(source.codes)
-    faults.add(
-        cells,
-        written.lookup(undeclared) == 1,
-        f"expected one of the `codes` ({listed}); add it there, or under `missing`",
-    )
-    column = relabelled(written, labels, list(dict.fromkeys(filter(None, targets + labels))))
-    if blank := source.codes.get(""):
-        column = Categories(
-            np.where(written.codes < 0, column.levels.index(blank), column.codes), column.levels
-        )
-    return cells.holding(column, faults)
-
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", code_key(text)))
-
-
 def _operand(cells: Cells, quoted: Sequence[str], faults: Faults) -> Any:
     """A column that no model declares, as what it seems to be; as text if the expression quotes a level."""
     cells = cells.spelled_as(quoted)
@@ -184,8 +149,5 @@ def _operand(cells: Cells, quoted: Sequence[str], faults: Faults) -> Any:
         return None
     if cells.kind == "dates":
         return cells.dates(faults)
-    if cells.kind == "text" or (
-        quoted and any(found >= 0 for found in positions(quoted, cells.distinct.levels))
-    ):
-        return cells.labels(faults)
-    return cells.numbers(faults)
+    is_quoted = quoted and max(positions(quoted, cells.distinct.levels)) >= 0
+    return cells.labels(faults) if cells.kind == "text" or is_quoted else cells.numbers(faults)

@@ -21,13 +21,12 @@ def parse_numbers(
     """The numbers in an Arrow array of text, NaN elsewhere; and which cells are ambiguous.
 
     1,234 and 1.234 can each be read in two ways. Without `decimal`, their mark is taken as a decimal one
-    only where the column, or else the file, shows it to be; it is never assumed to group thousands.
+    only where the column, or else the file, shows it to be, and as grouping thousands only beside a
+    value such as 1,234.5.
     """
-    if decimal != "comma":
-        with suppress(pa.ArrowInvalid):
-            values = _floats(text)
-            if "point" in marks_in(text[:SAMPLE]) or not pc.any(pc.match_substring(text, ".")).as_py():
-                return values, np.zeros(len(text), dtype=bool)
+    with suppress(pa.ArrowInvalid):
+        if (values := _cast_if_plain(text, decimal)) is not None:
+            return values, np.zeros(len(text), dtype=bool)
     distinct = pc.unique(text)
     values, ambiguous = _parse_distinct(distinct, decimal, file_marks)
     codes = np.asarray(pc.index_in(text, distinct))
@@ -37,6 +36,18 @@ def parse_numbers(
 def marks_in(text: Any) -> set[str]:
     """The decimal marks that some cell shows beyond doubt."""
     return _marks(_reading(text, "point"), _reading(text, "comma"))
+
+
+def _cast_if_plain(text: Any, decimal: str | None) -> FloatArray | None:
+    """The usual column, with one decimal mark that its first cells settle, needs no look at each value."""
+    marks = {decimal} if decimal else marks_in(text[:SAMPLE])
+    if pc.any(absent := pc.equal(text, "NA")).as_py():
+        text = pc.if_else(absent, None, text)
+    if marks == {"point"}:
+        return _floats(text)
+    if pc.any(pc.match_substring(text, ".")).as_py():
+        return None
+    return _floats(pc.replace_substring(text, ",", ".") if marks == {"comma"} else text)
 
 
 def _parse_distinct(
@@ -53,6 +64,9 @@ def _parse_distinct(
         marks = own or file_marks()
         # Beside whole numbers such as 365, 1.234 may well be a count of days.
         beside_hundreds = not own and (np.abs(point[point == comma]) >= 100).any()
+        both_marks = np.asarray(pc.match_substring_regex(text, "[.,].*[.,]").fill_null(False))
+        if len(own) == 1 and _marks(point[both_marks], comma[both_marks]):
+            return point if own == {"point"} else comma, np.zeros_like(ambiguous)
         if marks == {"comma"}:
             values = np.where(ambiguous, comma, values)
             ambiguous &= has_point

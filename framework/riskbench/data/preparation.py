@@ -19,4 +19,4 @@ class Preparation(Protocol):
     def settings_type(self) -> type[Any]: ...
 
     def apply(self, table: Table, settings: Any, data_settings: DataSettings) -> Table:
-        """Return a new table and leave this one as it is. Take rows with `table[rows]`, to keep their lines."""
+        """Leave this table as it is. Take rows with `table[rows]`, so that errors keep their lines."""

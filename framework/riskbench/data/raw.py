@@ -8,7 +8,7 @@ from attrs import frozen
 from riskbench.data.cells import Cells
 from riskbench.data.notation import Notation
 from riskbench.data.settings import ReadSettings
-from riskbench.data.spelling import folded, number_text
+from riskbench.data.spelling import cell_text, folded
 from riskbench.data.table import Table
 from riskbench.errors import InputError, choices
 
@@ -64,6 +64,5 @@ class RawColumns:
             f"{self.source}, column {self.names[found[0]]}",
             self.table,
             self._notation,
-            self.read.missing,
-            {number_text(code): label.strip() for code, label in labels.items()},
+            value_labels={cell_text(code): label.strip() for code, label in labels.items()},
         )

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.data.cells import Cells
@@ -26,7 +27,7 @@ def read_weights(columns: MappedColumns, faults: Faults) -> FloatArray | None:
 
 def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
     settings = columns.settings
-    if not (name := settings.cluster or columns.files[0].table.cluster):
+    if not (name := settings.cluster or columns.table.cluster):
         return None
     cells = columns.cells(name, settings.place.at("cluster"))
     codes = _identities(cells, faults)
@@ -36,7 +37,7 @@ def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
 
 def check_ids(cells: Cells, kept: BoolArray, faults: Faults) -> None:
     """For a study without clusters, in which a repeated row would count as another person."""
-    if cells.values.dtype.kind in "iu" and not cells.values.hasnans and _all_differ(cells.values.to_numpy()):
+    if _are_distinct_integers(cells):
         return
     codes = _identities(cells, faults)
     faults.add(cells, codes < 0, "every row needs an id")
@@ -48,10 +49,19 @@ def check_ids(cells: Cells, kept: BoolArray, faults: Faults) -> None:
         faults.add(cells, repeated & (codes >= 0), expected)
 
 
-def _all_differ(numbers: IntArray) -> bool:
-    return bool((numbers[1:] > numbers[:-1]).all() or np.diff(np.sort(numbers)).all())
+def _are_distinct_integers(cells: Cells) -> bool:
+    """Most ids are, and that is found many times sooner than by hashing them."""
+    try:
+        numbers = pa.array(cells.values).cast(pa.int64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowException:
+        return False
+    return not cells.values.hasnans and bool(
+        np.all(numbers[1:] > numbers[:-1]) or np.diff(np.sort(numbers)).all()
+    )
 
 
 def _identities(cells: Cells, faults: Faults) -> IntArray:
     faults.found += cells.inherited
-    return pd.factorize(cells.values if cells.values.dtype.kind in "iuf" else cells.text())[0]
+    return pd.factorize(
+        cells.values if cells.values.dtype.kind in "iuf" and not cells.missing else cells.text()
+    )[0]

@@ -19,12 +19,17 @@ def code_key(text: str) -> str:
     """As `folded`, and 1, 1.0, 01 and TRUE are one code."""
     plain = folded(text).replace("−", "-")
     if _NUMBER.fullmatch(plain):
-        return number_text(float(plain.replace(",", ".")))
+        return cell_text(float(plain.replace(",", ".")))
     return _TRUTH.get(plain, plain)
 
 
-def number_text(number: object) -> str:
-    return str(number).removesuffix(".0")
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(code_key(text)))
+
+
+def cell_text(value: object) -> str:
+    """Text without its stray spaces, and a whole number without its .0."""
+    return value.strip() if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def positions(spellings: Iterable[str], among: Iterable[str]) -> list[int]:

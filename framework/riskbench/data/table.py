@@ -30,6 +30,8 @@ class Table:
     cluster: str | None = None
     """The column to cluster by unless the study names one, as when a preparation repeats people."""
     simulated: bool = False
+    consulted: tuple[Path, ...] = ()
+    """Further files that a preparation read."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -46,9 +48,9 @@ class Table:
         """Where these rows stand, for an error message."""
         index = self.frame.index
         if index.name in ("line", "row"):
-            unit, places = index.name, [str(place) for place in index[rows]]
+            unit, places = str(index.name), [str(place) for place in index[rows]]
         elif index.names[0] == "file":
-            unit, places = index.names[1], [f"{place} of {file}" for file, place in index[rows]]
+            unit, places = str(index.names[1]), [f"{place} of {file}" for file, place in index[rows]]
         else:
             unit, places = "row", [str(row + 1) for row in rows]
         return f"{unit}{'s' * (len(places) > 1)} {', '.join(places)}"

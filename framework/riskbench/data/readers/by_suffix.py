@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 from attrs import frozen
 
+from riskbench.data.cells import as_text
 from riskbench.data.settings import DataSettings, ReadSettings
 from riskbench.data.spelling import folded
 from riskbench.data.table import Table
@@ -40,7 +41,7 @@ def stacked(tables: Sequence[Table]) -> Table:
     # Files of different formats may hold one column as numbers and as text.
     for name in first.frame.columns.drop_duplicates(keep=False):
         if len({frame[name].dtype.kind in "iuf" for frame in frames}) > 1:
-            frames = [frame.assign(**{name: _as_text(frame[name])}) for frame in frames]
+            frames = [frame.assign(**{name: as_text(frame[name])}) for frame in frames]
     files = [table.sources[0] for table in tables]
     unit = "line" if all(frame.index.name == "line" for frame in frames) else "row"
     return Table(
@@ -49,11 +50,6 @@ def stacked(tables: Sequence[Table]) -> Table:
         notes=sum((Counter(table.notes) for table in tables), Counter()),
         labels=first.labels,
     )
-
-
-def _as_text(column: pd.Series) -> pd.Series:
-    text = column.astype("str")
-    return text.str.removesuffix(".0") if column.dtype.kind == "f" else text
 
 
 def _aligned(table: Table, first: Table) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from attrs import frozen
 from riskbench.columns import IntArray
 from riskbench.data.faults import MOST_ROWS
 from riskbench.data.readers.by_suffix import SuffixReader
-from riskbench.data.readers.layout import MAX_COLUMNS, TOP_ROWS, header_row, tidied
+from riskbench.data.readers.layout import MAX_COLUMNS, TOP_ROWS, header_row, no_rows, tidied
 from riskbench.data.settings import ReadSettings
 from riskbench.data.table import Table
 from riskbench.data.text_files import read_text
@@ -46,12 +47,9 @@ def read_delimited(path: Path, read: ReadSettings) -> Table:
         raise InputError(f"{path}: this is not a text file; give it the suffix of its format, such as .xlsx")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        layout = _layout(text[:TOP_CHARACTERS], path, read)
-    except csv.Error as error:
-        raise InputError(f"{path}: its first lines cannot be read ({error}); is a quote left open?") from None
-    quoted, text = '"' in text, text[layout.body_start :]
-    if quoted:
+    layout = _layout(text[:TOP_CHARACTERS], path, read)
+    text = text[layout.body_start :]
+    if quoted := '"' in text:
         # The parser takes a quote for text unless it opens its cell.
         text = text.replace(f'{layout.separator} "', f'{layout.separator}"')
     body = text.encode()
@@ -97,8 +95,13 @@ def _layout(top: str, path: Path, read: ReadSettings) -> _Layout:
 def _top_rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     """The first rows that are not blank, each under its last line."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-    return dict(islice(((line, row) for line, row in rows if any(row)), TOP_ROWS)) or {1: []}
+    rows: dict[int, list[str]] = {}
+    # With the wrong separator, a quote may never close.
+    with suppress(csv.Error):
+        while len(rows) < TOP_ROWS and (row := next(reader, None)) is not None:
+            if any(cells := [cell.strip() for cell in row]):
+                rows[reader.line_num] = cells
+    return rows or {1: []}
 
 
 def _fit(rows: list[list[str]]) -> tuple[bool, int, int]:
@@ -120,7 +123,7 @@ def _parsed(body: bytes, layout: _Layout, path: Path, quoted: bool) -> tuple[Any
 
     names = [str(position) for position in range(layout.width)]
     if not body:
-        raise InputError(f"{path}: there are no rows of data below the header")
+        raise no_rows(path)
     try:
         cells = pa.csv.read_csv(
             pa.BufferReader(body),
@@ -175,10 +178,11 @@ def _whole_row(layout: _Layout) -> str:
 
 def _ragged(path: Path, layout: _Layout, widths: dict[int, int]) -> InputError:
     shown = ", ".join(f"{width} on line {line}" for line, width in islice(widths.items(), MOST_ROWS))
+    more = ", and more" * (len(widths) > MOST_ROWS)
     name = next(name for name, separator in SEPARATORS.items() if separator == layout.separator)
     return InputError(
-        f"{path}: expected {len(layout.names)} cells in each row, as in the header on line {layout.header_end}, "
-        f"but found {shown}{', and more' * (len(widths) > MOST_ROWS)}. Quote a value that holds a {name}, "
+        f"{path}: expected {len(layout.names)} cells in each row, as on line {layout.header_end}, "
+        f"but found {shown}{more}. Quote a value that holds a {name}, "
         "complete a short row, delete a footer, or set `read: {header_line: ..., separator: ...}`"
     )
 

@@ -62,9 +62,7 @@ def read_statistical(path: Path, read: ReadSettings) -> Table:
 
 def _refuse_many_cells(path: Path, rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{path}: a file may hold at most {MAX_CELLS:,} cells; leave out the columns that the study does not use"
-        )
+        raise InputError(f"{path}: a file may hold at most {MAX_CELLS:,} cells; leave out the unused columns")
 
 
 def _table(

@@ -8,9 +8,9 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench.data.readers.by_suffix import SuffixReader
-from riskbench.data.readers.layout import TOP_ROWS, header_row, tidied
+from riskbench.data.readers.layout import TOP_ROWS, header_row, no_rows, tidied
 from riskbench.data.settings import ReadSettings
-from riskbench.data.spelling import number_text
+from riskbench.data.spelling import cell_text
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError, choices
@@ -19,39 +19,28 @@ from riskbench.errors import InputError, choices
 def read_workbook(path: Path, read: ReadSettings) -> Table:
     """The sheet that `read` names, or else the largest."""
     sheets = {
-        name: rows for name, rows in _sheets(path, read.sheet).items() if len(rows) >= (read.header_line or 1)
+        name: rows for name, rows in _sheets(path, read.sheet).items() if len(rows) > (read.header_line or 1)
     }
     if not sheets:
-        raise InputError(f"{path}: there are no rows of data")
-    tops = {
-        name: [[number_text(cell).strip() for cell in row] for row in rows[:TOP_ROWS]]
-        for name, rows in sheets.items()
-    }
-    starts = {
-        name: read.header_line - 1 if read.header_line else header_row(top) for name, top in tops.items()
-    }
-    headers = {
-        name: [
-            str(cell).strip() if isinstance(cell, str) else number_text(cell) for cell in sheets[name][start]
-        ]
-        for name, start in starts.items()
-    }
+        raise no_rows(path)
     name = max(sheets, key=lambda name: len(sheets[name]) * len(sheets[name][0]))
-    if len(alike := [other for other in sheets if headers[other] == headers[name]]) > 1:
+    start, header = _header(rows := sheets[name], read)
+    if len(alike := [other for other in sheets if _header(sheets[other], read)[1] == header]) > 1:
         raise InputError(
             f"{path}: the sheets {', '.join(alike)} have the same columns; name one in `read: {{sheet: ...}}`"
         )
-    start = starts[name]
-    body = sheets[name][start + 1 :]
-    frame = pd.DataFrame({position: _column(cells) for position, cells in enumerate(zip(*body, strict=True))})
-    if frame.empty:
-        raise InputError(f"{path}: there are no rows of data below the header")
-    frame = frame.set_axis(headers[name], axis=1).set_axis(
-        pd.RangeIndex(start + 2, start + 2 + len(body), name="row")
-    )
-    table = tidied(frame, path, titles=sum(map(any, tops[name][:start])))
+    columns = [_column(cells[1:]) for cells in zip(*rows[start:], strict=True)]
+    frame = pd.concat(columns, axis=1).set_axis(header, axis=1)
+    frame.index = pd.RangeIndex(start + 2, len(rows) + 1, name="row")
+    table = tidied(frame, path, titles=sum(map(any, rows[:start])))
     others = {f"sheets other than {name}, not read": len(sheets) - 1} if len(sheets) > 1 else {}
     return evolve(table, notes={**table.notes, **others})
+
+
+def _header(rows: list[list[Any]], read: ReadSettings) -> tuple[int, list[str]]:
+    top = [list(map(cell_text, row)) for row in rows[: read.header_line or TOP_ROWS]]
+    start = read.header_line - 1 if read.header_line else header_row(top)
+    return start, top[start]
 
 
 def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[Any]]]:
@@ -84,7 +73,7 @@ def _text(cell: Any) -> str | None:
     if not isinstance(cell, float):
         return str(cell) or None
     # A fourth decimal keeps a stored 1.234 from being taken for ambiguous text.
-    text = number_text(cell)
+    text = cell_text(cell)
     return f"{text}0" if text[-4:-3] == "." else text
 
 
