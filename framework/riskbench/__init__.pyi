@@ -92,3 +92,4 @@ from .report.figures.curves import plot_incidence as plot_incidence
 from .report.figures.forest import plot_subgroups as plot_subgroups
 from .report.figures.forest import plot_variations as plot_variations
 from .report.figures.flow import plot_flow as plot_flow
+from .report.figures.sheet import svg_text as svg_text

@@ -76,6 +76,9 @@ def _with_vocabulary(tree: Node) -> Node:
 def _chosen_options(spec: Spec, given: Mapping[str, object]) -> dict[str, str]:
     problems = Problems()
     chosen = {name: option.default for name, option in spec.options.items()}
+    for name, default in chosen.items():
+        if default.lower().endswith(".csv"):
+            chosen[name] = str(spec.place.at("options", name, "default").path(default))
     for name, value in given.items():
         if name not in spec.options:
             problems.add(spec.name, f"there is no option {name!r}; {choices(name, spec.options)}")
