@@ -31,11 +31,10 @@ def subgroup_lines(results: Results, horizon: float | None) -> list[Line]:
 def variation_lines(results: Results) -> tuple[pd.DataFrame, list[Line]]:
     """The variations' rows for everyone, with a column `line` that holds their keys."""
     table = results.tables["variations"].query("subgroup == ''")
-    several = table["horizon"].nunique() > 1
-    labels = {
-        f"{row.variation}\n{row.horizon}": (row.variation or "Main analysis")
-        + f" ({horizon_text(row.horizon)})" * several
-        for row in records(table.drop_duplicates(["variation", "horizon"]))
-    }
-    keys = [f"{row.variation}\n{row.horizon}" for row in records(table)]
-    return table.assign(line=keys), [Line(label, key) for key, label in labels.items()]
+    table = table.assign(line=[f"{row.variation}\n{row.horizon}" for row in records(table)])
+    horizons, lines = table.drop_duplicates("line").groupby("horizon", sort=False, dropna=False), []
+    for _, rows in horizons:
+        several, firsts = len(horizons) > 1, records(rows)
+        lines += [Line(f"At {horizon_text(firsts[0].horizon)}")] * several
+        lines += [Line(row.variation or "Main analysis", row.line, several) for row in firsts]
+    return table, lines

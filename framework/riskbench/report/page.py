@@ -1,7 +1,6 @@
 """The report as one HTML page that needs no other file."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,9 +9,9 @@ from markupsafe import Markup
 from riskbench.report import performance, population
 from riskbench.report.blocks import Block, Cautions, Plot, Table, Text
 from riskbench.report.figures.sheet import svg_text
+from riskbench.report.layout import layout
 from riskbench.report.wording import estimand, title_of
 from riskbench.study.results import Results
-from riskbench.study.summary import HIDDEN, Grid
 
 _SECTIONS = {
     "Summary": performance.summary,
@@ -62,7 +61,7 @@ def render(results: Results) -> Page:
         "slug": _slug,
         "inline": inline,
         "kind": lambda block: type(block).__name__,
-        "footnotes": _footnotes,
+        "layout": layout,
     }
     sections = {
         title: [_shown(block) for block in write(results) if _has_content(block)]
@@ -99,14 +98,4 @@ def _shown(block: Block) -> Block:
         Text(str(block.figure.get_label()), block.title)
         if isinstance(block, Plot) and block.figure.get_label()
         else block
-    )
-
-
-def _footnotes(grid: Grid) -> dict[str, str]:
-    """Each note in a grid, with its mark."""
-    cells: Sequence = [cell for row in grid.rows for cell in row.cells]  # type: ignore[type-arg]
-    notes = dict.fromkeys(cell.note for cell in cells if cell.note)
-    marks = {note: chr(ord("a") + index % 26) * (1 + index // 26) for index, note in enumerate(notes)}
-    return marks | (
-        {"suppressed, to protect a small count": HIDDEN} if any(cell.text == HIDDEN for cell in cells) else {}
     )

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
-from attrs import frozen
+from attrs import evolve, frozen
+from matplotlib.figure import Figure
 
 from riskbench.metric import Metric
 from riskbench.report.blocks import Block, Blocks, Cautions, Plot, Table, Text
@@ -12,7 +13,7 @@ from riskbench.report.figures.calibration import plot_calibration, plot_risk_dis
 from riskbench.report.figures.curves import plot_decision_curve, plot_incidence, plot_roc
 from riskbench.report.figures.forest import plot_subgroups, plot_variations
 from riskbench.report.figures.selection import rows_of, split
-from riskbench.report.lines import subgroup_lines, variation_lines
+from riskbench.report.lines import Line, subgroup_lines, variation_lines
 from riskbench.report.wording import people_text, risk_groups
 from riskbench.study.results import Results
 from riskbench.study.summary import at_horizon, by_model, horizon_text, percent_text
@@ -33,10 +34,10 @@ class _At:
         return f"{title} at {horizon_text(self.horizon)}" if self.horizon else title
 
     def plot(
-        self, name: str, title: str, draw: Callable[..., object], caption: str = "", **options: str
+        self, name: str, title: str, draw: Callable[..., Figure], caption: str = "", **options: str
     ) -> Plot:
         name = "-".join([name, *options.values(), *([f"{self.horizon:g}y"] if self.horizon else [])])
-        return Plot(name, self.titled(title), draw(self.results, self.horizon, **options), caption)  # type: ignore[arg-type]
+        return Plot(name, self.titled(title), draw(self.results, self.horizon, **options), caption)
 
     def tables(self, title: str, chosen: Callable[[Metric], object], caption: str = "") -> Iterator[Table]:
         """Everyone's estimates of the chosen metrics."""
@@ -101,50 +102,58 @@ def summary(results: Results) -> Blocks:
 def calibration(results: Results) -> Blocks:
     for at in _each(results):
         caption = (
-            f"Points are {risk_groups(results.main.run)}, with {_intervals(results)}. A point below the diagonal "
-            "means that the model predicts too much."
+            f"Points are {risk_groups(results.main.run)}, with {_intervals(results)}. "
+            "Below the diagonal, a model predicts too much."
         )
         if len(results.tables["calibration"]):
             yield at.plot("calibration", "Calibration", plot_calibration, caption)
         else:
             yield Text("No model gives a risk, so calibration cannot be judged.")
-        caption = "Each group's shares add up to 100%. The last bar also holds the few people beyond it."
-        yield at.plot("risk-distribution", "Predictions", plot_risk_distribution, caption)
+        caption = "Each distribution adds up to 100%. Its last bar also holds the few people beyond it."
+        yield at.plot("risk-distribution", "Distribution of predictions", plot_risk_distribution, caption)
 
 
 def _featured(results: Results, rows: pd.DataFrame) -> list[Metric]:
     """E/O, the AUC, and every metric that is there only because the study asks for it."""
     valued = set(rows.dropna(subset="estimate")["metric"])
     named = {"eo_ratio", "auc", *(name for run in results.runs for name in run.study.metrics or ())}
-    return [each for name, each in results.metrics.items() if name in named & valued and not each.at]
+    named = (named & valued) - ({"observed", "expected"} if "eo_ratio" in valued else set())
+    chosen = [each for name, each in results.metrics.items() if name in named and not each.at]
+    return sorted(chosen, key=lambda each: each.name != "eo_ratio")
 
 
 def _line_tables(
-    results: Results, title: str, rows: pd.DataFrame, lines: Sequence, metric: Metric
-) -> Iterator[Table]:  # type: ignore[type-arg]
-    """E/O stands beside the risks of which it is the ratio."""
-    ratio = metric.name == "eo_ratio"
-    beside = rows["metric"].isin(["observed", "expected"]) & (rows["reference"] == "") & ratio
-    rows = rows[beside | ((rows["metric"] == metric.name) & ((rows["reference"] == "") | (not ratio)))]
-    for part, differences in _that_fit(results, rows, 3 if ratio else MOST_COLUMNS):
-        yield Table(
-            title + ": differences" * differences, by_line(part, lines, results.metrics, _models(results))
-        )
+    results: Results, ending: str, rows: pd.DataFrame, lines: Sequence[Line], metrics: list[Metric]
+) -> Iterator[Table]:
+    """E/O beside the risks of which it is the ratio; then each other metric, or several for one model."""
+    models, others = _models(results), [metric for metric in metrics if metric.name != "eo_ratio"]
+    if len(others) < len(metrics):
+        risks = rows[rows["metric"].isin(["observed", "expected", "eo_ratio"]) & (rows["reference"] == "")]
+        for part, _ in _that_fit(results, risks, 3):
+            yield Table(f"E/O {ending}", by_line(part, lines, results.metrics, models))
+    together = MOST_COLUMNS - 1 if len(models) == 1 else 1
+    for start in range(0, len(others), together):
+        names = [metric.name for metric in others[start : start + together]]
+        title = f"{others[start].label if len(names) == 1 else 'Other measures'} {ending}"
+        for part, differences in _that_fit(results, rows[rows["metric"].isin(names)]):
+            yield Table(title + ": differences" * differences, by_line(part, lines, results.metrics, models))
+
+
+def _forest_caption(results: Results, metric: Metric) -> str:
+    guide = "the first row's value" if metric.ideal is None else "the ideal value"
+    return f"With {_intervals(results)}. The dashed line marks {guide}."
 
 
 def subgroups(results: Results) -> Blocks:
     for at in _each(results) if results.main.run.study.subgroups else ():
         rows, lines = at_horizon(results.table, at.horizon), subgroup_lines(results, at.horizon)
-        featured = [metric for metric in _featured(results, rows) if metric.subject != "cohort"]
-        for metric in featured:
-            title = f"{metric.label} by subgroup"
-            if metric is featured[0] and metric.subject == "model":
-                guide = "everyone's value" if metric.ideal is None else "the ideal value"
-                caption = f"With {_intervals(results)}. The dashed line marks {guide}."
-                yield at.plot("subgroups", title, plot_subgroups, caption, metric=metric.name)
-            yield from _line_tables(
-                results, at.titled(title), rows.assign(line=rows["subgroup"]), lines, metric
-            )
+        featured = _featured(results, rows)
+        for metric in [each for each in featured if each.subject == "model"][:1]:
+            title, caption = f"{metric.label} by subgroup", _forest_caption(results, metric)
+            yield at.plot("subgroups", title, plot_subgroups, caption, metric=metric.name)
+        yield from _line_tables(
+            results, at.titled("by subgroup"), rows.assign(line=rows["subgroup"]), lines, featured
+        )
 
 
 def discrimination(results: Results) -> Blocks:
@@ -177,11 +186,11 @@ def decisions(results: Results) -> Blocks:
             )
             yield at.plot("decision-curve", "Decision curve", plot_decision_curve, caption)
         caption = f"A risk at or above the threshold is positive; {_intervals(results)}."
-        yield from at.tables("Measures at each threshold", lambda metric: metric.at, caption)
+        yield from at.tables("Measures by threshold", lambda metric: metric.at, caption)
 
 
 def incidence(results: Results) -> Blocks:
-    at = max(_each(results), key=lambda at: at.horizon or 0)
+    at = _At(results, results.longest_horizon)
     for by in at.drawn_subgroups() or [""] if len(results.tables["cumulative_incidence"]) else ():
         figure = plot_incidence(results, at.horizon, by=by or None)
         yield Plot(f"incidence-{by}", "Cumulative incidence" + f" by {by}" * bool(by), figure)
@@ -190,12 +199,14 @@ def incidence(results: Results) -> Blocks:
 def variations(results: Results) -> Blocks:
     rows, lines = variation_lines(results)
     featured = _featured(results, rows)
-    for metric in featured:
-        title = f"{metric.label} in each variation"
-        if metric is featured[0] and metric.subject == "model":
-            figure = plot_variations(results, metric=metric.name)
-            yield Plot(f"variations-{metric.name}", title, figure, f"With {_intervals(results)}.")
-        yield from _line_tables(results, title, rows, lines, metric)
+    for metric in [each for each in featured if each.subject == "model"][:1]:
+        figure, title = plot_variations(results, metric=metric.name), f"{metric.label} in each variation"
+        yield Plot(f"variations-{metric.name}", title, figure, _forest_caption(results, metric))
+    yield from _line_tables(results, "in each variation", rows, lines, featured)
+    # Beside the main tables, these would give small cells by subtraction.
+    for name in results.variations if results.main.run.study.suppress_below < 2 else ():
+        for table in _tables_of_variation(results, name):
+            yield evolve(table, title=f"{table.title}, in “{name}”")
     main = results.main.run.cautions
     yield Cautions(
         {
@@ -209,13 +220,26 @@ def variations(results: Results) -> Blocks:
         yield from (Text(note, name) for note in findings.notes if note not in results.main.notes)
 
 
+def _tables_of_variation(results: Results, name: str) -> Iterator[Table]:
+    """The tables by category of risk, for a variation that changes the people or the categories."""
+    main, varied = results.main.run.study, results.variation(name)
+    study = varied.main.run.study
+    if study.cuts and (study.cuts != main.cuts or list(study.include) != list(main.include)):
+        yield from (table for table in reclassification(varied) if isinstance(table, Table))
+    for at in _each(varied):
+        if study.cuts != main.cuts:
+            yield from at.tables("Measures by cut", lambda metric: metric.at == "cut")
+        if study.thresholds != main.thresholds:
+            yield from at.tables("Measures by threshold", lambda metric: metric.at == "threshold")
+
+
 def subgroup_curves(results: Results) -> Iterator[Block]:
     curves = {
         "calibration": ("Calibration", plot_calibration),
         "risk_distribution": ("Predictions", plot_risk_distribution),
         "roc": ("ROC curves", plot_roc),
     }
-    at = max(_each(results), key=lambda at: at.horizon or 0)
+    at = _At(results, results.longest_horizon)
     for by in at.drawn_subgroups():
         for name, (title, draw) in curves.items():
             if len(rows_of(results, name, at.horizon, by)):

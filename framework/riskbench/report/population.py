@@ -9,19 +9,19 @@ from riskbench.report.figures.flow import plot_flow
 from riskbench.report.figures.selection import split
 from riskbench.report.lines import subgroup_lines
 from riskbench.report.wording import citations, methods
-from riskbench.study.characteristics import KNOWN, MEDIAN, specs_of
-from riskbench.study.describe import ALL
+from riskbench.study.characteristics import KNOWN, MEDIAN, NOT_APPLICABLE, specs_of
+from riskbench.study.describe import UNKNOWN
 from riskbench.study.results import Results
 from riskbench.study.summary import EMPTY, Cell, Grid, Row, count_text, horizon_text, number_text, records
 
 
-def _longest(results: Results) -> float | None:
-    return max(results.horizons, key=lambda horizon: horizon or 0)
-
-
 def _whom(results: Results) -> str:
-    horizon = _longest(results)
+    horizon = results.longest_horizon
     return f"Of those compared{f' at {horizon_text(horizon)}' * bool(horizon)}. Counts are unweighted."
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _counted(row: Any) -> Cell:
@@ -34,7 +34,7 @@ def _quartiles(median: float, lower: float, upper: float) -> Cell:
 
 
 def _outcome_names(results: Results) -> list[str]:
-    return [outcome.capitalize() for outcome in results.tables["outcomes"]["outcome"]]
+    return [_capital(outcome) for outcome in results.tables["outcomes"]["outcome"]]
 
 
 def _counted_by_model(table: pd.DataFrame, column: str) -> Grid:
@@ -63,7 +63,7 @@ def follow_up(results: Results) -> Blocks:
     endings = {label: records(rows) for label, rows in split(table, "subgroup").items()}
     rows = [
         Row(
-            row.reason.capitalize() if row.reason == ALL else row.reason,
+            _capital(row.reason),
             [
                 Cell(count_text(row.n)),
                 Cell(number_text(row.person_years, 0)),
@@ -98,9 +98,9 @@ def _subgroups(results: Results, endings: dict[str, list[Any]]) -> Grid:
             *counts,
         ]
 
-    reasons = [end.reason for end in endings.get("", [])[1:]]
+    reasons = [_capital(end.reason) for end in endings.get("", [])[1:]]
     header = ["", "People", *["Age"] * int(aged), *(["Mean years", *reasons] if reasons else ["Events"])]
-    lines = subgroup_lines(results, _longest(results))
+    lines = subgroup_lines(results, results.longest_horizon)
     rows = [
         Row(line.label, () if line.key is None else cells(line.key))
         for line in lines
@@ -143,12 +143,12 @@ def characteristics(results: Results) -> Blocks:
         printed = [
             level for each in theirs.values() for characteristic, level in each if characteristic == name
         ]
+        levels = sorted(
+            dict.fromkeys([*ours, *printed]), key=lambda level: level in (NOT_APPLICABLE, UNKNOWN)
+        )
         rows += [
             Row(name),
-            *(
-                Row(level, [*ours.get(level, blank), *beside(name, level)])
-                for level in dict.fromkeys([*ours, *printed])
-            ),
+            *(Row(level, [*ours.get(level, blank), *beside(name, level)]) for level in levels),
         ]
     spans = [("", 1), ("This study", len(outcomes)), ("Development cohort", len(theirs))] if theirs else []
     sources = "".join(
@@ -162,12 +162,18 @@ def characteristics(results: Results) -> Blocks:
 
 def missing_data(results: Results) -> Blocks:
     inputs = split(results.tables["missingness"], "input")
-    gaps = {name: rows for name, rows in inputs.items() if rows["n"].fillna(1).any()}
-    rows = [Row(name, [_counted(row) for row in records(part)]) for name, part in gaps.items()]
+    complete = [name for name, rows in inputs.items() if rows["share"].iloc[0] == 0]
+    absent = [name for name, rows in inputs.items() if rows["share"].iloc[0] == 1]
+    gaps = (name for name in inputs if name not in (*complete, *absent))
+    rows = [Row(name, [_counted(row) for row in records(inputs[name])]) for name in gaps]
     yield Table("Unknown inputs by outcome", Grid(("", *_outcome_names(results)), rows), _whom(results))
-    if complete := [name for name in inputs if name not in gaps]:
-        yield Text(f"Known for everyone to whom they apply: {', '.join(complete)}.")
-    yield Table("What was assumed", _counted_by_model(results.tables["assumptions"], "note"))
+    for words, names in (("Known for everyone to whom they apply", complete), ("Not recorded", absent)):
+        if names:
+            yield Text(f"{words}: {', '.join(names)}.")
+    assumed = results.tables["assumptions"]
+    # The cautions beside each model's results say this already.
+    assumed = assumed[~assumed["note"].isin([f"{name} unknown: scope not checked" for name in absent])]
+    yield Table("What was assumed", _counted_by_model(assumed, "note"))
 
 
 def codes(results: Results) -> Blocks:
@@ -189,7 +195,7 @@ def provenance(results: Results) -> Blocks:
     rows = []
     for item, part in split(results.tables["provenance"], "item").items():
         rows += [
-            Row(item[0].upper() + item[1:]),
+            Row(_capital(item)),
             *(Row(row.name, [Cell(row.value)]) for row in records(part)),
         ]
     yield Table("Versions, seeds and hashes", Grid((), rows, prose=True))

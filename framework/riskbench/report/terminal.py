@@ -1,42 +1,40 @@
 """A study's main results on the terminal, within 80 columns."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 from rich import box
+from rich.console import Console
 from rich.table import Table
 
-from riskbench.metric import Metric
 from riskbench.report.console import console, plain
 from riskbench.report.wording import estimand, people_text, title_of
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon, cells_by, metric_label, model_columns
+from riskbench.study.summary import at_horizon, cells_by, metric_label, percent_text
 
 WIDTH = 80
 
-_HEADLINE = ("eo_ratio", "calibration_slope", "auc", "ipa", "nri")
+_ESTIMATES = ("eo_ratio", "calibration_slope", "auc")
+_DIFFERENCES = ("auc", "nri")
 
 
 def print_summary(results: Results) -> None:
+    """Calibration and discrimination, and whatever metrics the study names."""
     run, screen = results.main.run, console(WIDTH)
     screen.print(plain(title_of(run), "bold"))
     for sentence in filter(None, ("These data are simulated." * run.cohort.simulated, estimand(run))):
         screen.print(plain(sentence))
+    named = run.study.metrics or ()
     for horizon in results.horizons:
         rows = at_horizon(results.table, horizon).query("subgroup == '' and threshold.isna()")
-        screen.print(
-            plain(f"\n{people_text(results, horizon)}; {run.study.confidence * 100:g}% intervals", "bold")
-        )
-        metrics = _shown(results, rows)
-        while metrics:
-            # As many metrics side by side as fit without folding.
-            tables = (_table(results, rows, metrics[:count]) for count in range(min(len(metrics), 3), 0, -1))
-            table = next(
-                table
-                for table in tables
-                if len(table.columns) == 2
-                or screen.measure(table, options=screen.options.update_width(999)).maximum <= WIDTH
-            )
-            metrics = metrics[len(table.columns) - 1 :]
-            screen.print(table, "")
+        intervals = f"{percent_text(run.study.confidence)} intervals"
+        screen.print(plain(f"\n{people_text(results, horizon)}; {intervals}", "bold"))
+        for reference, part in rows.groupby("reference"):
+            wanted = dict.fromkeys([*(_DIFFERENCES if reference else _ESTIMATES), *named])
+            names = [name for name in wanted if name in set(part["metric"])]
+            valued = [name for name in names if name in set(part.dropna(subset="estimate")["metric"])]
+            for table in _tables(results, part, valued or names, screen):
+                screen.print(table, "")
     for name, cautions in run.cautions.items():
         if cautions:
             screen.print(plain(f"{name}: {' '.join(cautions)}"))
@@ -44,29 +42,26 @@ def print_summary(results: Results) -> None:
         screen.print(plain(note))
 
 
-def _shown(results: Results, rows: pd.DataFrame) -> list[Metric]:
-    """The headline metrics that have a value, and those that the study names."""
-    valued = set(rows.dropna(subset="estimate")["metric"])
-    names = [*(name for name in _HEADLINE if name in valued), *(results.main.run.study.metrics or ())]
-    return [results.metrics[name] for name in dict.fromkeys(names or ["auc"]) if name in set(rows["metric"])]
+def _tables(results: Results, rows: pd.DataFrame, names: list[str], screen: Console) -> Iterator[Table]:
+    """As many metrics side by side as fit without folding."""
+    unbounded = screen.options.update_width(10 * WIDTH)
+    while names:
+        for count in range(min(len(names), 4), 0, -1):
+            table = _table(results, rows[rows["metric"].isin(names[:count])], names[:count])
+            if screen.measure(table, options=unbounded).maximum <= WIDTH:
+                break
+        names = names[count:]
+        yield table
 
 
-def _table(results: Results, rows: pd.DataFrame, metrics: list[Metric]) -> Table:
-    rows = rows[rows["metric"].isin([metric.name for metric in metrics])]
-    cells = cells_by(rows, results.metrics, lambda row: (row.metric, row.model, row.reference))
+def _table(results: Results, rows: pd.DataFrame, names: list[str]) -> Table:
+    cells = cells_by(rows, results.metrics, lambda row: (row.metric, row.model))
+    reference = rows["reference"].iloc[0]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(overflow="fold", max_width=24)
-    for metric in metrics:
-        table.add_column(plain(metric_label(metric)), overflow="fold")
-    last = ""
-    for model, reference in model_columns(rows, list(results.main.run.entrants)) or [("", "")]:
-        if reference != last:
-            table.add_row(plain(f"against {(last := reference)}", "italic"))
-        found = (
-            cells.get((metric.name, model, reference)) or cells.get((metric.name, "", reference), "")
-            for metric in metrics
-        )
-        table.add_row(
-            plain("  " * bool(reference) + model), *(plain(str(cell).replace(" to ", ", ")) for cell in found)
-        )
+    table.add_column(plain(reference and f"Against {reference}"), overflow="fold", max_width=24)
+    for name in names:
+        table.add_column(plain(metric_label(results.metrics[name])), overflow="fold")
+    for model in [model for model in rows["model"].unique() if model] or [""]:
+        found = (cells.get((name, model)) or cells.get((name, ""), "") for name in names)
+        table.add_row(plain(model), *(plain(str(cell).replace(" to ", ", ")) for cell in found))
     return table

@@ -1,10 +1,11 @@
 """Sentences about what a study really ran, for the top of a report and for its methods."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from riskbench.data.outcome_settings import OutcomeSettings
+from riskbench.metric import Metric
 from riskbench.study.characteristics import specs_of
-from riskbench.study.entrants import observed_kind
+from riskbench.study.entrants import TIMED, observed_kind
 from riskbench.study.file import Subgroup, at_horizon
 from riskbench.study.results import Results
 from riskbench.study.run import Run
@@ -39,28 +40,38 @@ def estimand(run: Run) -> str:
     outcome = run.cohort.outcome
     assert outcome is not None
     if outcome.time is None:
-        return (
-            "The outcome is binary, so predictions are compared with the share of people who had the event."
-        )
-    if observed_kind(outcome) == "absolute":
-        return "The comparison is of absolute risk: competing events are allowed for (Aalen-Johansen)."
-    return "The comparison is of net risk: the study declares no competing events (Kaplan-Meier)."
+        return "The outcome is binary: observed risk is the share of people with the event."
+    kind = observed_kind(outcome)
+    how = (
+        "allowing for competing events (Aalen-Johansen)"
+        if kind == "absolute"
+        else "since no competing events are declared (Kaplan-Meier)"
+    )
+    if others := [name for name, each in run.entrants.items() if each.prediction.kind in set(TIMED) - {kind}]:
+        other = run.entrants[others[0]].prediction.kind
+        return f"Observed risk is {kind}, {how}. It is set against {other} risk from {listed(others)}."
+    return f"{kind.capitalize()} risk is compared, {how}."
 
 
 def methods(results: Results) -> dict[str, str]:
     """Paragraphs by topic."""
     run = results.main.run
+    metrics = {each.name: each for part in run.comparisons for each in part.analysis.metrics}.values()
     paragraphs = {
         "People": _people(results),
         "Outcome": _outcome(run),
         "Predictions": _predictions(run),
-        "Measures": _measures(results),
-        "Uncertainty": _uncertainty(results),
+        "Measures": [each.method for each in metrics if each.subject != "comparison" and not each.at],
+        "Reclassification": [each.method for each in metrics if each.subject == "comparison" and not each.at],
+        "Thresholds": [each.method for each in metrics if each.at],
+        "Groups": _grouping(results),
+        "Uncertainty": _uncertainty(results, metrics),
         "Sensitivity analyses": _variations(results),
     }
-    return {
-        topic: text for topic, sentences in paragraphs.items() if (text := " ".join(filter(None, sentences)))
+    texts = {
+        topic: " ".join(dict.fromkeys(filter(None, sentences))) for topic, sentences in paragraphs.items()
     }
+    return {topic: text for topic, text in texts.items() if text}
 
 
 def _groups(groups: Sequence[Subgroup]) -> str:
@@ -70,14 +81,15 @@ def _groups(groups: Sequence[Subgroup]) -> str:
 def _people(results: Results) -> Iterator[str]:
     run, study = results.main.run, results.main.run.study
     counts = {row.step: count_text(row.n) for row in records(results.tables["flow"])}
-    yield f"Of {counts['read']} {'simulated ' * run.cohort.simulated}rows, {counts['eligible']} were eligible."
+    eligible = counts["eligible"] if any(run.cohort.flow.excluded.values()) else "all"
+    yield f"Of {counts['read']} {'simulated ' * run.cohort.simulated}rows, {eligible} were eligible."
     if study.prepare:
         yield f"The rows were first prepared by {listed(list(study.prepare))}."
-    if study.include:
-        yield f"The rules for inclusion were: {'; '.join(f'{name} ({rule.text})' for name, rule in study.include.items())}."
+    if rules := [f"{name} ({rule.text})" for name, rule in study.include.items()]:
+        yield f"The rules for inclusion were: {'; '.join(rules)}."
     if study.complete_cases:
         yield "Only complete cases were kept."
-    sizes = listed([f"{people_text(results, horizon)}" for horizon in results.horizons])
+    sizes = "; ".join(people_text(results, horizon) for horizon in results.horizons)
     yield f"The analysis is of those whom every model could score ({sizes})."
     if study.weight or study.inclusion_probability:
         source = study.weight or f"the inverse of {study.inclusion_probability}"
@@ -85,15 +97,14 @@ def _people(results: Results) -> Iterator[str]:
 
 
 def _outcome(run: Run) -> Iterator[str]:
-    if diseases := [spec.outcome.replace("_", " ") for spec in specs_of(run).values()]:
-        yield f"The models predict {diseases[0]}."
+    for spec in specs_of(run).values():
+        yield f"The predictions are of {spec.outcome.replace('_', ' ')}."
     if run.study.outcome:
         yield from _follow_up(run.study.outcome, run.study.at_age_cap == "shorten")
     yield estimand(run)
+    differs = len({comparison.analysis.censoring for comparison in run.comparisons}) > 1
     for comparison in run.comparisons:
-        several = len(run.comparisons) > 1 and len({each.analysis.censoring for each in run.comparisons}) > 1
-        if several or comparison is run.comparisons[0]:
-            yield f"At {horizon_text(comparison.horizon)}: " * several + comparison.analysis.censoring
+        yield f"At {horizon_text(comparison.horizon)}: " * differs + comparison.analysis.censoring
     if run.study.censoring_strata:
         yield f"The strata of censoring were by {_groups(run.study.censoring_strata)}."
 
@@ -105,37 +116,41 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
         parts += ["the end of coverage"] * bool(outcome.dates and outcome.dates.end)
         yield f"Follow-up ran from {ends.entry} to the first of {listed(parts)}."
     else:
-        competing = f", and a competing event was {' or '.join(outcome.competing)}" * bool(outcome.competing)
-        yield f"The event was a value of {' or '.join(outcome.event)} in the column {outcome.status}{competing}."
+        competing = f", and a competing event by {' or '.join(outcome.competing)}" * bool(outcome.competing)
+        yield f"The event was marked by {outcome.status} = {' or '.join(outcome.event)}{competing}."
     if outcome.lag:
         yield f"The clock started {outcome.lag.years * 12:.3g} months after entry."
     if outcome.max_years:
         yield f"Follow-up stopped after {horizon_text(outcome.max_years)}."
     if outcome.max_age:
         fate = "had their risk predicted to that age" if shortened else "were counted out"
-        yield f"Follow-up stopped at age {outcome.max_age:g}, and those who would reach it before a horizon {fate}."
+        yield f"Follow-up stopped at age {outcome.max_age:g}."
+        yield f"Those who would reach that age before a horizon {fate}."
 
 
 def _predictions(run: Run) -> Iterator[str]:
-    study, sources = run.study, list(citations(run))
+    study, sources = run.study, citations(run)
     for name, entrant in run.entrants.items():
         kind = KINDS[entrant.prediction.kind]
         if model := entrant.model:
-            options = "".join(f"; {key}: {value}" for key, value in model.options.items() if value)
-            yield f"{name} ({model.spec.title}{options}) [{sources.index(model.spec.citation) + 1}] gave {kind}."
+            options = [f"{key} = {value}" for key, value in model.options.items() if value]
+            cited = f"{model.spec.title} [{sources.index(model.spec.citation) + 1}]"
+            yield f"{name}, the {cited}, gave {kind}{f' with {listed(options)}' * bool(options)}."
         else:
             yield f"{name} was supplied as {kind}."
     if len(run.entrants) > 1:
-        yield f"Differences are each model minus {study.reference or next(iter(run.entrants))}, on the same people."
+        reference = study.reference or next(iter(run.entrants))
+        yield f"Differences are each model minus {reference}, on the same people."
     if study.strata:
         yield f"People were ranked only against others of the same {_groups(study.strata)}."
+    elif any(model.strata is not None for model in run.comparisons[0].scored.values()):
+        yield "People were ranked only within the strata that the models define."
     if fit := study.intercepts:
-        how = (
-            f"cross-fitted in {fit.folds} folds"
-            if fit.folds
-            else f"fitted on a random {fit.training:.0%}, who were not evaluated"
-        )
-        yield f"Scores became probabilities through an intercept for each stratum, {how}."
+        yield "Scores became probabilities through an intercept for each stratum."
+        if fit.folds:
+            yield f"The intercepts were cross-fitted in {fit.folds} folds."
+        else:
+            yield f"The intercepts were fitted on a random {fit.training:.0%}, who were not evaluated."
         yield "Everyone was then ranked together, across strata." * (fit.ranking == "across")
 
 
@@ -143,44 +158,39 @@ def citations(run: Run) -> list[str]:
     return list(dict.fromkeys(spec.citation for spec in specs_of(run).values()))
 
 
-def _measures(results: Results) -> Iterator[str]:
+def _grouping(results: Results) -> Iterator[str]:
     run = results.main.run
-    metrics = (metric for comparison in run.comparisons for metric in comparison.analysis.metrics)
-    yield from dict.fromkeys(metric.method for metric in metrics)
     if len(results.tables["calibration"]):
-        yield f"Calibration is drawn in {risk_groups(run)}, with Wilson intervals at the effective sample size."
+        yield f"Calibration is drawn in {risk_groups(run)}, with Wilson intervals for observed risk."
     for horizon in results.horizons:
         if cuts := at_horizon(run.study.cuts, horizon, ()):
             at = f" at {horizon_text(horizon)}" * bool(horizon)
             yield f"Categories of risk{at} were cut at {listed([percent_text(cut) for cut in cuts])}."
     if run.study.subgroups:
-        yield f"Subgroups were by {_groups(run.study.subgroups)}, and each was analysed as a cohort of its own."
+        yield f"Subgroups were by {_groups(run.study.subgroups)}, each analysed as a cohort of its own."
 
 
 def risk_groups(run: Run) -> str:
     groups = run.study.calibration_groups
     if groups.cuts:
         return f"groups cut at {listed([percent_text(cut) for cut in groups.cuts])}"
-    return (
-        f"groups {percent_text(groups.width)} wide"
-        if groups.width
-        else f"{groups.quantiles or 10} quantile groups of risk"
-    )
+    if groups.width:
+        return f"groups {percent_text(groups.width)} wide"
+    return f"{groups.quantiles or 10} quantile groups of risk"
 
 
-def _uncertainty(results: Results) -> Iterator[str]:
-    run, study = results.main.run, results.main.run.study
-    assert run.cohort.outcome is not None
+def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
+    study, outcome = results.main.run.study, results.main.run.comparisons[0].outcome
     within = f", summed within clusters{f' ({study.cluster})' * bool(study.cluster)}"
     yield (
-        f"Intervals are {percent_text(study.confidence)}, from infinitesimal jackknife errors (Jaeckel 1972)"
-        f"{within * (run.cohort.outcome.cluster is not None)}, and take the predictions as fixed."
+        f"Intervals are {percent_text(study.confidence)}, from infinitesimal jackknife errors"
+        f"{within * (outcome.cluster is not None)}, and take the predictions as fixed."
     )
-    for metric in {each.name: each for part in run.comparisons for each in part.analysis.metrics}.values():
+    for metric in metrics:
         if metric.jackknife_exception:
             yield f"{metric.label} is an exception: {metric.jackknife_exception}."
     if study.bootstrap:
-        yield f"Measures without such an error have one from {study.bootstrap:,} bootstrap resamples (seed {study.seed})."
+        yield f"Measures without such an error have one from {study.bootstrap:,} bootstrap resamples."
     yield "P-values are two-sided, and are not adjusted for the number of comparisons."
     yield from results.main.notes
 
@@ -188,4 +198,4 @@ def _uncertainty(results: Results) -> Iterator[str]:
 def _variations(results: Results) -> Iterator[str]:
     for name, changes in results.main.run.study.variations.items():
         if name in results.variations and isinstance(changes.value, dict):
-            yield f"The variation “{name}” changed {listed(list(changes.value))}."
+            yield f"The variation “{name}” changed the study's {listed(list(changes.value))}."

@@ -1,9 +1,9 @@
 """Tables that describe a study's people: who was left out, how follow-up ended, and what was unknown.
 
-Counts are unweighted. Apart from the flow and the unscored, they are of those compared at the longest horizon.
+Counts are unweighted. Except in `flow` and `unscored`, they are of those compared at the longest horizon.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -73,6 +73,18 @@ class Described:
             for name, levels in complete.items()
         }
 
+    @property
+    def with_everyone(self) -> list[Categories]:
+        """The subgroups, after one whose only label is empty."""
+        return [Categories(np.zeros_like(self.outcome.codes), ("",)), *self.subgroups.values()]
+
+    def event_times(self, label: str) -> FloatArray:
+        """In one subgroup, in rising order."""
+        column = next(column for column in self.with_everyone if label in column.levels)
+        rows = (column.codes == column.levels.index(label)) & (self.outcome.codes == EVENT)
+        assert self.comparison.outcome.time is not None
+        return np.sort(self.comparison.outcome.time[rows])
+
     @cached_property
     def unknown(self) -> dict[str, BoolArray]:
         """For each input of any model, the people to whom it applies and for whom it is not known."""
@@ -132,7 +144,7 @@ def unscored(run: Run) -> pd.DataFrame:
 
 
 def assumptions(people: Described) -> pd.DataFrame:
-    """What was imputed, assumed or ignored: in reading the data, where `model` is empty, and by each model."""
+    """What each model assumed or ignored; and, where `model` is empty, what reading the data did."""
     records = [("", note, count) for note, count in people.run.cohort.notes.items()]
     for name, entrant in people.run.entrants.items():
         counts = {note: np.count_nonzero(people.of(rows)) for note, rows in entrant.prediction.notes.items()}
@@ -189,8 +201,7 @@ def _endings(people: Described) -> Iterator[tuple[str, str, str, int, float]]:
     reasons = reached.otherwise(people.of(ended))
     # Each reason belongs to one outcome, and is listed in the outcomes' order.
     present = list(zip(*np.nonzero(crossed_counts(people.outcome, reasons)), strict=True))
-    everyone: Mapping[str, Categories] = {"": Categories(np.zeros_like(fate), ("",))}
-    for column in {**everyone, **people.subgroups}.values():
+    for column in people.with_everyone:
         counts, sums = crossed_counts(column, reasons), crossed_counts(column, reasons, years)
         for row in np.flatnonzero(counts.any(axis=1)):
             label = column.levels[row]

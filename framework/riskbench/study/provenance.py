@@ -1,4 +1,4 @@
-"""What a study's numbers were made from. It holds no path and no date, so that two runs give the same bytes."""
+"""What a study's numbers were made from. It holds no path or date, so that it is the same on every run."""
 
 import hashlib
 import platform

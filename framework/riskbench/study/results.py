@@ -8,6 +8,7 @@ from html import escape
 import pandas as pd
 from attrs import Factory, frozen
 
+from riskbench import registry
 from riskbench.metric import Metric
 from riskbench.study import describe
 from riskbench.study.characteristics import characteristics, development
@@ -24,7 +25,7 @@ class Findings:
 
     run: Run
     table: pd.DataFrame
-    """Every horizon's rows, pooled over imputations if there are any. Small counts are not suppressed here."""
+    """Every horizon's rows, pooled over imputations if there are any. Nothing is suppressed here."""
     notes: tuple[str, ...] = ()
 
 
@@ -66,6 +67,10 @@ class Results:
         further = {"variations": self._side_by_side, "provenance": partial(provenance, self.runs)}
         return Tables(_makers(self.main) | further)
 
+    def variation(self, name: str) -> "Results":
+        """One variation as results of its own, with all its tables."""
+        return Results(registry.pick(self.variations, name, "variation"), {})
+
     @property
     def runs(self) -> list[Run]:
         return [findings.run for findings in (self.main, *self.variations.values())]
@@ -80,6 +85,11 @@ class Results:
     def horizons(self) -> list[float | None]:
         return [comparison.horizon for comparison in self.main.run.comparisons]
 
+    @property
+    def longest_horizon(self) -> float | None:
+        """The descriptive tables are of the people compared at this one."""
+        return describe.Described.at_longest_horizon(self.main.run).comparison.horizon
+
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Sentences about what was assumed, left out or suppressed."""
@@ -90,8 +100,8 @@ class Results:
         if (limit := run.study.suppress_below) > 1:
             notes = [re.sub(r"(?<=: )\d[\d,]*(?=\.$)", "count suppressed", note) for note in notes]
             notes.append(
-                f"Counts from 1 to {limit - 1} are suppressed, with the counts, estimates and points of curves "
-                f"that would reveal them. Counts left empty in the tables: {self._empty_counts():,}."
+                f"Counts from 1 to {limit - 1} are suppressed, with whatever would reveal them. "
+                f"Counts left empty in the tables: {self._empty_counts():,}."
             )
         return tuple(notes)
 
@@ -100,13 +110,11 @@ class Results:
             **self.tables,
             "characteristics": self.tables["characteristics"].query("level != 'median'"),
         }
-        return sum(int(table.filter(["n", "events"]).isna().sum(axis=None)) for table in counted.values())
+        return sum(int(table.filter(["n", "events"]).isna().to_numpy().sum()) for table in counted.values())
 
     def _side_by_side(self) -> pd.DataFrame:
         """The main analysis, whose `variation` is empty, and then each variation."""
-        tables = {"": self.table} | {
-            name: _makers(each)["results"]() for name, each in self.variations.items()
-        }
+        tables = {"": self.table} | {name: self.variation(name).table for name in self.variations}
         table = pd.concat([part.assign(variation=name) for name, part in tables.items()], ignore_index=True)
         table = table[["variation", *self.table.columns]].iloc[: None if self.variations else 0]
         if (limit := self.main.run.study.suppress_below) < 2 or table.empty:

@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from statistics import median_low
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -10,6 +12,7 @@ from attrs import Factory, frozen
 
 from riskbench.metric import Metric
 
+SUPPRESSED = "suppressed: it would reveal a small count"
 HIDDEN = "*"
 EMPTY = "–"
 
@@ -61,14 +64,16 @@ class Grid:
     """Whether the cells hold words, and not numbers."""
 
     def frame(self) -> pd.DataFrame:
-        cells = [[str(cell) for cell in row.cells] for row in self.rows]
+        cells = [[str(cell) for cell in row.cells] or [""] * len(self.header[1:]) for row in self.rows]
         above = [title for title, count in self.spans for _ in range(count)][1:]
         columns = pd.MultiIndex.from_arrays([above, self.header[1:]]) if above else self.header[1:]
         return pd.DataFrame(cells, [row.label for row in self.rows], columns)
 
 
 def records(table: pd.DataFrame) -> list[Any]:
-    return list(table.itertuples(index=False))
+    names = table.columns.tolist()
+    rows = zip(*(table[name].tolist() for name in names), strict=True)
+    return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows]
 
 
 def at_horizon(table: pd.DataFrame, horizon: float | None) -> pd.DataFrame:
@@ -94,44 +99,39 @@ def number_text(value: float, decimals: int, signed: bool = False) -> str:
     return format(value, "+" * (signed and round(value, decimals) != 0) + "z" + form).replace("-", "−")
 
 
-def metric_label(metric: Metric, threshold: float = math.nan) -> str:
-    if not math.isnan(threshold):
-        at = "" if metric.label.endswith("at or above") else "at "
-        return f"{metric.label} {at}{percent_text(threshold)}" + ", %" * (metric.name in _IN_PERCENT)
-    return metric.label + ", %" * (metric.name in _IN_PERCENT)
+def metric_label(metric: Metric) -> str:
+    return metric.label + ",\N{NO-BREAK SPACE}%" * (metric.name in _IN_PERCENT)
 
 
 def estimate_cells(rows: Sequence[Any], metric: Metric) -> list[Cell]:
-    """Rows of one metric, rounded alike: to the second digit of their typical margin of error."""
+    """Rows of one metric, rounded alike: to the second digit of their typical interval's width."""
     unit = 100 if metric.name in _IN_PERCENT else 1
-    margins = _positive((row.upper - row.lower) / 2 for row in rows) or _positive(
-        abs(row.estimate) / 3 for row in rows
-    )
-    typical = unit * margins[(len(margins) - 1) // 2] if margins else 1
-    decimals = min(max(1 - math.floor(math.log10(2 * typical)), 1 if unit > 1 else 2), 4 if unit > 1 else 6)
+    sizes = _positive(unit * abs(row.estimate) for row in rows) or [1]
+    widths = _positive(unit * (row.upper - row.lower) for row in rows) or sizes
+    decimals = 1 - math.floor(math.log10(median_low(widths)))
+    fewest, most = (1, 2 if sizes[-1] > 0.1 else 4) if unit > 1 else (2, 6)
+    decimals = min(max(decimals, fewest), most)
 
     def cell(row: Any) -> Cell:
-        if row.note.startswith("suppressed"):
+        if row.note == SUPPRESSED:
             return Cell(HIDDEN)
         contrast = bool(row.reference) and metric.subject == "model" and not math.isnan(row.estimate)
         text = number_text(unit * row.estimate, decimals, signed=contrast and metric.scale == "linear")
         lower, upper = (number_text(unit * limit, decimals) for limit in (row.lower, row.upper))
-        p_value = (
-            ""
-            if math.isnan(row.p_value)
-            else "p < 0.001"
-            if row.p_value < 0.001
-            else f"p = {row.p_value:.2g}"
-        )
-        interval = "" if math.isnan(row.lower) else f"{lower} to {upper}"
         return Cell(
             "×" * (contrast and metric.scale == "log") + text,
-            interval,
+            "" if math.isnan(row.lower) else f"{lower} to {upper}",
             row.note,
-            p_value * bool(row.reference),
+            _p_text(row.p_value) if row.reference else "",
         )
 
     return [cell(row) for row in rows]
+
+
+def _p_text(p_value: float) -> str:
+    return (
+        "" if math.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.{2 + (p_value < 0.1)}f}"
+    )
 
 
 def _positive(values: Iterable[float]) -> list[float]:
@@ -153,21 +153,20 @@ def cells_by(
 
 
 def by_model(table: pd.DataFrame, metrics: Mapping[str, Metric], models: Sequence[str]) -> Grid:
-    """A row for each metric and threshold; a column for each model, and then for each difference."""
-
-    def line(row: Any) -> tuple[str, str]:
-        return row.metric, metric_label(metrics[row.metric], row.threshold)
-
-    cells = cells_by(table, metrics, lambda row: (line(row), row.model, row.reference))
+    """A row for each metric, under each threshold; a column for each model, and then for each difference."""
+    table = table.assign(threshold=table["threshold"].fillna(0))
+    cells = cells_by(table, metrics, lambda row: (row.threshold, row.metric, row.model, row.reference))
     columns = model_columns(table, models) or [(model, "") for model in models]
-    ordered = records(table.sort_values("threshold", kind="stable", na_position="first"))
-    rows = [
-        Row(
-            each[1],
-            [cells.get((each, *column)) or cells.get((each, "", column[1]), Cell()) for column in columns],
-        )
-        for each in dict.fromkeys(map(line, ordered))
-    ]
+    rows = []
+    for threshold, names in table.groupby("threshold")["metric"]:
+        rows += [Row(f"At {percent_text(threshold)}")] if threshold else []  # type: ignore[arg-type]
+        for name in names.unique():
+            line = [
+                cells.get((threshold, name, model, reference))
+                or cells.get((threshold, name, "", reference), Cell())
+                for model, reference in columns
+            ]
+            rows.append(Row(metric_label(metrics[name]), line))
     return Grid(("", *(model for model, _ in columns)), rows, column_spans(columns))
 
 

@@ -7,13 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from riskbench.report.figures.selection import chosen_horizon, models_in, rows_of, split
+from riskbench.report.figures.selection import arrays, chosen_horizon, facets, models_in, rows_of, split
 from riskbench.report.figures.sheet import (
     GREY,
     GUIDE,
     INK,
     Look,
     Span,
+    as_line,
     as_points,
     notice,
     panels,
@@ -26,6 +27,7 @@ from riskbench.study.summary import percent_text
 
 # The histogram's strip below the calibration plot, as a share of the plot's height.
 _STRIP = 0.17
+_SHADED: Look = {"color": GREY, "alpha": 0.4}
 
 
 @styled()
@@ -58,15 +60,13 @@ def plot_calibration(results: Results, horizon: float | None = None, *, by: str 
             colour = looks[name]["color"]
             if (curve := smooth.get(name)) is not None:
                 axes.fill_between(
-                    *_arrays(curve, "risk", "lower", "upper"), color=colour, alpha=0.15, linewidth=0
+                    *arrays(curve, "risk", "lower", "upper"), color=colour, alpha=0.15, linewidth=0
                 )
-                axes.plot(*_arrays(curve, "risk", "observed"), color=colour, linewidth=1.1)
+                axes.plot(*arrays(curve, "risk", "observed"), color=colour, linewidth=1.1)
             if name in bins:
                 edges, shares = _steps(bins[name], "share")
                 heights = 0.85 * _STRIP * top * shares / (np.nanmax([0, *shares]) or 1)
-                axes.fill_between(
-                    edges, -_STRIP * top, heights - _STRIP * top, color=GREY, alpha=0.45, linewidth=0
-                )
+                axes.fill_between(edges, -_STRIP * top, heights - _STRIP * top, **_SHADED, linewidth=0)
 
     x = Span("Predicted risk, %", 0, top, 100)
     y = Span("Observed risk, %", -top * (0.02 if by else _STRIP), top, 100, floor=0)
@@ -76,13 +76,13 @@ def plot_calibration(results: Results, horizon: float | None = None, *, by: str 
         legend |= {"Smooth curve": {"color": INK, "linewidth": 1.1}} if smooth else {}
         legend |= {
             "Perfect calibration": GUIDE,
-            "Distribution of risk": {"color": GREY, "alpha": 0.45, "linewidth": 5},
+            "Distribution of risk": {**_SHADED, "linewidth": 5},
         }
     return panels(list(parts), x, y, legend, draw)
 
 
 def _draw_groups(axes: Axes, groups: pd.DataFrame, look: Look, top: float, faint: bool) -> None:
-    expected, observed, lower, upper, least, most = _arrays(
+    expected, observed, lower, upper, least, most = arrays(
         groups, "expected", "observed", "lower", "upper", "expected_lower", "expected_upper"
     )
     axes.plot(
@@ -117,31 +117,35 @@ def plot_risk_distribution(
     bins = risks if len(risks) else bins
     if bins["share"].isna().all():
         return notice("There is no distribution to show.")
-    looks, parts = models_in(results, bins), split(bins, "level" if by else "model")
     cuts = at_horizon(results.main.run.study.cuts, chosen_horizon(results, horizon), ()) if len(risks) else ()
-    columns = ["share"] if by or bins["share_events"].isna().all() else ["share_nonevents", "share_events"]
-    top = 1.05 * np.nanmax([0.01, *bins[columns].max()])
-    shaded: Look = {"color": GREY, "alpha": 0.35}
+    by_outcome = not by and bins["share_events"].notna().any()
+    outlined = "share_events" if by_outcome else "share"
+    top = 1.05 * np.nanmax([0.01, bins[outlined].max(), bins["share_nonevents"].max() * by_outcome])
+    parts, looks = facets(results, bins)
+    if not by:
+        parts = {model: {model: rows} for model, rows in parts[""].items()}
 
     def draw(axes: Axes, index: int) -> None:
-        for model, rows in split(list(parts.values())[index], "model").items():
-            if len(columns) > 1:
-                axes.fill_between(*_steps(rows, columns[0]), **shaded, linewidth=0)
-            axes.plot(*_steps(rows, columns[-1]), color=looks[model]["color"], linewidth=1)
+        for name, rows in list(parts.values())[index].items():
+            if by_outcome:
+                axes.fill_between(*_steps(rows, "share_nonevents"), **_SHADED, linewidth=0)
+            axes.plot(
+                *_steps(rows, outlined),
+                **(as_line(looks[name]) if by else {"color": looks[name]["color"]}),
+                linewidth=1,
+            )
         axes.plot(segments(cuts, cuts), segments(0, [top] * len(cuts)), **GUIDE)
 
-    legend: dict[str, Look] = {model: {"color": style["color"]} for model, style in looks.items() if by}
-    if len(columns) > 1:
-        legend = {"With the event": {"color": INK}, "Without": {**shaded, "linewidth": 5}}
+    legend = {name: as_line(style) for name, style in looks.items() if by}
+    if by_outcome:
+        legend = {"With the event (outline)": {"color": INK}, "Without": {**_SHADED, "linewidth": 5}}
     legend |= {f"Cuts: {', '.join(map(percent_text, cuts))}": GUIDE} if cuts else {}
     title, unit = ("Predicted risk, %", 100) if len(risks) else ("Score", 1)
     x = Span(title, bins["risk_from"].min(), bins["risk_to"].max(), unit)
-    return panels(list(parts), x, Span("People, %", 0, top, 100), legend, draw, aspect=0.62)
-
-
-def _arrays(table: pd.DataFrame, *columns: str) -> list[Any]:
-    return [table[column].to_numpy(dtype=float) for column in columns]
+    return panels(
+        list(parts), x, Span("People, %", 0, top, 100), legend, draw, aspect=0.5 if len(parts) < 3 else 0.65
+    )
 
 
 def _steps(bins: pd.DataFrame, column: str) -> tuple[Any, Any]:
-    return np.column_stack(_arrays(bins, "risk_from", "risk_to")).ravel(), bins[column].to_numpy().repeat(2)
+    return np.column_stack(arrays(bins, "risk_from", "risk_to")).ravel(), bins[column].to_numpy().repeat(2)

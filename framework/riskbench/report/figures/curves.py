@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from riskbench.report.figures.selection import models_in, rows_of, split
+from riskbench.columns import FloatArray
+from riskbench.report.figures.selection import arrays, facets, models_in, rows_of, split
 from riskbench.report.figures.sheet import (
     GREY,
     GUIDE,
@@ -21,7 +22,7 @@ from riskbench.report.figures.sheet import (
 from riskbench.study.results import Results
 from riskbench.study.summary import cells_by, percent_text
 
-_MOST_LABELLED = 8
+_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
 
 
 @styled()
@@ -30,43 +31,35 @@ def plot_roc(results: Results, horizon: float | None = None, *, by: str | None =
     curves = rows_of(results, "roc", horizon, by)
     if curves.empty:
         return notice("There is no ROC curve to show.")
-    looks, parts = models_in(results, curves), split(curves, "level")
-    areas = cells_by(
-        rows_of(results, "results", horizon).query("metric == 'auc' and reference == ''"),
-        results.metrics,
-        lambda row: row.model,
-    )
+    parts, looks = facets(results, curves)
 
     def draw(axes: Axes, index: int) -> None:
         axes.plot([0, 1], [0, 1], **GUIDE)
-        labelled = bool(by)
-        for model, rows in split(list(parts.values())[index], "model").items():
-            x, y, thresholds = (
-                rows[name].to_numpy() for name in ("false_positive_rate", "sensitivity", "threshold")
-            )
-            marked = np.flatnonzero(thresholds > 0)
-            axes.plot(
-                x,
-                y,
-                **looks[model],
-                markevery=list(marked),
-                markersize=3.5 if by else 5.5,
-                linewidth=1 if by else 1.3,
-            )
-            if not labelled and 0 < len(marked) <= _MOST_LABELLED:
-                labelled, last = True, -1.0
-                for point in marked:
-                    if y[point] - last > 0.05:
-                        last = y[point]
-                        place = min(x[point] + 0.03, 0.85), max(y[point] - 0.05, 0.01)
-                        axes.text(*place, percent_text(thresholds[point]), color=looks[model]["color"])
+        for name, rows in list(parts.values())[index].items():
+            x, y, thresholds = arrays(rows, "false_positive_rate", "sensitivity", "threshold")
+            marked = thresholds > 0
+            sizes: Look = {"markersize": 3.5, "linewidth": 1} if by else {"markersize": 5.5}
+            axes.plot(x, y, **looks[name], **sizes, markevery=list(np.flatnonzero(marked)))
+            if not by and not axes.texts:
+                _label_thresholds(axes, x[marked], y[marked], thresholds[marked])
 
-    legend = {
-        f"{model}: AUC {areas[model]}" if model in areas and not by else model: style
-        for model, style in looks.items()
-    }
-    x, y = Span("1 − specificity", 0, 1), Span("Sensitivity", 0, 1)
-    return panels(list(parts), x, y, legend | ({} if by else {"Chance": GUIDE}), draw)
+    legend = looks
+    if not by:
+        rows = rows_of(results, "results", horizon).query("metric == 'auc' and reference == ''")
+        areas = cells_by(rows, results.metrics, lambda row: row.model)
+        legend = {name + f": AUC {areas.get(name)}" * (name in areas): style for name, style in looks.items()}
+    return panels(list(parts), Span("1 − specificity", 0, 1), Span("Sensitivity", 0, 1), legend, draw)
+
+
+def _label_thresholds(axes: Axes, x: FloatArray, y: FloatArray, thresholds: FloatArray) -> None:
+    """Those that have room, from the bottom up."""
+    last = -1.0
+    for across, up, threshold in zip(x, y, thresholds, strict=True):
+        if up - last > 0.06:
+            last = up
+            axes.text(
+                min(across + 0.035, 0.85), max(up - 0.055, 0.02), percent_text(threshold), bbox=_BACKING
+            )
 
 
 @styled()
@@ -77,7 +70,7 @@ def plot_decision_curve(results: Results, horizon: float | None = None) -> Figur
         return notice("There is no decision curve to show.")
     looks = models_in(results, curves)
     policies: dict[str, Look] = {
-        "treat all": {"color": GREY, "linewidth": 1},
+        "treat all": {"color": GREY, "linewidth": 2.2, "alpha": 0.5},
         "treat none": {"color": INK, "linewidth": 0.7},
     }
     top = 1.08 * max(curves["net_benefit"].max(), 0) or 0.01
@@ -86,9 +79,9 @@ def plot_decision_curve(results: Results, horizon: float | None = None) -> Figur
     def draw(axes: Axes, _: int) -> None:
         for strategy, style in policies.items():
             rows = curves[curves["strategy"] == strategy]
-            axes.plot(rows["threshold"].to_numpy(), rows["net_benefit"].to_numpy(), **style)
+            axes.plot(*arrays(rows, "threshold", "net_benefit"), **style)
         for model, rows in split(curves[curves["strategy"] == "model"], "model").items():
-            thresholds, benefit = rows["threshold"].to_numpy(), rows["net_benefit"].to_numpy()
+            thresholds, benefit = arrays(rows, "threshold", "net_benefit")
             axes.plot(thresholds, benefit, **as_line(looks[model]))
             marked = np.isin(thresholds, marks)
             axes.plot(thresholds[marked], benefit[marked], **as_points(looks[model]), markersize=5)
@@ -105,13 +98,13 @@ def plot_incidence(results: Results, horizon: float | None = None, *, by: str | 
     curves = rows_of(results, "cumulative_incidence", horizon, by)
     if not curves["time"].any():
         return notice("There is no cumulative incidence to show.")
-    parts = {f"{by}: {level}" if by else "Everyone": rows for level, rows in split(curves, "level").items()}
+    parts = {level if by else "Everyone": rows for level, rows in split(curves, "level").items()}
     looks = {name: as_line(look(index)) for index, name in enumerate(parts)}
 
     def draw(axes: Axes, _: int) -> None:
         for name, rows in parts.items():
-            axes.plot(rows["time"].to_numpy(), rows["incidence"].to_numpy(), **looks[name])
+            axes.plot(*arrays(rows, "time", "incidence"), **looks[name])
 
     x = Span("Years of follow-up", 0, curves["time"].max())
     y = Span("Cumulative incidence, %", 0, 1.05 * curves["incidence"].max() or 0.01, 100)
-    return panels([""], x, y, looks, draw, aspect=0.52)
+    return panels([by or ""], x, y, looks, draw, aspect=0.45)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from riskbench.columns import FloatArray
 from riskbench.errors import InputError, choices
 from riskbench.report.figures.sheet import Look, look
 from riskbench.study.results import Results
@@ -48,3 +49,18 @@ def model_looks(results: Results) -> dict[str, Look]:
 def models_in(results: Results, table: pd.DataFrame) -> dict[str, Look]:
     present = set(table["model"].unique())
     return {name: style for name, style in model_looks(results).items() if name in present}
+
+
+def facets(
+    results: Results, table: pd.DataFrame
+) -> tuple[dict[str, dict[str, pd.DataFrame]], dict[str, Look]]:
+    """Panels of curves, and the curves' looks. There is a panel for each level or each model: the fewer."""
+    levels, models = table["level"].unique(), models_in(results, table)
+    if len(levels) <= len(models):
+        return {level: split(rows, "model") for level, rows in split(table, "level").items()}, models
+    looks = {level: look(index) for index, level in enumerate(levels)}
+    return {model: split(rows, "level") for model, rows in split(table, "model").items()}, looks
+
+
+def arrays(table: pd.DataFrame, *columns: str) -> list[FloatArray]:
+    return [table[column].to_numpy(dtype=float) for column in columns]

@@ -166,12 +166,12 @@ def panels(
     draw: Callable[[Axes, int], None],
     aspect: float = 1,
 ) -> Figure:
-    """Panels with the same axes, each drawn from its index. The legend is beside one panel, or above several."""
-    count, left, gap, foot = len(titles), 0.62, 0.2, 0.46
+    """Panels with the same axes, each drawn from its index. The legend is beside one, or above several."""
+    count, left, gap, foot = len(titles), 0.62, 0.26, 0.46
     across = count if count < 5 else 3 if count in (5, 6, 9) else 4 if count < 13 else 5
     width = min(
         (WIDTH - left - 0.15 - gap * (across - 1)) / across,
-        2.7 if count == 2 and aspect == 1 else 2.9 / aspect**0.6,
+        2.9 if aspect == 1 else 3.9,
     )
     height, headings = width * aspect, [wrapped(title, width * 0.92) if title else [] for title in titles]
     head = LINE * max(map(len, headings)) + 0.1

@@ -1,0 +1,186 @@
+"""Enters all of a study's counts in one ledger, so that no table shows what another hides.
+
+A subgroup's label, such as `race=white`, is one condition on a cell. The functions here name the others.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.metrics.follow_up import EVENT
+from riskbench.metrics.thresholds import NOISE, category
+from riskbench.study.describe import ALL, UNKNOWN, Described, crossed_counts
+from riskbench.study.run import Run
+from riskbench.study.small_cells import Cell, Ledger
+from riskbench.study.summary import records
+
+Conditions: TypeAlias = tuple[Hashable, ...]
+# A cell's horizon, its table, its subgroup, its other conditions and its count.
+_Entry: TypeAlias = tuple[Hashable, Hashable, str, Conditions, int]
+
+_SIDES = ("event", True), ("event", False)
+
+
+def at(horizon: float | None) -> Hashable:
+    return "horizon", 0.0 if horizon is None or np.isnan(horizon) else horizon
+
+
+def fate(outcome: str) -> Conditions:
+    return () if outcome == ALL else (("event", outcome == "event"), ("outcome", outcome))
+
+
+def ending(row: Any) -> Conditions:
+    return *fate(row.outcome), *[("reason", row.reason)] * (row.outcome != ALL)
+
+
+def band(model: str, low: float, high: float) -> Hashable:
+    return "risk", model, low, high
+
+
+def categories(row: Any) -> Conditions:
+    return ("category", row.reference, row.reference_category), ("category", row.model, row.model_category)
+
+
+def moved(model: str, way: int) -> Hashable:
+    return "moved", model, way
+
+
+def step(row: Any) -> Cell:
+    """A row of the flow. Those compared are everyone at that horizon."""
+    horizon = [at(row.horizon)] if row.step in ("left out", "compared") else []
+    return frozenset([*horizon, (row.step, row.reason)] if row.reason else horizon or [row.step])
+
+
+class Disclosure:
+    """Says which of a study's cells must be hidden."""
+
+    def __init__(self, run: Run, tables: Mapping[str, pd.DataFrame]) -> None:
+        self.ledger, self.tables = Ledger(run.study.suppress_below), tables
+        self.people = {at(each.horizon): Described(run, each) for each in run.comparisons}
+        self.longest = at(Described.at_longest_horizon(run).comparison.horizon)
+        marked = records(tables["results"].dropna(subset="threshold"))
+        self._thresholds = {
+            horizon: np.unique([row.threshold for row in marked if at(row.horizon) == horizon])
+            for horizon in self.people
+        }
+        self._column_of = {
+            label: name
+            for people in self.people.values()
+            for name, column in people.subgroups.items()
+            for label in column.levels
+        }
+        for horizon, people in self.people.items():
+            self._enter_people(horizon, people)
+        self._enter_flow()
+        self._enter(self._curve_cells())
+        self._enter(self._described_cells())
+        self.hidden = self.ledger.hidden()
+
+    def hides(self, *conditions: Hashable) -> bool:
+        return frozenset(filter(None, conditions)) in self.hidden
+
+    def hides_risk(self, *conditions: Hashable) -> bool:
+        """With the risk among some people, their number and their events would give each other."""
+        return any(self.hides(*conditions, side) for side in (None, *_SIDES))
+
+    def hides_threshold(self, row: Any, model: str) -> bool:
+        """The totals above one of the study's thresholds are safe if all hidden bands are on one side."""
+        horizon = at(row.horizon)
+        if row.threshold not in (thresholds := self._thresholds[horizon]):
+            return False
+        hidden = [self.hides_risk(horizon, row.subgroup, each) for each in self._bands(horizon, model)]
+        above = int(np.searchsorted(thresholds, row.threshold, side="right"))
+        return any(hidden[:above]) and any(hidden[above:])
+
+    def sizes(self, curve: pd.DataFrame) -> list[int]:
+        """The events, and the other people, behind a curve."""
+        place = frozenset(filter(None, (at(curve["horizon"].iloc[0]), curve["subgroup"].iloc[0])))
+        return [self.ledger.counts[place | {side}] for side in _SIDES]
+
+    def reaching(self, curve: pd.DataFrame, thresholds: Iterable[float]) -> IntArray:
+        """Among everyone, the events and the other people at or above each threshold of a curve's model."""
+        people = self.people[at(curve["horizon"].iloc[0])]
+        risk, event = people.comparison.scored[curve["model"].iloc[0]].values, people.outcome.codes == EVENT
+        limits = [limit * (1 - NOISE) for limit in thresholds]
+        sides = (np.sort(risk[rows]) for rows in (event, ~event))
+        return np.column_stack([len(side) - np.searchsorted(side, limits) for side in sides])
+
+    def _bands(self, horizon: Hashable, model: str) -> list[Hashable]:
+        return [band(model, *limits) for limits in pairwise([0.0, *self._thresholds[horizon], 1.0])]
+
+    def _enter_people(self, horizon: Hashable, people: Described) -> None:
+        """Everyone and each subgroup by event, and by each model's band between the thresholds."""
+
+        def enter(column: Categories, codes: IntArray, keys: list[Conditions], spared: bool) -> None:
+            counts = crossed_counts(column, Categories(codes, ("",) * len(keys)))
+            table = {
+                (*filter(None, [label]), *key): count
+                for label, line in zip(column.levels, counts, strict=True)
+                for key, count in zip(keys, line, strict=True)
+            }
+            self.ledger.add_table(horizon, table, spared)
+
+        side = (people.outcome.codes != EVENT).astype(np.int8)
+        thresholds: FloatArray = self._thresholds[horizon]
+        for column in people.with_everyone:
+            enter(column, side, [(each,) for each in _SIDES], spared=True)
+            for name, model in people.comparison.scored.items():
+                if model.kind != "score" and len(thresholds):
+                    keys: list[Conditions] = [
+                        (one, each) for one in self._bands(horizon, name) for each in _SIDES
+                    ]
+                    enter(column, 2 * category(model.values, thresholds) + side, keys, spared=False)
+
+    def _enter_flow(self) -> None:
+        rows = {step(row): row for row in records(self.tables["flow"])}
+        before = {cell: row.n for cell, row in rows.items() if row.step in ("excluded", "eligible")}
+        self.ledger.add_sum(frozenset(["read"]), before)
+        for horizon in self.people:
+            after = {cell: row.n for cell, row in rows.items() if horizon in cell}
+            self.ledger.add_sum(frozenset(["eligible"]), after)
+
+    def _enter(self, cells: Iterable[_Entry]) -> None:
+        tables = defaultdict[tuple[Hashable, ...], Counter[Conditions]](Counter)
+        for horizon, table, label, conditions, count in cells:
+            tables[horizon, table, self._column_of.get(label)][*filter(None, [label]), *conditions] += count
+        for (horizon, *_), counts in tables.items():
+            self.ledger.add_table(horizon, counts)
+
+    def _curve_cells(self) -> Iterator[_Entry]:
+        def both_sides(table: str, row: Any, *conditions: Hashable) -> Iterator[_Entry]:
+            for side, count in zip(_SIDES, (row.events, row.n - row.events), strict=True):
+                yield at(row.horizon), (table, row.model), row.subgroup, (*conditions, side), count
+
+        for row in records(self.tables["calibration"]):
+            yield from both_sides("groups", row, band(row.model, row.risk_from, row.risk_to))
+        for row in records(self.tables["reclassification"]):
+            yield from both_sides("cells", row, *categories(row))
+            way = int(np.sign(row.model_category - row.reference_category))
+            yield from both_sides("moves", row, moved(row.model, way))
+        histograms = self.tables["risk_distribution"].query("subgroup == ''")
+        for _, bins in histograms.groupby(["horizon", "model"], sort=False, dropna=False):
+            events = -np.diff(self.reaching(bins, [-np.inf, *bins["risk_from"].iloc[1:], np.inf])[:, 0])
+            for row in records(bins.assign(events=events)):
+                yield from both_sides("bins", row, band(row.model, row.risk_from, row.risk_to))
+
+    def _described_cells(self) -> Iterator[_Entry]:
+        def by_outcome(name: str) -> list[Any]:
+            return [row for row in records(self.tables[name].dropna(subset="n")) if row.outcome != ALL]
+
+        totals = self.people[self.longest].totals
+        for row in by_outcome("characteristics"):
+            label = f"{row.characteristic}={row.level}"
+            yield self.longest, ("levels", row.characteristic), "", (label, *fate(row.outcome)), row.n
+        for row in by_outcome("missingness"):
+            counts = {f"{row.input}={UNKNOWN}": row.n, ("known", row.input): totals[row.outcome] - row.n}
+            for known, count in counts.items():
+                yield self.longest, ("unknown", row.input), "", (known, *fate(row.outcome)), count
+        for row in by_outcome("follow_up"):
+            yield self.longest, "endings", row.subgroup, ending(row), row.n
+        for row in by_outcome("outcomes"):
+            yield self.longest, "outcomes", "", fate(row.outcome), row.n
