@@ -27,8 +27,20 @@ def riskbench_simulators() -> list[Simulator]:
 
     here, women = Path(__file__).parent, 15_305
     return [
-        Simulator("ovarian", "A case-control study of ovarian cancer at 11 sites", women, simulate, here / "study.yaml"),
-        Simulator("ovarian-raw", "That study with dates, codes and ineligible women", women, export, here / "export.yaml"),
+        Simulator(
+            "ovarian",
+            "A case-control study of ovarian cancer at 11 sites",
+            women,
+            simulate,
+            here / "study.yaml",
+        ),
+        Simulator(
+            "ovarian-raw",
+            "That study with dates, codes and ineligible women",
+            women,
+            export,
+            here / "export.yaml",
+        ),
     ]
 
 

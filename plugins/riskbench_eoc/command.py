@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from riskbench import FloatArray
 
 
 @click.command("more-snps")
@@ -52,12 +53,21 @@ def command(study: Path, model: str | None, out: Path | None, **snps: Any) -> No
     )
     click.echo(summary + " These data are simulated." * run.cohort.simulated)
     if out:
-        curves = {model: found.roc, f"with {found.counts[0]} hypothetical SNPs": found.target_roc}
+        curves = {model: found.roc, f"with {found.counts[0]} simulated SNPs": found.target_roc}
         table = pd.concat(pd.DataFrame({"curve": name, **curve}) for name, curve in curves.items())
-        files = {out / "target_roc.csv": csv_text(table), out / "target_roc.svg": _figure(table)}
+        files = {out / "target_roc.csv": csv_text(table), out / "target_roc.svg": _figure(curves)}
         write_files(files, [study, *run.cohort.sources])
         click.echo(f"Wrote {' and '.join(map(str, files))}")
 
 
-def _figure(table: DataFrame) -> str:
-    raise NotImplementedError
+def _figure(curves: Mapping[str, Mapping[str, FloatArray]]) -> str:
+    from matplotlib.figure import Figure
+
+    from riskbench import svg_text
+
+    figure = Figure((5, 5), layout="constrained")
+    axes = figure.add_subplot(xlabel="1 − specificity", ylabel="Sensitivity")
+    axes.plot([0, 1], [0, 1], ":", color="grey")
+    lines = [axes.plot(each["false_positive_rate"], each["sensitivity"])[0] for each in curves.values()]
+    axes.legend(lines, [name.replace("$", r"\$") for name in curves], loc="lower right")
+    return svg_text(figure, "target_roc")

@@ -48,6 +48,17 @@ def export(size: int, seed: int) -> pd.DataFrame:
             "tubes_tied": coded("tubal_ligation", yes_no),
         }
     )
-    recoded = ["id", "site", "case", "age", "birth_year", "sex", "race", "oophorectomy", "hysterectomy", "bmi"]
+    recoded = [
+        "id",
+        "site",
+        "case",
+        "age",
+        "birth_year",
+        "sex",
+        "race",
+        "oophorectomy",
+        "hysterectomy",
+        "bmi",
+    ]
     recoded += ["ever_mht", "mht", "aspirin", "tubal_ligation", *women.filter(like="prior_")]
     return raw.join(women.drop(columns=recoded))

@@ -75,7 +75,9 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
             "birth_year": random.integers(sites[site, 0], sites[site, 1] + 1) - women["age"],
             "sex": "female",
             "race": "white",
-            **dict.fromkeys(("oophorectomy", "prior_ovarian_cancer", "prior_breast_cancer", "prior_cancer"), 0),
+            **dict.fromkeys(
+                ("oophorectomy", "prior_ovarian_cancer", "prior_breast_cancer", "prior_cancer"), 0
+            ),
             # These five have no effect. The paper's models of missing covariates read them.
             "education": random.choice(["school", "college", "graduate"], size, p=[0.35, 0.45, 0.2]),
             "smoking": random.binomial(1, 0.47, size),
@@ -85,7 +87,9 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
         }
     ).join(women)
     _leave_gaps(study, case, [name for name in women if name.startswith(("rs", "chr"))], random)
-    return study.astype({name: "Int64" for name in study.select_dtypes(float) if name not in ("bmi", "weight_kg")})
+    return study.astype(
+        {name: "Int64" for name in study.select_dtypes(float) if name not in ("bmi", "weight_kg")}
+    )
 
 
 def _sample(
@@ -107,7 +111,9 @@ def _sample(
     return pd.concat(kept)
 
 
-def _population(model: Model[Any], ages: tuple[int, int], size: int, random: np.random.Generator) -> dict[str, Any]:
+def _population(
+    model: Model[Any], ages: tuple[int, int], size: int, random: np.random.Generator
+) -> dict[str, Any]:
     """Women from the spec's own distributions, with a continuous one where the spec has a few points."""
     women: dict[str, Any] = {}
     for block in model.predictor.blocks:  # type: ignore[attr-defined]

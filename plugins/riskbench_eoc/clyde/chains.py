@@ -57,7 +57,9 @@ def _chain(joint: Joint, warmup: int, draws: int, seed: np.random.SeedSequence) 
         imputer.propose()
         now, proposed = (hierarchy.log_odds(parameters, each, edges) for each in (design, proposed_design))
         moved = imputer.decide(case * (proposed - now) - log_one_plus_exp(proposed) + log_one_plus_exp(now))
-        parameters, spreads = hierarchy.step(np.where(moved, proposed, now), spreads, design, edges, case, random)
+        parameters, spreads = hierarchy.step(
+            np.where(moved, proposed, now), spreads, design, edges, case, random
+        )
         if sweep >= 0:
             kept_parameters.append(parameters)
             kept_spreads.append(spreads)
@@ -92,6 +94,8 @@ def predictive(joint: Joint, draws: Draws, women: Women, seed: np.random.SeedSeq
             imputer.decide()
         probability += expit(joint.hierarchy.log_odds(thinned[draw], design, women.edges)) / len(chosen)
         mean_design += design / len(chosen)
-    log_odds = np.array([joint.hierarchy.log_odds(thinned[draw], mean_design, women.edges) for draw in chosen])
+    log_odds = np.array(
+        [joint.hierarchy.log_odds(thinned[draw], mean_design, women.edges) for draw in chosen]
+    )
     original = np.argsort(women.order)
     return Predictive(probability[original], log_odds[:, original])

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from riskbench import BoolArray, FloatArray, IntArray, Place
 from riskbench_eoc.clyde.families import Density, Family, Law, is_possible
-from riskbench_eoc.clyde.sheet import Sheet
+from riskbench_eoc.clyde.sheet import Sheet, mean_among
 
 # Prior standard deviations, in units of the covariate's own spread where it is continuous.
 INTERCEPT_PRIOR = 5.0
@@ -78,7 +78,9 @@ class RegressionSampler:
         law = self._law(values, self.gaps)
         if jolt and not self.model.family.continuous:
             law = law._replace(eta=law.eta + random.normal(0, jolt, len(self.gaps)))
-        values[self.row][self.gaps] = self.model.family.draw(law, random) * (values[self.when][self.gaps] != 0)
+        values[self.row][self.gaps] = self.model.family.draw(law, random) * (
+            values[self.when][self.gaps] != 0
+        )
 
     def log_likelihood(self, values: FloatArray) -> FloatArray:
         """That of each witness's known value."""
@@ -87,7 +89,9 @@ class RegressionSampler:
         return np.where(values[self.when][women] != 0, density.log, 0.0)
 
     def possible(self, values: FloatArray, women: IntArray | slice = EVERYONE) -> BoolArray:
-        value, when, lower, upper = (values[row][women] for row in (self.row, self.when, self.lower, self.upper))
+        value, when, lower, upper = (
+            values[row][women] for row in (self.row, self.when, self.lower, self.upper)
+        )
         family = self.model.family
         possible = is_possible(family, value, lower, upper)
         if not self.model.optional:
@@ -98,7 +102,7 @@ class RegressionSampler:
     def tune(self, values: FloatArray) -> None:
         """Move to the mode given the women who have a value, and shape later proposals to the curvature there."""
         if not hasattr(self, "parameters"):
-            self._choose_prior(values)
+            self._choose_prior()
         posterior = self._posterior(values)
         for _ in range(100):
             height, gradient = posterior.at(self.position)
@@ -138,20 +142,22 @@ class RegressionSampler:
     def _usable(self, values: FloatArray) -> IntArray:
         return np.flatnonzero((values[self.when] != 0) & self.possible(values) & ~np.isnan(values[self.row]))
 
-    def _choose_prior(self, values: FloatArray) -> None:
+    def _choose_prior(self) -> None:
         """Parameters are `origin + basis @ position`, where the position's prior is standard normal."""
-        women = self._usable(values)
-        observed, predictors = values[self.row][women], values[self.predictors][:, women]
+        women = self._usable(self.known)
+        observed, predictors = self.known[self.row][women], self.known[self.predictors][:, women]
         continuous = self.model.family.continuous
         if not len(women) or (continuous and not np.ptp(observed)):
             raise self.model.place.error(f"too few known values of {self.model.name} differ to fit its model")
         centre, unit = (observed.mean(), observed.std()) if continuous else (0.0, 1.0)
-        spreads, numbers = predictors.std(axis=1), len(self.model.numbers)
+        known, numbers = np.isfinite(predictors), len(self.model.numbers)
+        means = mean_among(predictors, known, 0)
+        spreads = np.sqrt(mean_among((predictors - means[:, None]) ** 2, known, 0))
         # A level at which nobody's value is known, such as a site that never asked, keeps the average.
-        scales = np.where(spreads > 1e-9, LEVEL_PRIOR, 0.0)
+        scales = np.where(spreads > 1e-9, unit * LEVEL_PRIOR, 0.0)
         scales[:numbers] *= SLOPE_PRIOR / LEVEL_PRIOR / np.maximum(spreads[:numbers], 1e-9)
-        self.basis = np.diag([unit * INTERCEPT_PRIOR, *unit * scales, 1.0])
-        self.basis[0, 1 : numbers + 1] = -unit * (scales * predictors.mean(axis=1))[:numbers]
+        self.basis = np.diag([unit * INTERCEPT_PRIOR, *scales, 1.0])
+        self.basis[0, 1 : numbers + 1] = -(scales * means)[:numbers]
         self.origin = np.array([centre, *np.zeros(len(scales)), np.log(unit)])
         self.position = np.zeros(len(self.origin))
 
@@ -233,7 +239,9 @@ class GenotypeSampler:
         self._set_shares(np.tile(self.prior, (self.cells // 3, 1)))
 
     def update(self, values: FloatArray, random: np.random.Generator, adapting: bool) -> None:
-        counts = np.bincount(self.first_cell + np.rint(values[self.row]).astype(np.intp), minlength=self.cells)
+        counts = np.bincount(
+            self.first_cell + np.rint(values[self.row]).astype(np.intp), minlength=self.cells
+        )
         self._set_shares(random.standard_gamma(self.prior + counts.reshape(-1, 3)))
 
     def _set_shares(self, amounts: FloatArray) -> None:

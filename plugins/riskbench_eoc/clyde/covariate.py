@@ -22,7 +22,9 @@ _KEYS = {
 class Covariate:
     """Where the column of this name is unknown, it is drawn from a `distribution` or `equals` an expression."""
 
-    distribution: Literal["bernoulli", "binomial", "poisson", "gaussian", "student_t", "genotype"] | None = None
+    distribution: Literal["bernoulli", "binomial", "poisson", "gaussian", "student_t", "genotype"] | None = (
+        None
+    )
     equals: Expression | None = None
     given: tuple[Expression, ...] = ()
     when: Expression | None = None

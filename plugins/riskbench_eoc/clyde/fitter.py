@@ -1,6 +1,6 @@
 """The method as `riskbench fit` sees it. The sampler is imported only when there is something to fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Term, Variables, structure
@@ -17,17 +17,18 @@ class ClydeFitter(Fitter[Settings]):
         super().__init__(settings, outline, parent)
         own, inherited = settings.place, parent.place.at("numbers") if parent else Place()
         self.places = {
-            **{str(place.keys[-1]): place for at in (inherited, own) for place in at.at("derived").children()},
+            **{
+                str(place.keys[-1]): place for at in (inherited, own) for place in at.at("derived").children()
+            },
             **{STRATUM: at.at("strata") for at in (inherited, own) if at.at("strata").node.value},
         }
         """Where each derived variable is written, with the strata last."""
         self.inherited_population = inherited.at("population").children()
         derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]
         self.variables = Variables(outline.inputs, derived)
-        snps = {name: Term(place=own.at("snps", name)) for name in settings.snps}
-        self.shapes: Mapping[str, Shape] = {
-            name: Shape(name, term, self.variables) for name, term in {**settings.terms, **snps}.items()
-        }
+        terms = {name: term or Term(place=own.at("terms", name)) for name, term in settings.terms.items()}
+        terms |= {name: Term(place=own.at("snps", name)) for name in settings.snps}
+        self.shapes = {name: Shape(name, term, self.variables) for name, term in terms.items()}
 
     @property
     def columns(self) -> Sequence[str]:

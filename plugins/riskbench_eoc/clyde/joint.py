@@ -13,19 +13,17 @@ from riskbench import (
     Dataset,
     Expression,
     FitData,
-    FloatArray,
     InputError,
     IntArray,
     Problems,
     Shape,
-    Status,
     Term,
     is_unknown,
 )
 from riskbench_eoc.clyde.fitter import COHORT, STRATUM, ClydeFitter
 from riskbench_eoc.clyde.hierarchy import Hierarchy
 from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected
-from riskbench_eoc.clyde.sheet import Formula, Sheet
+from riskbench_eoc.clyde.sheet import Formula, Sheet, mean_among
 
 NEW_LEVEL = "(any other)"
 """Stands for a site, or another level, that only held-out women have."""
@@ -80,14 +78,16 @@ def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None
     for key, name in (("site", settings.site), ("strata", STRATUM), ("cohort", COHORT)):
         column, place = columns[name], settings.place.at(key)
         if not isinstance(column, Categories) or len(column.levels) > MAX_LEVELS:
-            problems.add(place, f"expected a category of at most {MAX_LEVELS} levels; cut a number into `bands`")
+            problems.add(
+                place, f"expected a category of at most {MAX_LEVELS} levels; cut a number into `bands`"
+            )
         elif unknown := np.count_nonzero(is_unknown(column)):
             problems.add(place, f"this is unknown for {unknown:,} women; leave them out under `include`")
     problems.raise_any()
     return Dataset(size, columns)
 
 
-def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset, status: IntArray) -> Joint:
+def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset, case: BoolArray) -> Joint:
     """The model with these terms, and the covariates that bear on them."""
     settings, sequencer = fitter.settings, Sequencer(data.columns, len(data))
     roots = fitter.variables.roots(name for shape in shapes.values() for name in shape.reads)
@@ -98,7 +98,7 @@ def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset,
     for shape in shapes.values():
         design += [sequencer.row_for(formula) for formula in _formulas(shape, fitter)]
     women = _women(sequencer, design)
-    case = status[women.order] == Status.EVENT
+    case = case[women.order]
 
     terms, group = women.sheet.known[len(sites) : len(design)], data.categories(STRATUM).codes[women.order]
     for code, name in enumerate(groups):
@@ -115,15 +115,17 @@ def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset,
     }
     known = np.isfinite(terms)
     hierarchy = Hierarchy(
-        centres=np.array([_mean(terms, known & (group == code), 0) for code in range(len(groups))]),
-        magnitudes=np.sqrt(_mean(terms**2, known & (terms != 0), 1)),
+        centres=np.array([mean_among(terms, known & (group == code), 0) for code in range(len(groups))]),
+        magnitudes=np.sqrt(mean_among(terms**2, known & (terms != 0), 1)),
         sites=len(sites),
         cohorts=len(data.categories(COHORT).levels),
         varying=varying,
         priors=priors,
     )
     spreads = ["sites", *(f"cohorts: {coefficients[index]}" for index in varying)]
-    return Joint(sequencer.steps, design, hierarchy, women, case, coefficients, spreads, groups, sites, sequencer.notes)
+    return Joint(
+        sequencer.steps, design, hierarchy, women, case, coefficients, spreads, groups, sites, sequencer.notes
+    )
 
 
 def other_women(joint: Joint, data: Dataset) -> Women:
@@ -146,15 +148,14 @@ def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:
 
 def _formulas(shape: Shape, fitter: ClydeFitter) -> list[Formula]:
     """A term that is simply an input shares that input's row."""
-    if shape.name in fitter.outline.inputs and not shape.levels and shape.term == Term(place=shape.term.place):
+    if (
+        shape.name in fitter.outline.inputs
+        and not shape.levels
+        and shape.term == Term(place=shape.term.place)
+    ):
         return [Formula.of(Expression(_quoted(shape.name), shape.term.place))]
     return [Formula.of_term(shape, index, fitter.variables) for index in range(len(shape.columns))]
 
 
 def _quoted(name: str) -> str:
     return name if name.isidentifier() else f"`{name}`"
-
-
-def _mean(rows: FloatArray, among: BoolArray, otherwise: float) -> FloatArray:
-    counts = among.sum(axis=1)
-    return np.where(counts, rows.sum(axis=1, where=among) / np.maximum(counts, 1), otherwise)

@@ -19,7 +19,6 @@ from riskbench import (
     Model,
     Prediction,
     Shape,
-    Status,
     binary_auc,
     logistic_fit,
 )
@@ -28,7 +27,7 @@ from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
 from riskbench_eoc.clyde.summary import Table, covariate_table, require_convergence, summarise
-from riskbench_eoc.clyde.written import numbers
+from riskbench_eoc.clyde.written import spec_keys
 
 
 @frozen(eq=False, kw_only=True)
@@ -49,7 +48,7 @@ class ClydeFit(Fit):
             name: Prediction(model.spec.outcome, "probability", (), each.probability[None], scored)
             for name, each in found.items()
         }
-        return HeldOut(predictions, {"nested_models": table_5(found, data.outcome.status == Status.EVENT, data.seed)})
+        return HeldOut(predictions, {"nested_models": table_5(found, data.event, data.seed)})
 
 
 def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
@@ -62,7 +61,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
     for index, (name, shapes) in enumerate(nested_terms(fitter).items()):
         if index and not data.in_fold:
             break
-        joint = joint_model(fitter, shapes, training, outcome.status)
+        joint = joint_model(fitter, shapes, training, data.event)
         require_estimable(joint)
         seed = np.random.SeedSequence([data.seed, 0, index])
         draws = sample(joint, chains=settings.chains, warmup=settings.warmup, draws=settings.draws, seed=seed)
@@ -78,10 +77,9 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
         "least effective draws": f"{min(min(row['ess_bulk'], row['ess_tail']) for row in rows):.0f}",
         **{note: str(count) for note, count in joint.notes.items()},
     }
-    controls = data.inputs[outcome.status != Status.EVENT]
     covariates = covariate_table(joint, draws)
     return ClydeFit(
-        spec={"engine": "logistic", "kind": "score", "numbers": numbers(fitter, summary["coefficients"], controls)},
+        spec=spec_keys(fitter, summary["coefficients"], data.inputs[~data.event]),
         tables=summary | ({"covariates": covariates} if covariates else {}),
         details=details,
         fitter=fitter,
@@ -134,7 +132,9 @@ def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> Tab
     return [
         {"model": name, "auc": binary_auc(model.probability, case)}
         | {
-            f"p_beats_{other}": np.nan if other == name else float(np.greater(areas[name], areas[other]).mean())
+            f"p_beats_{other}": np.nan
+            if other == name
+            else float(np.greater(areas[name], areas[other]).mean())
             for other in models
         }
         for name, model in models.items()

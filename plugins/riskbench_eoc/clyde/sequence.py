@@ -47,7 +47,9 @@ class Sequencer:
             if by and (not isinstance(column := self.columns[by], Categories) or is_unknown(column).any()):
                 raise covariate.place.at("given").error(f"{by} must be a category that is known for everyone")
             mass = covariate.mass or DEFAULT_MASS
-            self.add(Genotype(name=name, by=by, frequency=covariate.frequency, mass=mass, place=covariate.place))
+            self.add(
+                Genotype(name=name, by=by, frequency=covariate.frequency, mass=mass, place=covariate.place)
+            )
         else:
             self.add(self._regression(name, covariate))
 
@@ -71,7 +73,9 @@ class Sequencer:
             if not isinstance(column, Categories):
                 numbers.append(row)
             elif len(column.levels) > MAX_LEVELS:
-                raise expression.place.error(f"{row} has {len(column.levels)} levels; at most {MAX_LEVELS} fit")
+                raise expression.place.error(
+                    f"{row} has {len(column.levels)} levels; at most {MAX_LEVELS} fit"
+                )
             else:
                 levels += [self.row_for(Formula.of(expression, level)) for level in column.levels]
         family = FAMILIES[str(covariate.distribution)]
@@ -123,7 +127,9 @@ class Sequencer:
             )
         if isinstance(model, Genotype):
             if ((column < 0) | (column > 2)).any():
-                raise model.place.error(f"a genotype counts 0 to 2 alleles, and {model.name} has other values")
+                raise model.place.error(
+                    f"a genotype counts 0 to 2 alleles, and {model.name} has other values"
+                )
             return column
         idle = np.asarray(self.columns[model.when]) == 0
         if ignored := np.count_nonzero(idle & (np.abs(column) > 0)):

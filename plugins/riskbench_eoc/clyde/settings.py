@@ -20,7 +20,7 @@ class Settings:
     """The age groups. Default: the parent's."""
     derived: Mapping[str, Derived] = Factory(dict)
     """Variables for the terms, beside the parent's."""
-    terms: Mapping[str, Term]
+    terms: Mapping[str, Term | None]
     matched: tuple[str, ...] = ()
     """The terms on which controls were matched, which all four nested models keep."""
     by_cohort: tuple[str, ...] = ()
@@ -50,6 +50,10 @@ class Settings:
         for name, prior in self.snps.items():
             if name in self.terms:
                 problems.add(at("snps", name), "this is also under `terms`; keep one")
-            if prior and (prior.lower is None or prior.upper is None or not prior.lower < prior.value < prior.upper):
-                problems.add(at("snps", name), "expected a log odds ratio inside its interval: 0.15 (0.1 to 0.2)")
+            if prior and (
+                prior.lower is None or prior.upper is None or not prior.lower < prior.value < prior.upper
+            ):
+                problems.add(
+                    at("snps", name), "expected a log odds ratio inside its interval: 0.15 (0.1 to 0.2)"
+                )
         problems.raise_any()

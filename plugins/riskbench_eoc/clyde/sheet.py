@@ -7,7 +7,18 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import Categories, Column, Dataset, Expression, FloatArray, IntArray, Place, Shape, Variables
+from riskbench import (
+    BoolArray,
+    Categories,
+    Column,
+    Dataset,
+    Expression,
+    FloatArray,
+    IntArray,
+    Place,
+    Shape,
+    Variables,
+)
 
 
 @frozen(eq=False)
@@ -80,3 +91,9 @@ class Computation:
         columns = {name: sheet.column(name, values, self.gaps) for name in formula.reads}
         computed = formula.evaluate(Dataset(len(self.gaps), columns))
         values[self.row][self.gaps] = sheet.as_numbers(formula.name, computed)
+
+
+def mean_among(rows: FloatArray, among: BoolArray, otherwise: float) -> FloatArray:
+    """The mean of each row's chosen cells."""
+    counts = among.sum(axis=1)
+    return np.where(counts, rows.sum(axis=1, where=among) / np.maximum(counts, 1), otherwise)

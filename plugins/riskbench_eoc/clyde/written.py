@@ -1,4 +1,4 @@
-"""The fitted model as the numbers of an ordinary spec: a score, like the paper's Table 4."""
+"""The fitted model as an ordinary spec: a score, like the paper's Table 4."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,14 +12,16 @@ from riskbench_eoc.clyde.summary import Table
 MOST_POINTS = 10
 
 
-def numbers(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> dict[str, Any]:
+def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> dict[str, Any]:
     estimates: dict[str, Any] = {}
     for row in coefficients:
         text = f"{row['median']:.6g} ({row['lower']:.6g} to {row['upper']:.6g})"
-        estimates[row["term"]] = {**estimates.get(row["term"], {}), row["stratum"]: text} if row["stratum"] else text
+        estimates[row["term"]] = (
+            {**estimates.get(row["term"], {}), row["stratum"]: text} if row["stratum"] else text
+        )
     derived = {name: place.node.plain() for name, place in fitter.places.items()}
     strata = derived.pop(STRATUM, None)
-    written = {
+    numbers = {
         "derived": derived,
         "strata": strata,
         "effects": {
@@ -30,7 +32,17 @@ def numbers(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> dict
         },
         "population": _population(fitter, controls),
     }
-    return {key: value for key, value in written.items() if value}
+    # The parent's signs need not hold for these coefficients.
+    inputs = {
+        name: {"monotone": None} for name, declared in fitter.outline.inputs.items() if declared.monotone
+    }
+    return {
+        "engine": "logistic",
+        "kind": "score",
+        "caveat": f"This score is a log odds without an intercept{', comparable only within a stratum' * bool(strata)}.",
+        "inputs": inputs,
+        "numbers": {key: value for key, value in numbers.items() if value},
+    }
 
 
 def _population(fitter: ClydeFitter, controls: Dataset) -> dict[str, Any]:
@@ -61,5 +73,10 @@ def _shares(column: Column) -> Mapping[str, int]:
     known = np.sort(column[~np.isnan(column)])
     if len(np.unique(known)) > MOST_POINTS:
         groups = [known[known == 0], *np.array_split(known[known != 0], MOST_POINTS)]
-        known = np.concatenate([np.full(len(group), float(f"{group.mean():.5g}")) for group in groups if len(group)])
-    return {f"{value:.15g}": int(count) for value, count in zip(*np.unique(known, return_counts=True), strict=True)}
+        known = np.concatenate(
+            [np.full(len(group), float(f"{group.mean():.5g}")) for group in groups if len(group)]
+        )
+    return {
+        f"{value:.15g}": int(count)
+        for value, count in zip(*np.unique(known, return_counts=True), strict=True)
+    }

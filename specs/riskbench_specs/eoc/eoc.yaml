@@ -319,3 +319,5 @@ examples:
     inputs: {age: 45, mht: estrogen, hysterectomy: yes}
     versus: {mht: none, hysterectomy: no}
     expect: 0.0727
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 45}, expect: 0.345090482}
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 60}, expect: -0.517086537}
