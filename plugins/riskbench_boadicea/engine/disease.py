@@ -29,7 +29,7 @@ class Site:
     def of(cls, constraint: Constraint) -> Self:
         cohorts = np.arange(len(constraint.incidence.cohorts))
         baselines, cases = constraint.solve(cohorts, Spread.none(len(constraint.polygene)))
-        return cls(constraint, constraint.hazards(baselines, cohorts), cases)
+        return cls(constraint, Hazards(baselines, constraint.polygene, cohorts), cases)
 
     @property
     def sex(self) -> Sex:
@@ -64,11 +64,9 @@ def _spell(
 ) -> FloatArray:
     """The log chance of staying free from `start`: until the year of a diagnosis, or else the `last` age."""
     end = np.where(np.isnan(diagnosed), last, np.floor(diagnosed))
-    logs = -ratio * hazards.up_to(end)
-    if start.any():
-        logs += ratio * hazards.up_to(np.minimum(start, end))
+    logs = -ratio * hazards.up_to(end, start)
     cases = np.flatnonzero(diagnosed < hazards.end_age)
-    logs[cases] += np.log(-np.expm1(-ratio * hazards[cases].at(diagnosed[cases])))
+    logs[cases] += np.log(-np.expm1(-ratio * hazards[cases].up_to(end[cases] + 1, end[cases])))
     return logs
 
 

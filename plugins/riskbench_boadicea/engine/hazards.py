@@ -18,38 +18,32 @@ _LEAST_INCIDENCE = 1e-12  # so that a diagnosis at an age with no registered cas
 class Hazards:
     """Some people's hazards, constant within each year of age."""
 
-    yearly: FloatArray
-    """(profiles, ages, classes, levels)"""
-    before: FloatArray
-    """The sum over earlier ages."""
+    baselines: FloatArray
+    """(profiles, classes, ages)"""
+    polygene: FloatArray
+    """(ages, levels): the polygene's hazard ratios."""
     profile: IntArray
     """Each person's."""
 
-    @classmethod
-    def of(cls, yearly: FloatArray, profile: IntArray) -> Self:
-        before = np.zeros_like(yearly)
-        for age in range(1, yearly.shape[1]):
-            np.add(before[:, age - 1], yearly[:, age - 1], out=before[:, age])
-        return cls(yearly, before, profile)
-
     def __getitem__(self, people: IntArray) -> "Hazards":
-        return Hazards(self.yearly, self.before, self.profile[people])
+        return Hazards(self.baselines, self.polygene, self.profile[people])
 
     @property
     def end_age(self) -> int:
-        return int(self.yearly.shape[1])
+        return len(self.polygene)
 
-    def at(self, ages: FloatArray) -> FloatArray:
-        return self.yearly[self.profile, self._year(ages)]
+    @property
+    def yearly(self) -> FloatArray:
+        """(profiles, ages, classes, levels)"""
+        return self.baselines.transpose(0, 2, 1)[..., None] * self.polygene[:, None]
 
-    def up_to(self, ages: FloatArray) -> FloatArray:
-        """The cumulative hazard, which stops growing at the end age."""
-        year = self._year(ages)
-        part = np.minimum(ages, self.end_age) - year
-        return self.before[self.profile, year] + part[:, None, None] * self.yearly[self.profile, year]
-
-    def _year(self, ages: FloatArray) -> IntArray:
-        return np.minimum(ages, self.end_age - 1).astype(np.int64)
+    def up_to(self, end: FloatArray, start: FloatArray | float = 0.0) -> FloatArray:
+        """(people, classes, levels): the hazard summed between two ages. There is none after the end age."""
+        ages = np.arange(self.end_age)
+        exposure = np.minimum(end[:, None], ages + 1) - np.maximum(np.reshape(start, (-1, 1)), ages)
+        exposed = self.baselines[self.profile]
+        exposed *= np.maximum(exposure, 0)[:, None]
+        return exposed @ self.polygene
 
 
 @frozen(eq=False)
@@ -84,7 +78,7 @@ class Constraint:
         )
 
     def solve(self, cohorts: IntArray, spread: Spread) -> tuple[FloatArray, FloatArray]:
-        """Each class's baseline hazard, and its share of the cases: both (groups, ages, classes).
+        """The baselines (groups, classes, ages), and the classes' shares of cases (groups, ages, classes).
 
         Going up in age, among those still free of the cancer, each gene's carriers have its relative risk
         times the incidence, and non-carriers have what is left.
@@ -114,10 +108,7 @@ class Constraint:
             hazards = baselines[:, age, :, None] * self.polygene[age]
             history[:, age] = hazards.reshape(groups, -1)
             free = np.maximum((shares * np.exp(-points * hazards)).sum(axis=0), 1e-300)
-        return baselines, cases
-
-    def hazards(self, baselines: FloatArray, profile: IntArray) -> Hazards:
-        return Hazards.of(baselines[..., None] * self.polygene[:, None], profile)
+        return np.ascontiguousarray(baselines.transpose(0, 2, 1)), cases
 
 
 def _explained(frequency: float, relative_risks: FloatArray) -> FloatArray:

@@ -53,7 +53,7 @@ class _Batch:
     pedigrees: Pedigrees
     women: Women
     baselines: FloatArray
-    """(groups, ages, classes)"""
+    """(groups, classes, ages)"""
     group: IntArray
 
 
@@ -93,7 +93,8 @@ def _baselines(disease: Disease, born: FloatArray, women: Women) -> tuple[FloatA
     known = ~np.isnan(women.factors)
     timed = known[:, np.array([factor.from_now for factor in disease.factors], dtype=bool)].any(axis=1)
     keys = np.column_stack([disease.predicted.constraint.incidence.cohort(born), _now(women) * timed, known])
-    first, group = _distinct(keys)
+    as_bytes = np.ascontiguousarray(keys).view((np.void, keys[0].nbytes))[:, 0]  # far quicker than rows
+    _, first, group = np.unique(as_bytes, return_index=True, return_inverse=True)
     parts = np.split(keys[first], range(GROUPS_IN_A_BATCH, len(first), GROUPS_IN_A_BATCH))
     return np.concatenate(run_all(partial(_solve, disease), parts)), group
 
@@ -131,12 +132,13 @@ def _score_batch(disease: Disease, mortality: Rates | None, batch: _Batch) -> Sc
 
 
 def _own_hazards(disease: Disease, batch: _Batch) -> Hazards:
-    first, profile = _distinct(np.column_stack([batch.group, batch.women.factors]))
-    women, baselines = batch.women[first], batch.baselines[batch.group[first]]
+    women = batch.women
+    risks = np.ones((len(women.age), disease.numbers.end_age))
     for factor, values in zip(disease.factors, women.factors.T, strict=True):
         known = ~np.isnan(values)
-        baselines[known] *= factor.relative_risks(values[known], _now(women)[known])[:, :, None]
-    return disease.predicted.constraint.hazards(baselines, profile)
+        risks[known] *= factor.relative_risks(values[known], _now(women)[known])
+    baselines = batch.baselines[batch.group] * risks[:, None]
+    return Hazards(baselines, disease.predicted.constraint.polygene, np.arange(len(risks)))
 
 
 def _risk(
@@ -148,10 +150,9 @@ def _risk(
     end: FloatArray,
 ) -> FloatArray:
     """The posterior mean risk. `deaths` is each woman's mortality by age."""
-    past = hazards.up_to(start)
 
     def net(ages: FloatArray) -> FloatArray:
-        risks = -np.expm1(scale[:, None, None] * (past - hazards.up_to(ages)))
+        risks = -np.expm1(-scale[:, None, None] * hazards.up_to(ages, start))
         return np.asarray(np.minimum(np.einsum("ncl,ncl->n", states, risks), 1))
 
     if deaths is None:
@@ -169,9 +170,3 @@ def _risk(
 
 def _now(women: Women) -> IntArray:
     return np.nan_to_num(women.age).astype(np.int64)
-
-
-def _distinct(keys: FloatArray | IntArray) -> tuple[IntArray, IntArray]:
-    """The first of each set of equal rows, and each row's set. Rows compare as bytes, so NaN equals NaN."""
-    rows = np.ascontiguousarray(keys).view((np.void, keys.itemsize * keys.shape[1]))[:, 0]
-    return np.unique(rows, return_index=True, return_inverse=True)[1:]
