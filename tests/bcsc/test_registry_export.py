@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -47,3 +49,11 @@ def test_the_export_gives_the_same_results_as_text_and_is_marked_as_simulated(tm
     assert calibration(tmp_path / "a.csv").equals(calibration(None, **drawn))
     assert load(None, simulate=drawn["simulate"]).simulated
     assert not load(tmp_path / "a.csv", simulate=drawn["simulate"]).simulated
+
+
+def test_the_example_runs_with_its_variations():
+    study = read_yaml(Path(__file__).parents[2] / "examples" / "bcsc.yaml").plain()
+    study |= {"simulate": study["simulate"] | {"size": 5000}, "metrics": ["eo_ratio"]}
+    results = evaluate(study)
+    assert "benign_disease=atypia" in set(results.table["subgroup"])
+    assert set(results.tables["variations"]["variation"]) >= set(study["variations"])

@@ -43,6 +43,15 @@ def test_names_codes_constants_and_expressions():
     ]
 
 
+def test_the_table_of_codes_shows_no_measured_value():
+    cohort = load(
+        {"n": [0, 9], "bmi": [23.4, 9]},
+        columns=["n", "bmi"],
+        inputs={name: {"missing": [9]} for name in ("n", "bmi")},
+    )
+    assert cohort.codes()["raw"].tolist() == ["9", "0", "9", "(other values)"]
+
+
 def test_an_entry_reads_its_own_name_from_the_file_and_sees_only_entries_above_it():
     assert listed(
         load({"age": [600]}, {"age": AGE}, inputs={"age": {"expression": "age / 12"}}).column("age")

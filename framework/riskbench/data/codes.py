@@ -7,9 +7,9 @@ import pandas as pd
 
 from riskbench.columns import IntArray
 from riskbench.data.mapping import MappedColumns
-from riskbench.data.spelling import positions
+from riskbench.data.spelling import code_key, is_number, positions
 
-MOST_CODES = 60
+MOST_CODES = 12
 
 
 def code_table(columns: MappedColumns, rows: IntArray) -> pd.DataFrame:
@@ -36,7 +36,9 @@ def _counted(columns: MappedColumns, name: str, rows: IntArray) -> Iterator[tupl
     named = positions(texts, [*source.codes, *source.missing])
     values = mapped.spelled(mapped.values.iloc[rows[first]]).labels()
     # A measured value may belong to one person alone, so only codes are shown.
-    measured = len(texts) > MOST_CODES or (mapped.kind == "numbers" and not source.codes)
+    measured = len(texts) > MOST_CODES or any(
+        text.count(".") and is_number(text) for text in map(code_key, texts)
+    )
     for index in sorted(range(len(texts)), key=lambda index: (named[index] < 0, named[index], texts[index])):
         if mapped.is_missing(values[index]):
             yield texts[index] or "(empty)", "(unknown)", int(counts[index])
