@@ -148,6 +148,8 @@ def test_imputations_are_pooled_by_rubins_rules(women):
     assert pooled.estimate == pytest.approx(each.estimate.mean())
     assert pooled.se**2 == pytest.approx((each.se**2).mean() + (1 + 1 / 3) * each.estimate.var())
     assert pooled.n == 400
+    halves = study(imputations="imp", subgroups=[{"risk": "a", "quantiles": 2}])
+    assert row(evaluate(halves, pd.concat(sets)).table, model="a", subgroup="a risk=2 of 2").n == 200
 
 
 def test_scores_are_ranked_within_strata_only():

@@ -1,5 +1,7 @@
 """The command line. Each command imports its heavy parts when it runs."""
 
+import atexit
+import gc
 import logging
 from importlib import import_module
 from typing import Any
@@ -39,3 +41,10 @@ class _Commands(click.Group):
 def main() -> None:
     """Declare clinical risk models in YAML, and compare them with one evaluator. For research use."""
     logging.basicConfig(format="%(message)s")
+
+
+def run() -> None:
+    """The console script. The garbage collector would otherwise keep rescanning the libraries' modules."""
+    gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)
+    main()

@@ -20,7 +20,10 @@ def source_column(group: Subgroup, cohort: Cohort) -> Column:
     return cohort.numbers(group.column) if group.bands or group.quantiles else cohort.categories(group.column)
 
 
-def grouped(group: Subgroup, column: Column, weight: FloatArray | None) -> Categories:
+def grouped(
+    group: Subgroup, column: Column, weight: FloatArray | None, *, numbered: bool = False
+) -> Categories:
+    """`numbered` names quantiles by rank, for imputed data sets, in each of which the limits differ."""
     if isinstance(column, Categories):
         return column
     if group.quantiles is None:
@@ -31,7 +34,10 @@ def grouped(group: Subgroup, column: Column, weight: FloatArray | None) -> Categ
         return Categories(np.full(len(column), -1), ())
     shares = np.arange(1, group.quantiles) / group.quantiles
     limits = quantiles(column[known], weight[known], shares)
-    return banded(column, [float(limit) for limit in np.unique(limits)], digits=3)
+    if numbered:
+        ranks = tuple(f"{rank + 1} of {group.quantiles}" for rank in range(group.quantiles))
+        return Categories(banded(column, limits.tolist()).codes, ranks)
+    return banded(column, np.unique(limits).tolist(), digits=3)
 
 
 def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Categories:

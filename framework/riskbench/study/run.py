@@ -83,9 +83,9 @@ class _People:
         }
         return _People(self.cohort, rows, self.outcome[kept], scored)
 
-    def groups(self, group: Subgroup) -> Categories:
+    def groups(self, group: Subgroup, *, numbered: bool = False) -> Categories:
         column = self.scored[group.risk].values if group.risk else self.of(source_column(group, self.cohort))
-        return grouped(group, column, self.outcome.weight)
+        return grouped(group, column, self.outcome.weight, numbered=numbered)
 
     def strata(self, groups: Sequence[Subgroup], *more: Categories) -> Categories:
         return crossed([*more, *map(self.groups, groups)], len(self.outcome.status))
@@ -130,7 +130,9 @@ def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str,
     if study.intercepts and strata is not None:
         people, left_out = _with_intercepts(study, people, strata, left_out)
 
-    subgroups = {group.name: people.groups(group) for group in study.subgroups}
+    subgroups = {
+        group.name: people.groups(group, numbered=bool(study.imputations)) for group in study.subgroups
+    }
     for group in study.subgroups:
         if (levels := len(subgroups[group.name].counts())) > MAX_LEVELS:
             raise group.place.error(
