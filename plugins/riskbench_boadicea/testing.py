@@ -70,7 +70,7 @@ def _family(draw: st.DrawFn, max_people: int, genes: Sequence[str]) -> list[_Per
         if people and people[-1]["father"] and not people[-1]["twin"] and draw(st.integers(0, 5)) == 5:
             people[-1]["twin"] = people[-1]
             person = dict(people[-1])
-        elif men and women and draw(st.integers(0, 3)):
+        elif len(men) * len(women) > 0 and draw(st.integers(0, 3)) > 0:
             parents = draw(st.sampled_from(men)), draw(st.sampled_from(women))
             person |= {"father": parents[0], "mother": parents[1]}
             person["year"] = min(max(parent["year"] for parent in parents) + draw(st.integers(18, 35)), 2000)

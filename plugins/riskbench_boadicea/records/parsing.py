@@ -19,7 +19,7 @@ from riskbench_boadicea.records.headers import Header, read_header
 EMPTY = "(empty)"
 LONGEST_LINE = 10_000
 _NOT_A_PERSON = re.compile(r'[\s",;]*+(?:$|##|famid[\s",;]|boadicea\s+import)', re.I)
-_TITLES = re.compile(r"(##)?\s*famid\b|.*\bindivid\b.*\bfathid\b", re.I)
+_TITLES = re.compile(r"(##)?\s*fam_?id\b|.*\bindiv_?id\b", re.I)
 _KEY_COLUMNS = (0, 2, 3, 4, 5)
 _LAYOUTS = tuple(FORMATS.values())
 
@@ -146,7 +146,9 @@ def _scan_section(numbered: list[tuple[int, str]], file: int, lines: _Lines, usu
     else:
         titled, header = False, list[tuple[int, str]]()
         for number, line in numbered[1:]:
-            if not _NOT_A_PERSON.match(line) and (len(lines.texts) > first or not _TITLES.match(line[:200])):
+            if not _NOT_A_PERSON.match(line) and (
+                len(lines.texts) > first or not _TITLES.match(line[:LONGEST_LINE])
+            ):
                 if header:
                     lines.headers[len(lines.texts)], header = header, []
                 lines.texts.append(line)
@@ -168,7 +170,7 @@ def _scan_section(numbered: list[tuple[int, str]], file: int, lines: _Lines, usu
 
 
 def _check_titles(line: str, number: int, layout: Format, lines: _Lines) -> None:
-    found = line.removeprefix("##").replace(",", " ").replace(";", " ").lower().split()
+    found = line.removeprefix("##").replace(",", " ").replace(";", " ").replace("_", "").lower().split()
     expected = " ".join(layout.titles).lower().split()
     for at, (title, usual) in enumerate(zip(found + [EMPTY] * len(expected), expected, strict=False)):
         if title != usual and (at in _KEY_COLUMNS or title in expected):
@@ -207,7 +209,7 @@ def _fields(
     words: list[str], codes: IntArray, start: IntArray, found: IntArray, layout: IntArray, faults: Faults
 ) -> dict[str, Categories]:
     """Gather each field from every format. Of a garbled row, only the labels and links are kept."""
-    gathered = {field: np.full(len(start), -1, np.int32) for field in _LAYOUTS[0].fields[:16]}
+    gathered: dict[str, Categories] = {}
     for index in np.unique(layout):
         fields = _LAYOUTS[index].fields
         whole = np.flatnonzero((layout == index) & (found == len(fields)))
@@ -215,23 +217,23 @@ def _fields(
             people = whole if at > _KEY_COLUMNS[-1] else np.flatnonzero((layout == index) & (found > at))
             column = np.full(len(start), -1, np.int32)
             column[people] = codes[start[people] + at]
-            parts = _parts(field, column, words, faults) if ":" in field else {field: column}
-            for name, part in parts.items():
-                gathered[name] = np.maximum(gathered.get(name, -1), part)
-    return {field: _compact(column, words) for field, column in gathered.items()}
+            cells = _compact(column, words)
+            for name, part in (_parts(field, cells, faults) if ":" in field else {field: cells}).items():
+                gathered[name] = gathered[name].otherwise(part) if name in gathered else part
+    return gathered
 
 
-def _parts(field: str, column: IntArray, words: list[str], faults: Faults) -> dict[str, IntArray]:
-    """Split cells at their colons, adding the parts to `words`."""
-    names, cells = field.split(":"), _compact(column, words)
-    parts = np.full((len(names), len(cells.levels) + 1), -1, np.int32)
-    for code, cell in enumerate(cells.levels):
-        if len(pieces := cell.split(":")) == len(names):
-            parts[:, code] = len(words) + np.arange(len(names))
-            words.extend(pieces)
-    bad = (column >= 0) & (parts[0, cells.codes] < 0)
+def _parts(field: str, cells: Categories, faults: Faults) -> dict[str, Categories]:
+    """Split cells at their colons."""
+    names, pieces = field.split(":"), [cell.split(":") for cell in cells.levels]
+    bad = cells.lookup([len(each) != len(names) for each in pieces], 0) > 0
     faults.add("cell-parts", bad, f"found {{cell!r}}, expected {field}", cell=cells)
-    return {name: part[cells.codes] for name, part in zip(names, parts, strict=True)}
+    return {
+        name: Categories.of([*(each[at] if len(each) == len(names) else None for each in pieces), None])[
+            cells.codes
+        ]
+        for at, name in enumerate(names)
+    }
 
 
 def _compact(column: IntArray, words: list[str]) -> Categories:

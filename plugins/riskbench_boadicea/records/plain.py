@@ -16,7 +16,7 @@ from riskbench_boadicea.records.linking import link, without
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.winding import age_at
 
-_YES_NO = {"yes": 1, "no": 0, "y": 1, "n": 0, "1": 1, "0": 0}
+_YES_NO = {"yes": 1, "no": 0, "y": 1, "n": 0, "true": 1, "false": 0, "1": 1, "0": 0}
 _SEXES = {"female": Sex.FEMALE, "male": Sex.MALE, **SEX_CODES}
 _MARKERS = {"positive": Finding.YES, "negative": Finding.NO, "P": Finding.YES, "N": Finding.NO}
 _TESTS = {test.name.lower(): test for test in GeneTest} | {"positive": GeneTest.SEARCH_POSITIVE}

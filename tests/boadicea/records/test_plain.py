@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from riskbench import InputError, RawColumns, ReadSettings, Table, structure, tree_of
+from riskbench_boadicea.pedigree import Finding, GeneTest, Sex
+from riskbench_boadicea.records.plain import Layout, read_plain
+from tests.boadicea.files import frame
+
+PEOPLE = """family,id,father,mother,sex,born,age,cancer,onset,gene
+A,3,1,2,F,1970,40,0,,9
+B,1,,,F,1950,60,,,9
+A,1,0,0,,1940,70,1,,1
+A,2,,,f,1942,68,1,50,2
+A,4,1,2,,1972,38,1,30,9
+"""
+
+
+def read(csv, **layout):
+    return read_plain(RawColumns(Table(frame(csv)), ReadSettings()), structure(tree_of(layout), Layout))
+
+
+def test_rows_in_any_order_with_codes_and_three_kinds_of_status():
+    gene = {"column": "gene", "codes": {1: "positive", 2: "direct_negative"}, "missing": [9]}
+    found = read(PEOPLE, cancers={"colon": {"status": "cancer", "age": "onset"}}, tests={"MLH1": gene})
+    pedigrees = found.pedigrees
+    assert_array_equal(
+        [found.row, pedigrees.father, pedigrees.mother],
+        [[0, 2, 3, 4, 1], [1, -1, -1, 1, -1], [2, -1, -1, 2, -1]],
+    )
+    assert_array_equal(pedigrees.sex, [Sex.FEMALE, Sex.MALE, Sex.FEMALE, Sex.UNKNOWN, Sex.FEMALE])
+    assert_array_equal(pedigrees.cancers["colon"].status, [Finding.NO, *[Finding.YES] * 3, Finding.UNKNOWN])
+    assert_array_equal(pedigrees.cancers["colon"].age, [np.nan, np.nan, 50, 30, np.nan])
+    assert list(pedigrees.tests["MLH1"][:3]) == [0, GeneTest.SEARCH_POSITIVE, GeneTest.DIRECT_NEGATIVE]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("60,,,", "60,2,,", "cancer-code"),
+        ("60,,,", "60,0,50,", "diagnosis-unaffected"),
+        ("60,,,", "60,1,soon,", "diagnosis-value"),
+        ("1950,60", "1950,-1", "age-value"),
+        ("1950", "50", "birth-value"),
+        ("F,1950", "2,1950", "sex-code"),
+        ("F,1950,60,,", ",1950,60,1,", "cancer-unassigned"),
+    ],
+)
+def test_a_bad_cell_is_a_fault_of_its_row_alone(old, new, code):
+    csv = PEOPLE.replace("A,4,1,2,,", "A,4,1,2,F,").replace(old, new)
+    found = read(csv, cancers={"breast": {"status": "cancer", "age": "onset", "sex": "female"}})
+    assert [list(found.row[fault.people]) for fault in found.faults.found if fault.code == code] == [[1]]
+
+
+def test_dates_give_ages():
+    csv = "family,id,father,mother,sex,born,last_seen,died,dx\n"
+    csv += "A,1,,,F,1950-01-01,2000-01-01,2005-07-02,1990-07-02"
+    pedigrees = read(csv, cancers={"breast": {"date": "dx"}}).pedigrees
+    assert_allclose([pedigrees.age[0], pedigrees.cancers["breast"].age[0]], [55.5, 40.5], atol=0.01)
+    assert pedigrees.dead[0]
+
+
+def test_a_column_that_is_not_there_is_named():
+    with pytest.raises(InputError, match=r"(?s)no column 'born'.*no column 'onst'"):
+        read(PEOPLE.replace("born", "yob"), cancers={"breast": "onst"})

@@ -1,0 +1,71 @@
+"""The official service's test pedigrees, and the Minnesota families."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import riskbench
+from tests.reference.folder import REFERENCE, discovered, needs_reference
+
+pytestmark = needs_reference
+OFFICIAL = REFERENCE / "boadicea/files/official"
+MINNESOTA = REFERENCE / "pedigrees/minnbreast.csv"
+STUDY = Path(__file__).parents[2] / "examples/minnesota.yaml"
+
+
+@pytest.fixture(scope="module")
+def scored():
+    return riskbench.predict("boadicea", OFFICIAL, 1)
+
+
+def test_official_files_are_scored_where_the_service_would_score_them(scored):
+    """It gives a risk to a living woman under 80 who has had no cancer but one of the breast."""
+    targets = [
+        cells
+        for path in discovered("boadicea/files/official/*")
+        for cells in map(str.split, path.read_text().splitlines())
+        if len(cells) > 20 and cells[2] == "1"
+    ]
+    at_risk = [
+        cells[6] == "F" and cells[8] == "0" and int(cells[9]) < 80 and set(cells[12:16]) == {"0"}
+        for cells in targets
+    ]
+    assert list(zip(scored["family"], scored["id"], strict=True)) == [
+        (cells[0], cells[3]) for cells in targets
+    ]
+    assert list(scored["risk_1"].notna()) == at_risk
+    assert scored["p_BRCA1"].notna().all()
+
+
+def test_official_files_have_no_errors_and_convert_to_the_same_risks(scored, cli):
+    assert "Errors: 0" in cli("pedigree", "check", OFFICIAL)
+    cli("pedigree", "convert", OFFICIAL, "--out", "all.canrisk")
+    assert set(pd.read_csv("all.canrisk.changes.csv")["change"]) == {"the family's id is replaced"}
+    np.testing.assert_allclose(
+        riskbench.predict("boadicea", "all.canrisk", 1)["risk_1"], scored["risk_1"], rtol=1e-12
+    )
+
+
+def test_minnesota_has_the_faults_that_its_description_counts(cli):
+    cli("pedigree", "check", MINNESOTA, "--map", STUDY, "--out", ".")
+    counts = pd.read_csv("faults.csv")["code"].value_counts()
+    assert (counts["child-older-than-parent"], counts["parent-too-young"]) == (14 + 2, 23 + 8 - 16)
+    assert list(counts[["mother-too-old", "too-many-people", "sex-unknown"]]) == [2, 3, 1761]
+
+
+def test_the_minnesota_study_against_a_direct_count():
+    people = pd.read_csv(MINNESOTA).eval("entry = 1975 - yob")
+    people["end"] = people["endage"] + 0.5 * ((people["cancer"] == 1) & (people["endage"] % 1 == 0))
+    women = people.query("sex == 'F' and proband == 0 and 20 <= entry <= 70 and cancer >= 0 and end > entry")
+    events = len(women.query("cancer == 1 and end <= entry + 10"))
+
+    table = riskbench.evaluate(STUDY, MINNESOTA).table.fillna({"subgroup": "", "reference": ""})
+    overall = table.query("subgroup == '' and reference == ''").set_index(["metric", "model"])
+    assert set(zip(overall["n"], overall["events"], strict=True)) == {(len(women), events)}
+    for model in ("boadicea", "boadicea-2014"):
+        # A separate, rougher calculation with two genes and no imputation found 0.92 and 0.67.
+        assert overall.loc[("eo_ratio", model), "lower"] < 0.92 < overall.loc[("eo_ratio", model), "upper"]
+        assert overall.loc[("auc", model), "estimate"] == pytest.approx(0.67, abs=0.02)
+    assert ("eo_ratio", "gail") in overall.index
