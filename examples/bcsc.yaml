@@ -41,9 +41,6 @@ horizons: [5, 10]
 models:                           # the paper sets absolute risk against Kaplan-Meier
   bcsc-biopsy: {model: bcsc-biopsy, kind: absolute}
   bcsc-bbd: {model: bcsc-bbd, kind: absolute}
-censoring_strata:                 # older women and later entries are followed for less long
-  - entry_number
-  - {column: age, bands: [50, 60, 70]}
 reference: bcsc-biopsy
 
 subgroups:                        # Table 3, and the curves of Figure 1

@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from attrs import Factory, evolve, frozen
 
-from riskbench.columns import Categories, Column, FloatArray, IntArray, Rows
+from riskbench.columns import BoolArray, Categories, Column, FloatArray, IntArray, Rows
 
 
 class Status(IntEnum):
@@ -37,11 +37,13 @@ class Outcome:
     """Non-negative codes, which need not be consecutive."""
     potential_time: FloatArray | None = None
     """Years for which each person would have been followed without the event, where that is known."""
+    reentry: BoolArray | None = None
+    """Rows in which a person enters again, and so is followed for less long."""
     slack: float = 0.0
     """Years by which a censoring may fall short of a horizon and reach it: a day, with days or dates."""
 
     def __getitem__(self, rows: Rows) -> "Outcome":
-        arrays = ("status", "time", "weight", "cluster", "potential_time")
+        arrays = ("status", "time", "weight", "cluster", "potential_time", "reentry")
         taken: dict[str, Any] = {
             name: values[rows] for name in arrays if (values := getattr(self, name)) is not None
         }

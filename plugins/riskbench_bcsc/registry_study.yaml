@@ -35,7 +35,4 @@ outcome:
 
 horizons: [5]
 models: {bcsc-biopsy: bcsc-biopsy, bcsc-bbd: bcsc-bbd}
-censoring_strata:                 # older women and later entries are followed for less long
-  - entry_number
-  - {column: age, bands: [50, 60, 70]}
 cuts: [0.0167, 0.03]

@@ -82,6 +82,10 @@ def load_cohort(
     for name in columns:
         with _checking(kept, problems) as faults:
             faults.found += () if name in ready else mapped.cells(name).inherited
+    reentry = None
+    with _checking(kept, problems) as faults:
+        if follow_up and "entry_number" in mapped:
+            reentry = mapped.cells("entry_number").numbers(faults) > 1
     _check_spelling(mapped, problems)
     problems.raise_any()
 
@@ -92,7 +96,7 @@ def load_cohort(
     cohort = Cohort(
         size=size,
         datasets=datasets,
-        outcome=_outcome(settings, follow_up, weight, cluster) if follow_up else None,
+        outcome=_outcome(settings, follow_up, weight, cluster, reentry) if follow_up else None,
         ended=follow_up.ended if follow_up else None,
         age_limited=follow_up.age_limited if follow_up else None,
         excluded=Categories.first_of(exclusions, size) if keep_excluded else None,
@@ -115,7 +119,11 @@ def _checking(counted: BoolArray, problems: Problems) -> Iterator[Faults]:
 
 
 def _outcome(
-    settings: DataSettings, follow_up: FollowUp, weight: FloatArray | None, cluster: IntArray | None
+    settings: DataSettings,
+    follow_up: FollowUp,
+    weight: FloatArray | None,
+    cluster: IntArray | None,
+    reentry: BoolArray | None,
 ) -> Outcome:
     assert settings.outcome
     in_days = settings.outcome.dates or (settings.outcome.time and settings.time_unit == "days")
@@ -125,6 +133,7 @@ def _outcome(
         competing=settings.outcome.has_competing,
         weight=weight,
         cluster=cluster,
+        reentry=reentry,
         potential_time=follow_up.potential_time,
         slack=1 / PER_YEAR["days"] if in_days else 0.0,
     )

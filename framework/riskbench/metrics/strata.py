@@ -9,6 +9,7 @@ from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
 
 BAND_YEARS = 5
 OLDEST = 120
+BANDS = OLDEST // BAND_YEARS + 2
 # Below this share of everyone's rate of reaching the horizon, a band's few controls would carry huge weights.
 LEAST_REACH = 0.1
 
@@ -24,9 +25,12 @@ class Strata:
         return cls(levels.codes + 1)
 
     @classmethod
-    def of_ages(cls, age: FloatArray) -> Self:
-        bands = np.clip(age, 0, OLDEST) / BAND_YEARS + 1
-        return cls(np.fmax(bands, 0).astype(np.int16), by_age=True)
+    def of_ages(cls, age: FloatArray, reentry: BoolArray | None = None) -> Self:
+        """Later entries have bands of their own, numbered on from those of first entries."""
+        bands = np.fmax(np.clip(age, 0, OLDEST) / BAND_YEARS + 1, 0).astype(np.int16)
+        if reentry is not None:
+            bands[reentry & (bands > 0)] += BANDS
+        return cls(bands, by_age=True)
 
     def __getitem__(self, rows: IntArray) -> Self:
         return evolve(self, codes=self.codes[rows])
@@ -46,7 +50,8 @@ class Strata:
         bands = hosts[1:][sound[1:]]
         for code in np.flatnonzero(~sound & (lost > 0)):
             if self.by_age and code and len(bands):
-                hosts[code] = bands[np.argmin(np.abs(bands - code))]
+                apart = np.abs(bands % BANDS - code % BANDS) + BANDS * (bands // BANDS != code // BANDS)
+                hosts[code] = bands[np.argmin(apart)]
             else:
                 hosts[code] = np.argmax(kept * sound)
         return hosts[self.codes]

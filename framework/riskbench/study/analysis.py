@@ -112,7 +112,7 @@ def follow(
     if censoring_strata is not None:
         strata = Strata.of_levels(censoring_strata)
     elif age is not None:
-        strata = Strata.of_ages(age)
+        strata = Strata.of_ages(age, outcome.reentry)
     if outcome.weight is None or outcome.weight.all():
         follow_up = FollowUp.of(outcome, horizon, strata)
     else:
