@@ -27,6 +27,7 @@ class Layout:
     spans: list[tuple[str, int]]
     marks: dict[str, str]
     """Each note, with its mark."""
+    narrow: bool
 
     @property
     def width(self) -> int:
@@ -58,4 +59,4 @@ def layout(grid: Grid) -> Layout:
     marks = {note: chr(ord("a") + index % 26) * (1 + index // 26) for index, note in enumerate(notes)}
     if any(cell.text == HIDDEN for cell in cells):
         marks["Suppressed, to protect a small count"] = HIDDEN
-    return Layout(columns, spans, marks)
+    return Layout(columns, spans, marks, narrow=needed < _PAGE / 2 and len(columns) < 5)

@@ -47,7 +47,13 @@ class _At:
         ]
         for part, differences in _that_fit(self.results, rows):
             grid = by_model(part, self.results.metrics, _models(self.results))
-            yield Table(self.titled(title) + ": differences" * differences, grid, caption)
+            contrasts = " A difference is the model minus the reference, and × marks a ratio."
+            said = "" if differences else caption
+            yield Table(
+                self.titled(title) + ": differences" * differences,
+                grid,
+                said + contrasts * any(cell.text[:1] == "×" for row in grid.rows for cell in row.cells),
+            )
 
     def drawn_subgroups(self) -> list[str]:
         comparison = self.results.main.run.comparisons[self.results.horizons.index(self.horizon)]
@@ -81,14 +87,11 @@ def _intervals(results: Results) -> str:
 
 
 def summary(results: Results) -> Blocks:
-    contrasts = " A difference is the model minus the reference, and × marks a ratio." * (
-        len(results.main.run.entrants) > 1
-    )
     ratio = " E/O is expected over observed risk, so it is above 1 when a model predicts too much."
     cautions = Cautions({name: found for name, found in results.main.run.cautions.items() if found})
     for at in _each(results):
         caption = f"{people_text(results, at.horizon).rpartition(': ')[2]}; {_intervals(results)}."
-        caption += ratio * ("eo_ratio" in results.metrics) + contrasts
+        caption += ratio * ("eo_ratio" in results.metrics)
         for table in at.tables(
             "Performance", lambda each: each.subject != "comparison" and not each.at, caption
         ):
@@ -110,6 +113,7 @@ def calibration(results: Results) -> Blocks:
         else:
             yield Text("No model gives a risk, so calibration cannot be judged.")
         caption = "Each distribution adds up to 100%. Its last bar also holds the few people beyond it."
+        caption += " Gaps are suppressed counts." * (results.main.run.study.suppress_below > 1)
         yield at.plot("risk-distribution", "Distribution of predictions", plot_risk_distribution, caption)
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.columns import Categories, IntArray
 from riskbench.metrics.follow_up import EVENT
 from riskbench.metrics.thresholds import NOISE, category
 from riskbench.study.describe import ALL, UNKNOWN, Described, crossed_counts
@@ -65,7 +65,7 @@ class Disclosure:
         self.longest = at(Described.at_longest_horizon(run).comparison.horizon)
         marked = records(tables["results"].dropna(subset="threshold"))
         self._thresholds = {
-            horizon: np.unique([row.threshold for row in marked if at(row.horizon) == horizon])
+            horizon: tuple(sorted({row.threshold for row in marked if at(row.horizon) == horizon}))
             for horizon in self.people
         }
         self._column_of = {
@@ -88,13 +88,17 @@ class Disclosure:
         """With the risk among some people, their number and their events would give each other."""
         return any(self.hides(*conditions, side) for side in (None, *_SIDES))
 
+    def is_marked(self, row: Any) -> bool:
+        """Whether a row is at one of the study's thresholds."""
+        return row.threshold in self._thresholds[at(row.horizon)]
+
     def hides_threshold(self, row: Any, model: str) -> bool:
         """The totals above one of the study's thresholds are safe if all hidden bands are on one side."""
-        horizon = at(row.horizon)
-        if row.threshold not in (thresholds := self._thresholds[horizon]):
+        if not self.is_marked(row):
             return False
+        horizon = at(row.horizon)
         hidden = [self.hides_risk(horizon, row.subgroup, each) for each in self._bands(horizon, model)]
-        above = int(np.searchsorted(thresholds, row.threshold, side="right"))
+        above = self._thresholds[horizon].index(row.threshold) + 1
         return any(hidden[:above]) and any(hidden[above:])
 
     def sizes(self, curve: pd.DataFrame) -> list[int]:
@@ -126,7 +130,7 @@ class Disclosure:
             self.ledger.add_table(horizon, table, spared)
 
         side = (people.outcome.codes != EVENT).astype(np.int8)
-        thresholds: FloatArray = self._thresholds[horizon]
+        thresholds = self._thresholds[horizon]
         for column in people.with_everyone:
             enter(column, side, [(each,) for each in _SIDES], spared=True)
             for name, model in people.comparison.scored.items():

@@ -64,7 +64,7 @@ class Results:
     @cached_property
     def tables(self) -> Tables:
         """`results`, the curves, the descriptive tables, `variations` and `provenance`."""
-        further = {"variations": self._side_by_side, "provenance": partial(provenance, self.runs)}
+        further = {"variations": self._side_by_side, "provenance": lambda: provenance(self.runs)}
         return Tables(_makers(self.main) | further)
 
     def variation(self, name: str) -> "Results":

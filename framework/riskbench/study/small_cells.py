@@ -1,21 +1,22 @@
 """Which counts to hide so that no small one is shown, or left as the difference of those that are."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from attrs import Factory, define
-from numpy.typing import ArrayLike
+from attrs import Factory, define, frozen
 
-from riskbench.columns import BoolArray
+from riskbench.columns import BoolArray, IntArray
 
 # A cell is named by the conditions that its people meet, so one count has one name in every table.
 Cell: TypeAlias = frozenset[Hashable]
 
 
-class _Sum(NamedTuple):
+@frozen(cache_hash=True)
+class _Sum:
     total: Cell
     parts: tuple[Cell, ...]
 
@@ -65,29 +66,33 @@ class Ledger:
         """The small cells, and as few others as it takes for no one sum to give any of them away."""
         evident = {part for each in self._sums if not self.counts[each.total] for part in each.parts}
         sums = [
-            _Sum(total, tuple(part for part in parts if part not in evident)) for total, parts in self._sums
+            _Sum(each.total, tuple(part for part in each.parts if part not in evident)) for each in self._sums
         ]
         sums_of = defaultdict[Cell, list[_Sum]](list)
         for each in sums:
             for cell in (each.total, *each.parts):
                 sums_of[cell].append(each)
-        spared = _with_equals(self._spared, [each for each in sums if len(each.parts) == 1])
+        spared = _with_equals(
+            self._spared, [(each.total, each.parts[0]) for each in sums if len(each.parts) == 1]
+        )
         hidden = {cell for cell, count in self.counts.items() if self.is_small(count)}
-        unchecked = sums[::-1]
-        while unchecked:
-            total, parts = each = unchecked.pop()
-            if self._gives_away(each, hidden):
-                cover = min(
-                    (cell for cell in (*parts, total) if cell not in hidden),
-                    key=lambda cell: (
-                        cell in spared,
-                        cell == total,
-                        not self.counts[cell],
-                        self.counts[cell],
-                    ),
-                )
-                hidden.add(cover)
-                unchecked += sums_of[cover]
+        unsafe = dict.fromkeys(each for each in reversed(sums) if self._gives_away(each, hidden))
+        while unsafe:
+            worst = next(reversed(unsafe))
+            cover = min(
+                (cell for cell in (*worst.parts, worst.total) if cell not in hidden),
+                key=lambda cell: (
+                    cell in spared,
+                    cell == worst.total,
+                    -sum(each in unsafe for each in sums_of[cell]),
+                    self.counts[cell] or math.inf,
+                ),
+            )
+            hidden.add(cover)
+            for each in sums_of[cover]:
+                unsafe.pop(each, None)
+                if self._gives_away(each, hidden):
+                    unsafe[each] = None
         return hidden
 
     def _gives_away(self, each: _Sum, hidden: set[Cell]) -> bool:
@@ -96,24 +101,23 @@ class Ledger:
             return not counts and bool(each.parts)
         return len(counts) == 1 or self.is_small(sum(counts))
 
-    def well_spaced(self, running: ArrayLike, totals: ArrayLike) -> BoolArray:
-        """The points of a curve to keep, so that no running count moves by a small step or nears either end.
+    def well_spaced(self, running: IntArray, totals: Sequence[int], fixed: BoolArray) -> BoolArray:
+        """The points of a curve to keep, so that no running count moves by a small step between them.
 
-        `running` has a row for each point, and a column for each total.
+        `running` has a row for each point and a column for each total. The `fixed` points are all kept.
         """
-        points = np.asarray(running)
-        kept, last = np.zeros(len(points), dtype=bool), np.zeros_like(totals)
-        for index, point in enumerate(points):
-            if not any(map(self.is_small, np.abs([*point, *(point - last), *(totals - point)]))):
+        kept, last = fixed.copy(), np.zeros_like(totals)
+        anchors = [last, totals, *running[fixed]]
+        for index, point in enumerate(running):
+            steps = np.abs(point - np.array([last, *anchors]))
+            if fixed[index] or not np.any((steps > 0) & (steps < self.limit)):
                 kept[index], last = True, point
         return kept
 
 
-def _with_equals(cells: Iterable[Cell], equalities: list[_Sum]) -> set[Cell]:
+def _with_equals(cells: Iterable[Cell], equal: list[tuple[Cell, Cell]]) -> set[Cell]:
     """These cells, and those that are the same people under another name."""
     found = set(cells)
-    while more := {
-        cell for total, (part,) in equalities if (total in found) != (part in found) for cell in (total, part)
-    }:
+    while more := {cell for pair in equal if (pair[0] in found) != (pair[1] in found) for cell in pair}:
         found |= more
     return found

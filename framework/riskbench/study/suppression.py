@@ -95,9 +95,12 @@ def _thinned(rules: Disclosure, table: pd.DataFrame, running: Callable[[pd.DataF
     if "threshold" in table:
         table = _kept(table, (not rules.hides_threshold(row, row.model) for row in records(table)))
     kept = np.ones(len(table), dtype=bool)
+    marked = np.array(["threshold" in table and rules.is_marked(row) for row in records(table)], dtype=bool)
     for _, curve in table.groupby(list(table.filter(["horizon", "subgroup", "model"])), dropna=False):
         if "model" not in curve or curve["model"].iloc[0]:
-            kept[curve.index] = rules.ledger.well_spaced(running(curve), rules.sizes(curve))
+            kept[curve.index] = rules.ledger.well_spaced(
+                running(curve), rules.sizes(curve), marked[curve.index]
+            )
     return _kept(table, kept)
 
 

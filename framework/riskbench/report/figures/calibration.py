@@ -59,10 +59,9 @@ def plot_calibration(results: Results, horizon: float | None = None, *, by: str 
         if not by:
             colour = looks[name]["color"]
             if (curve := smooth.get(name)) is not None:
-                axes.fill_between(
-                    *arrays(curve, "risk", "lower", "upper"), color=colour, alpha=0.15, linewidth=0
-                )
-                axes.plot(*arrays(curve, "risk", "observed"), color=colour, linewidth=1.1)
+                risk, observed, lower, upper = arrays(curve, "risk", "observed", "lower", "upper")
+                axes.fill_between(risk, lower, upper, color=colour, alpha=0.15, linewidth=0)
+                axes.plot(risk, observed, color=colour, linewidth=1.1)
             if name in bins:
                 edges, shares = _steps(bins[name], "share")
                 heights = 0.85 * _STRIP * top * shares / (np.nanmax([0, *shares]) or 1)

@@ -17,7 +17,7 @@ import matplotlib
 import numpy as np
 from attrs import frozen
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -34,8 +34,9 @@ GUIDE: Look = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (4, 3))}
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1d2733")
 _MARKERS = "os^DvP"
 _DASHES = ("-", (0, (5, 1.2)), (0, (1.2, 1)), (0, (5, 1.2, 1.2, 1.2)))
+_BREAKS = re.compile(r"( +|(?<=\w[_/-]))")
 _POINTS = 8
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     **{key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"},
     **dict.fromkeys(("text.color", "axes.labelcolor"), INK),
     **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), GREY),
@@ -101,7 +102,9 @@ def inches(text: str) -> float:
 def wrapped(text: str, width: float, most: int = 3) -> list[str]:
     text = "".join(char if char.isprintable() else " " for char in text)
     letters = max(int(len(text) * width / (inches(text) or 1)), 4)
-    return textwrap.wrap(text, letters, max_lines=most, placeholder="…") or [""]
+    wrapper = textwrap.TextWrapper(letters, max_lines=most, placeholder="…")
+    wrapper.wordsep_re = _BREAKS
+    return wrapper.wrap(text) or [""]
 
 
 class Sheet:
@@ -122,7 +125,9 @@ class Sheet:
         self.figure.add_artist(Line2D(*self.place(x, y), **style))
 
     def axes(self, x: float, y: float, width: float, height: float) -> Axes:
-        return self.figure.add_axes((*self.place(x, y + height), width / WIDTH, height / self.height))
+        axes = self.figure.add_axes((*self.place(x, y + height), width / WIDTH, height / self.height))
+        axes.set_title("", y=1)
+        return axes
 
     def key(self, x: float, y: float, lines: Sequence[str], look: Look) -> None:
         self.line([x, x + 0.15, x + 0.3], [y] * 3, markevery=[1], **look)
@@ -150,7 +155,8 @@ class Span:
 
 def set_ticks(axis: Axis, ticks: Mapping[float, str]) -> None:
     axis.set_ticks(list(ticks), list(ticks.values()))
-    axis.set_label_coords(0, 0)
+    # A place of its own spares the empty label from being laid out.
+    axis.set_label_coords(*((0.5, -0.15) if isinstance(axis, XAxis) else (-0.15, 0.5)))
 
 
 def segments(starts: ArrayLike, ends: ArrayLike) -> Any:
@@ -182,6 +188,12 @@ def panels(
     for key in keys:
         sheet.key(*key)
     x_ticks, y_ticks = x.ticks(6 if width > 1.8 else 4), y.ticks(6 if height > 1.8 else 4)
+    grid = np.hstack(
+        [
+            [segments(list(x_ticks), list(x_ticks)), segments(max(y.low, y.floor), [y.high] * len(x_ticks))],
+            [segments(x.low, [x.high] * len(y_ticks)), segments(list(y_ticks), list(y_ticks))],
+        ]
+    )
     for index, heading in enumerate(headings):
         row, column = divmod(index, across)
         corner = left + column * (width + gap), bottom - height - (down - 1 - row) * (head + height + 0.08)
@@ -190,18 +202,6 @@ def panels(
         set_ticks(axes.xaxis, x_ticks if index + across >= count else {})
         set_ticks(axes.yaxis, {} if column else y_ticks)
         axes.set(xlim=(x.low, x.high), ylim=(y.low, y.high))
-        axes.set_title("", y=1)
-        grid = (
-            np.concatenate(
-                [segments(list(x_ticks), list(x_ticks)), segments(x.low, [x.high] * len(y_ticks))]
-            ),
-            np.concatenate(
-                [
-                    segments(max(y.low, y.floor), [y.high] * len(x_ticks)),
-                    segments(list(y_ticks), list(y_ticks)),
-                ]
-            ),
-        )
         axes.plot(*grid, color=FAINT, linewidth=0.5, zorder=0)
         draw(axes, index)
     sheet.text(left + (across * (width + gap) - gap) / 2, bottom + 0.32, [x.title], ha="center")
