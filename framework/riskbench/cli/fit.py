@@ -6,7 +6,7 @@ import click
 
 from riskbench.cli.options import EXISTING, FILE, FOLDER, parallel_options
 
-MOST_ROWS = 60
+MOST_ROWS = 100
 
 
 @click.command()
@@ -24,17 +24,20 @@ def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None) -> N
     from riskbench.files import refuse_overwriting
     from riskbench.fit.result import require_yaml
     from riskbench.fit.run import fit_model
-    from riskbench.report.console import print_table
+    from riskbench.report.console import print_table, print_text
     from riskbench.report.terminal import print_summary
 
     refuse_overwriting([out], [file, *data])
     fitted = fit_model(file, data, name=require_yaml(out).stem)
     folder = fitted.write(out, tables)
     for name, table in fitted.tables.items():
-        rows = [[_cell(value) for value in row] for row in table.head(MOST_ROWS).itertuples(index=False)]
-        cut = f" (the first {MOST_ROWS} of {len(table):,} rows)" if len(table) > MOST_ROWS else ""
-        print_table(name + cut, [str(column) for column in table.columns], rows)
+        if len(table) > MOST_ROWS:
+            print_text(f"\n{name}: {len(table):,} rows, in {folder / name}.csv")
+        else:
+            rows = [[_cell(value) for value in row] for row in table.itertuples(index=False)]
+            print_table(name, [str(column) for column in table.columns], rows)
     if fitted.validation:
+        click.echo()
         print_summary(fitted.validation)
         click.echo(f"Validation: {folder / 'validation' / 'report.html'}")
     click.echo(f"Tables: {folder}\nSpec: {out}")

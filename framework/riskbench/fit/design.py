@@ -147,5 +147,5 @@ def _levels(shape: Shape, variables: Variables, people: Dataset) -> Categories:
     plain = Shape(shape.name, evolve(shape.term, times=None, with_age=None), variables)
     assert shape.reference is not None
     levels = (shape.reference, *(level for level in shape.levels if level != shape.reference))
-    codes = np.nan_to_num(plain.design(people)) @ np.arange(1.0, len(levels))
-    return Categories(codes.astype(np.int16), levels)
+    codes = plain.value(people, np.array([[[float(levels.index(level)) for level in shape.levels]]]))
+    return Categories(np.fmax(codes, 0).astype(np.int16), levels)

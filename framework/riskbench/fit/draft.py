@@ -35,6 +35,9 @@ class Draft:
             parent = spec_of(tree)
             title = f"{parent.title}, fitted anew by the method {file.method}"
             base = base.overlaid(_inherited(tree, file.parent, extends=extends))
+            if ordered := [name for name, declared in parent.inputs.items() if declared.monotone]:
+                # New numbers need not keep the parent's promises of order.
+                base = base.overlaid(tree_of({"inputs": {name: {"monotone": None} for name in ordered}}))
         elif extends:
             raise file.place.error(f"the method {file.method} starts from a model; name it under `parent`")
         elif "outcome" not in file.spec and "outcome" not in defaults:
@@ -49,7 +52,9 @@ class Draft:
         return self.base.overlaid(tree_of(keys)).overlaid(self.users)
 
     def outline(self) -> Spec:
-        return spec_of(resolved_tree(self.tree({"engine": "none", "kind": "score", "numbers": "none"})))
+        """A spec with the inputs and scope to come, and no terms."""
+        tree = resolved_tree(self.tree({"engine": "logistic", "kind": "score"}))
+        return spec_of(tree.without("numbers").overlaid(tree_of({"numbers": {"effects": []}})))
 
     def model(self, fit: Fit) -> Model[Any]:
         return load_model(spec_of(resolved_tree(self.tree(fit.spec))))

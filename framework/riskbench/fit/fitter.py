@@ -92,7 +92,7 @@ class Fitter(ABC, Generic[Settings]):
     def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
         self.settings = settings
         self.outline = outline
-        """The spec to be, for its `inputs` and `scope`. It has no engine or numbers yet."""
+        """The spec to be, for its `inputs` and `scope`. Its engine and numbers are placeholders."""
         self.parent = parent
 
     @classmethod

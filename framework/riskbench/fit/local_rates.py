@@ -1,6 +1,7 @@
 """The engine of a model whose hazard is scaled by age to local incidence, with local mortality if given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from attrs import evolve, frozen
@@ -30,7 +31,7 @@ def birthdays(ages: FloatArray, years: FloatArray) -> tuple[IntArray, FloatArray
     first = np.floor(ages + NOISE)
     steps = np.fmin(np.fmax.reduce(np.ceil(ages + years - NOISE) - first, initial=1), YEARS)
     lived = first + np.arange(steps, dtype=np.float64)[:, None]
-    return year_of(lived), np.nan_to_num(lived + 1 - ages)
+    return year_of(lived).astype(np.int16), np.nan_to_num(lived + 1 - ages, copy=False)
 
 
 def cumulative_hazard(net_risk: FloatArray) -> FloatArray:
@@ -61,29 +62,37 @@ class LocalRatesModel(Wrapper[LocalRates]):
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         years = np.array([np.broadcast_to(horizon, len(data)) for horizon in horizons], dtype=np.float64)
-        lived, ends = birthdays(data.numbers("age"), years.max(axis=0))
-        points = [*np.minimum(ends, years.max(axis=0)), *years]
+        longest = years.max(axis=0)
+        lived, ends = birthdays(data.numbers("age"), longest)
+        points = [*np.minimum(ends, longest, out=ends), *years]
         net = self.inner.compute(data, points, "net")
         inherits = kind == "absolute" and not self._mortality
         absolute = self.inner.compute(data, points, "absolute") if inherits else net
-        ratios = _by_step(self._ratios, data, lived, 1.0)
-        deaths = _by_step(self._mortality if kind == "absolute" else None, data, lived, 0.0)
+        ratios = _by_age(self._ratios, data, 1.0)
+        deaths = _by_age(self._mortality if kind == "absolute" else None, data, 0.0)
 
-        risks, uncovered = np.empty(years.shape), np.zeros(len(data), dtype=bool)
-        for index, horizon in enumerate(years):
-            within, own = ends < horizon, len(ends) + index
-            before, competed = (
-                np.where(within, each.values[: len(ends)], each.values[own]) for each in (net, absolute)
+        risks, alive, uncovered = np.zeros(years.shape), np.ones(years.shape), np.zeros(len(data), dtype=bool)
+        start = net_before = absolute_before = np.zeros(years.shape)
+        for step, (ages, birthday) in enumerate(zip(lived, ends, strict=True)):
+            end = np.minimum(birthday, years)
+            net_by, absolute_by = (
+                np.where(birthday < years, each.values[step], each.values[len(ends) :])
+                for each in (net, absolute)
             )
-            spans = increments(np.minimum(ends, horizon))
-            hazard = np.where(spans > NOISE, ratios, 1) * increments(cumulative_hazard(before))
-            total = hazard + np.where(spans > NOISE, deaths, 0) * spans
-            events = increments(-np.expm1(-np.cumsum(total, axis=0))) * _share(hazard, total)
-            if inherits:
-                # The share of a step's events that the model beneath finds to come before any competing one.
-                events *= _share(increments(competed), increments(before))
-            risks[index] = events.sum(axis=0) + 0 * competed[-1]
-            uncovered |= np.any(np.isnan(ratios + deaths) & (spans > NOISE), axis=0)
+            ratio, death = (np.where(end > start + NOISE, rates(ages), 0) for rates in (ratios, deaths))
+            hazard = ratio * (cumulative_hazard(net_by) - cumulative_hazard(net_before))
+            total = hazard + death * (end - start)
+            # The share of the step's events that come before any competing event.
+            first = (
+                _share(absolute_by - absolute_before, net_by - net_before)
+                if inherits
+                else _share(hazard, total)
+            )
+            risks += alive * -np.expm1(-total) * first
+            alive *= np.exp(-total)
+            uncovered |= np.isnan(ratio + death).any(axis=0)
+            start, net_before, absolute_before = end, net_by, absolute_by
+
         reasons = Categories.first_of(
             {"the local rates do not cover these ages or this group": uncovered}, len(data)
         )
@@ -92,15 +101,14 @@ class LocalRatesModel(Wrapper[LocalRates]):
         return evolve(net, values=risks.clip(0, 1), reasons=reasons)
 
 
-def _by_step(schedule: Schedule | None, data: Dataset, lived: IntArray, default: float) -> FloatArray:
+def _by_age(schedule: Schedule | None, data: Dataset, default: float) -> Callable[[IntArray], Any]:
+    """Each person's value at a year of age."""
     if schedule is None:
-        return np.full((1, 1), default)
+        return lambda _: default
     groups = group_of(data, schedule.keys)
-    return np.where(groups < 0, np.nan, schedule.values[groups, lived if schedule.by_age else 0, 0])
-
-
-def increments(totals: FloatArray) -> FloatArray:
-    return np.diff(totals, axis=0, prepend=0)
+    return lambda ages: np.where(
+        groups < 0, np.nan, schedule.values[groups, ages if schedule.by_age else 0, 0]
+    )
 
 
 def _share(part: FloatArray, whole: FloatArray) -> FloatArray:

@@ -10,6 +10,7 @@ from riskbench.dataset import Dataset
 from riskbench.engines.projection import NOISE
 from riskbench.engines.terms import Effect
 from riskbench.fit.wrapping import Update, Wrapper
+from riskbench.metrics.logistic import expit, logit
 from riskbench.model import Computed, Years
 from riskbench.spec.printed import Estimate
 from riskbench.spec.schema import Kind
@@ -31,7 +32,7 @@ class Recalibration(Update):
 def log_odds(values: FloatArray, kind: Kind) -> FloatArray:
     """A score is taken as it is."""
     with np.errstate(divide="ignore"):
-        return values if kind == "score" else np.log(values) - np.log1p(-values)
+        return values if kind == "score" else logit(values)
 
 
 class RecalibratedModel(Wrapper[Recalibration]):
@@ -44,6 +45,7 @@ class RecalibratedModel(Wrapper[Recalibration]):
     def kinds(self) -> tuple[Kind, ...]:
         return self.inner.kinds if self.inner.spec.kind in TIMED else (self.spec.kind,)
 
+    @np.errstate(over="ignore")
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         update = self.update
         if kind in TIMED and update.horizon is None:
@@ -60,7 +62,7 @@ class RecalibratedModel(Wrapper[Recalibration]):
 
         computed = self.inner.compute(data, (), self.inner.spec.kind)
         before = log_odds(computed.values, self.inner.spec.kind)
-        risks, reasons = _risks(before + self._shift(before, computed.strata)), computed.reasons
+        risks, reasons = expit(before + self._shift(before, computed.strata)), computed.reasons
         if kind in TIMED:
             refusal = {f"it gives risk at {update.horizon:g} years only": elsewhere.any(axis=0)}
             refused = Categories.first_of(refusal, len(data))
@@ -88,7 +90,7 @@ class RecalibratedModel(Wrapper[Recalibration]):
                     computed, reasons=(computed.reasons or fitted.reasons).otherwise(fitted.reasons)
                 )
         before = log_odds(computed.values[: len(horizons)], kind)
-        return evolve(computed, values=_risks(before + self._shift(anchor, None)))
+        return evolve(computed, values=expit(before + self._shift(anchor, None)))
 
     def _shift(self, before: FloatArray, strata: Categories | None) -> FloatArray:
         """What is added to the log odds. A risk of exactly 0 or 1 stays as it is."""
@@ -96,8 +98,3 @@ class RecalibratedModel(Wrapper[Recalibration]):
         intercept = strata.lookup(intercepts) if strata else intercepts[0]
         shift: FloatArray = intercept + (self.update.slope.value - 1) * np.where(np.isinf(before), 0, before)
         return shift
-
-
-def _risks(odds_logs: FloatArray) -> FloatArray:
-    with np.errstate(over="ignore"):
-        return np.reciprocal(1 + np.exp(-odds_logs), dtype=np.float64)

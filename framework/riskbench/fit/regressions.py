@@ -41,6 +41,10 @@ class RegressionSettings:
                 f"expected terms such as age: {{}}, and none named {INTERCEPT}"
             )
 
+        for name, term in self.given_terms.items():
+            if term.effect or isinstance(term.levels or term.bands, Mapping):
+                raise self.place.at("terms", name).error("every effect is fitted, so leave the numbers out")
+
     @property
     def given_terms(self) -> dict[str, Term]:
         return {name: term or Term(place=self.place.at("terms", name)) for name, term in self.terms.items()}

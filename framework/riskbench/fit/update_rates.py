@@ -15,7 +15,7 @@ from riskbench.errors import InputError
 from riskbench.fit.design import require_events, require_someone
 from riskbench.fit.estimates import Z_95, printed
 from riskbench.fit.fitter import Fit, FitData, instead_of
-from riskbench.fit.local_rates import LocalRatesModel, birthdays, cumulative_hazard, increments
+from riskbench.fit.local_rates import LocalRatesModel, birthdays, cumulative_hazard
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
 from riskbench.model import Model
@@ -137,17 +137,24 @@ class UpdateRates(Updater[RatesSettings]):
 
 def _experience(model: Model[Any], data: FitData, time: FloatArray) -> tuple[_Experience, Categories]:
     """A year of age counts only if the model covers all of it, whatever happens to the person in it."""
-    ages, ends = birthdays(data.inputs.numbers("age"), time)
-    prediction = model.predict(data.inputs, [*ends, time], "net")
-    hazards = cumulative_hazard(prediction.values)
-    covered, before_exit = np.isfinite(hazards[:-1]), ends < time - NOISE
-    left_out = Categories(np.where(covered[0], -1, prediction.reasons.codes), prediction.reasons.levels)
+    ages, years = birthdays(data.inputs.numbers("age"), time)
+    prediction = model.predict(data.inputs, [*years, time], "net")
+    *by_birthday, at_exit = prediction.values
+    left_out = Categories(
+        np.where(np.isnan(by_birthday[0]), prediction.reasons.codes, -1), prediction.reasons.levels
+    )
     require_someone(left_out)
-    expected = increments(np.where(before_exit, hazards[:-1], hazards[-1]))
-    years = increments(np.where(before_exit, ends, time))
-    leaves = np.arange(len(ends))[:, None] == before_exit.sum(axis=0)
-    status = np.where(leaves & covered, data.outcome.status.astype(np.int8), np.int8(Status.CENSORED))
-    return _Experience(ages, np.where(covered, years, 0), np.where(covered, expected, 0), status), left_out
+
+    # Each step's row of risks, and of birthdays, is turned into its part of the answer, to spare memory.
+    status, present = np.full(ages.shape, Status.CENSORED, dtype=np.int8), np.ones(len(time), dtype=bool)
+    start = accrued = np.zeros(len(time))
+    for step, risk in enumerate(by_birthday):
+        stays, counts = years[step] < time - NOISE, present & ~np.isnan(risk)
+        end, hazard = np.where(stays, years[step], time), cumulative_hazard(np.where(stays, risk, at_exit))
+        years[step], risk[:] = np.where(counts, end - start, 0), np.where(counts, hazard - accrued, 0)
+        status[step, counts & ~stays] = data.outcome.status[counts & ~stays]
+        start, accrued, present = end, hazard, counts & stays
+    return _Experience(ages, years, prediction.values[:-1], status), left_out
 
 
 def _by_band(
