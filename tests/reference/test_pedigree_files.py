@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 import riskbench
 from tests.reference.folder import REFERENCE, discovered, needs_reference
@@ -64,8 +65,14 @@ def test_the_minnesota_study_against_a_direct_count():
     table = riskbench.evaluate(STUDY, MINNESOTA).table.fillna({"subgroup": "", "reference": ""})
     overall = table.query("subgroup == '' and reference == ''").set_index(["metric", "model"])
     assert set(zip(overall["n"], overall["events"], strict=True)) == {(len(women), events)}
-    for model in ("boadicea", "boadicea-2014"):
-        # A separate, rougher calculation with two genes and no imputation found 0.92 and 0.67.
-        assert overall.loc[("eo_ratio", model), "lower"] < 0.92 < overall.loc[("eo_ratio", model), "upper"]
-        assert overall.loc[("auc", model), "estimate"] == pytest.approx(0.67, abs=0.02)
-    assert ("eo_ratio", "gail") in overall.index
+    assert set(overall.loc["eo_ratio"].index) == {"boadicea", "boadicea-2014", "gail"}
+
+
+def test_without_its_undated_relatives_minnesota_agrees_with_another_calculation():
+    """That one had two genes and no imputation, and found E/O 0.92 and AUC 0.67."""
+    people = pd.read_csv(MINNESOTA)
+    people["cancer"] = people["cancer"].where(people["yob"].notna())
+    models = {"two genes": {"model": "boadicea-2014", "options": {"population": "usa"}}}
+    changes = {"models": models, "metrics": ["eo_ratio", "auc"], "subgroups": [], "unknown": [], "inputs": {}}
+    table = riskbench.evaluate(yaml.safe_load(STUDY.read_text()) | changes, people).table
+    assert list(table["estimate"]) == pytest.approx([0.92, 0.67], abs=0.015)

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskbench import Categories, Column, Dataset, FloatArray, Simulator, Spec, load_spec
+from riskbench import Categories, Column, Dataset, FloatArray, IntArray, Simulator, Spec, load_spec
 from riskbench_boadicea.engine.disease import Disease
+from riskbench_boadicea.engine.factors import Spread
 from riskbench_boadicea.pedigree import NOBODY
 from riskbench_boadicea.simulation.lives import disease_of, in_batches, live, whole
 from riskbench_boadicea.simulation.trees import Trees, grow
@@ -37,7 +38,7 @@ def _families(disease: Disease, spec: Spec, size: int, rng: np.random.Generator)
     answers = _questionnaire(disease, trees, rng)
     biopsy = rng.choice(len(_BIOPSY_SHARES), people, p=_BIOPSY_SHARES)
     data = Dataset(people, {**spec.unknown_columns(people), **answers})[women]
-    own = _relative_hazards(disease, data)
+    own = _relative_hazards(disease, data, born[women], disease.genetics.classes[trees.genotype[women]])
     own *= (_BIOPSY_RATIOS / (_BIOPSY_SHARES @ _BIOPSY_RATIOS))[biopsy[women], None]
     lives = live(disease, trees, born, case, own, rng)
 
@@ -89,15 +90,19 @@ def _questionnaire(disease: Disease, trees: Trees, rng: np.random.Generator) -> 
     }
 
 
-def _relative_hazards(disease: Disease, women: Dataset) -> FloatArray:
-    """(women, ages): the ratios of her own factors, over their mean in the population."""
-    ages, now = disease.numbers.end_age, np.zeros(len(women), dtype=int)
-    ratios = np.ones((len(women), ages))
-    for factor in disease.factors:
-        values = factor.values(women)
-        known = ~np.isnan(values)
-        ratios[known] *= factor.relative_risks(values[known], now[known]) / (factor.shares @ factor.table)
-    return ratios
+def _relative_hazards(disease: Disease, women: Dataset, born: FloatArray, classes: IntArray) -> FloatArray:
+    """(women, ages): the model's hazard given her risk factors, over its hazard where they are unknown."""
+    constraint, ages = disease.predicted.constraint, disease.numbers.end_age
+    values = np.column_stack([factor.values(women) for factor in disease.factors])
+    keys = np.column_stack([constraint.incidence.cohort(born), ~np.isnan(values)])
+    keys, group = np.unique(keys, axis=0, return_inverse=True)
+    spread = Spread.of(disease.factors, keys[:, 1:] > 0, np.zeros(len(keys), dtype=int), ages)
+    baselines = constraint.solve(keys[:, 0], spread)[0] / constraint.solve(keys[:, 0], Spread.none(ages))[0]
+    ratios = baselines[group, classes]
+    for factor, own in zip(disease.factors, values.T, strict=True):
+        known = np.flatnonzero(~np.isnan(own))
+        ratios[known] *= factor.relative_risks(own[known], np.zeros_like(known))
+    return np.asarray(ratios)
 
 
 SIMULATOR = Simulator(

@@ -8,7 +8,8 @@ from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.pedigree import NOBODY
 
-INDEX_AGES = (30, 60)
+INDEX_AGES = np.arange(29.0, 60.0)
+_INDEX_COHORT = 1950.0
 _CANDIDATES = 30
 _SIBLINGS, _CHILDREN = 2.8, 2.4
 
@@ -35,11 +36,15 @@ def grow(
     """Where `case` holds, the genes are drawn given that the index woman has breast cancer young."""
     genetics, count = disease.genetics, len(case)
     priors = np.array([genetics.founders(frequencies) for frequencies in disease.numbers.frequencies])
-    states = _lines_of_descent(disease, priors, case, ashkenazi, rng)
+    young = _young_diagnoses(disease)
+    states = _lines_of_descent(genetics, priors, young[:, -1], case, ashkenazi, rng)
     families, slot = np.arange(count), np.arange(7)[:, None]
     # The index woman, her parents and her grandparents: slot s is the child of slots 2s + 1 and 2s + 2.
     age = np.empty((7, count))
-    age[0] = rng.triangular(INDEX_AGES[0], 52, INDEX_AGES[1], count)
+    # A case enters in the year of age after her diagnosis, and a control at an age matched to a case's.
+    chances = young[states[0]]
+    onset = np.count_nonzero(chances < rng.random((count, 1)) * chances[:, -1:], axis=1)
+    age[0] = INDEX_AGES[np.where(case, onset, rng.permutation(onset)) + 1] + rng.random(count)
     for child in range(3):
         age[2 * child + 2] = age[child] + rng.uniform(21, 35, count)
         age[2 * child + 1] = age[2 * child + 2] + rng.uniform(-1, 5, count)
@@ -86,13 +91,23 @@ def grow(
     return Trees(**people, genotype=genotype, level=level, twin=paired)
 
 
+def _young_diagnoses(disease: Disease) -> FloatArray:
+    """(states, ages): the chance of a diagnosis from the first of `INDEX_AGES` to each later one."""
+    hazards = disease.predicted.hazards(np.full(len(INDEX_AGES), _INDEX_COHORT))
+    free = np.exp(-hazards.up_to(INDEX_AGES))[:, disease.genetics.classes].reshape(len(INDEX_AGES), -1)
+    return np.asarray((free[0] - free[1:]).T)
+
+
 def _lines_of_descent(
-    disease: Disease, priors: FloatArray, case: BoolArray, ashkenazi: BoolArray, rng: np.random.Generator
+    genetics: Genetics,
+    priors: FloatArray,
+    chance: FloatArray,
+    case: BoolArray,
+    ashkenazi: BoolArray,
+    rng: np.random.Generator,
 ) -> IntArray:
     """(7, families): the states of the index woman and her forebears. A case's are found by rejection."""
-    genetics = disease.genetics
-    young = -np.expm1(-disease.predicted.hazards(np.array([1950.0])).up_to(np.array([float(INDEX_AGES[1])])))
-    chance, states = young[0, genetics.classes].ravel(), np.empty((7, len(case)), dtype=np.int64)
+    states = np.empty((7, len(case)), dtype=np.int64)
     waiting = np.arange(len(case))
     while len(waiting):
         family = np.repeat(waiting, _CANDIDATES)

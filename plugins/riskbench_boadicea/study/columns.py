@@ -87,6 +87,7 @@ def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> 
     return FollowUp(
         {"follow_up_years": years, "follow_up_end": ended},
         {
+            "the year of birth is not recorded": np.isnan(pedigrees.born[person]),
             f"{name} cancer status is unknown": cancer.status == Finding.UNKNOWN,
             f"{name} cancer at an unknown age": cancer.affected & np.isnan(cancer.age),
             f"{name} cancer before entry": prior,

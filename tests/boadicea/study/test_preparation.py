@@ -85,6 +85,14 @@ def test_an_affected_relative_without_a_year_of_birth_is_kept_and_counted():
     assert women.notes == {"people with years of birth imputed": 1}
 
 
+def test_follow_up_never_rests_on_an_imputed_year_of_birth():
+    data, settings = frame(PEOPLE.replace("1962", "")), {"entry": 2000, "impute": {"people": "all"}}
+    assert list(cohort(data, OUTCOME, columns=COLUMNS, follow_up="breast", **settings).ids()) == [
+        "ann",
+        "cat",
+    ]
+
+
 def test_a_dated_diagnosis_after_entry_stays_hidden_without_a_year_of_birth():
     data = frame(PEOPLE.replace("1962,50,0,45", ",,0,2007-03-01").replace("1,55,", "1,1987-03-01,"))
     women = cohort(data, columns={"cancers": {"breast": {"date": "breast"}}}, entry=2000)
