@@ -1,5 +1,6 @@
 """The sections of a report that say how the models did."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
@@ -68,6 +69,12 @@ def _models(results: Results) -> list[str]:
     return list(dict.fromkeys(name for run in results.runs for name in run.entrants))
 
 
+def _batches(names: list[str], most: int) -> list[list[str]]:
+    """As few as possible, of nearly equal size."""
+    count = math.ceil(len(names) / most)
+    return [names[index * len(names) // count : (index + 1) * len(names) // count] for index in range(count)]
+
+
 def _that_fit(
     results: Results, rows: pd.DataFrame, most: int = MOST_COLUMNS
 ) -> Iterator[tuple[pd.DataFrame, bool]]:
@@ -78,8 +85,9 @@ def _that_fit(
     for differences in (False, True):
         part = rows[(rows["reference"] != "") == differences]
         models = [model for model in _models(results) if model in set(part["model"])]
-        for start in range(0, len(models), most):
-            yield part[part["model"].isin(["", *models[start : start + most]])], differences
+        # A difference has a p-value beside it.
+        for batch in _batches(models, most - 2 * differences):
+            yield part[part["model"].isin(["", *batch])], differences
 
 
 def _intervals(results: Results) -> str:
@@ -130,15 +138,13 @@ def _line_tables(
     results: Results, ending: str, rows: pd.DataFrame, lines: Sequence[Line], metrics: list[Metric]
 ) -> Iterator[Table]:
     """E/O beside the risks of which it is the ratio; then each other metric, or several for one model."""
-    models, others = _models(results), [metric for metric in metrics if metric.name != "eo_ratio"]
+    models, others = _models(results), [metric.name for metric in metrics if metric.name != "eo_ratio"]
     if len(others) < len(metrics):
         risks = rows[rows["metric"].isin(["observed", "expected", "eo_ratio"]) & (rows["reference"] == "")]
         for part, _ in _that_fit(results, risks, 3):
             yield Table(f"E/O {ending}", by_line(part, lines, results.metrics, models))
-    together = MOST_COLUMNS - 1 if len(models) == 1 else 1
-    for start in range(0, len(others), together):
-        names = [metric.name for metric in others[start : start + together]]
-        title = f"{others[start].label if len(names) == 1 else 'Other measures'} {ending}"
+    for names in _batches(others, MOST_COLUMNS - 1 if len(models) == 1 else 1):
+        title = f"{results.metrics[names[0]].label if len(names) == 1 else 'Other measures'} {ending}"
         for part, differences in _that_fit(results, rows[rows["metric"].isin(names)]):
             yield Table(title + ": differences" * differences, by_line(part, lines, results.metrics, models))
 

@@ -83,9 +83,13 @@ def _records(people: Described, group: Subgroup) -> Iterator[dict[str, object]]:
     levels = _levels(people, group, column)
     identifies = group.column in (people.run.study.id or "id", people.run.study.cluster)
     declared = _declared(people.run).get(group.name)
-    if identifies or (_is_like_an_id(levels) and not (declared and declared.levels)):
+    if identifies or (_is_like_an_id(levels) and not (declared or group.bands or group.quantiles)):
         levels = Categories(np.minimum(levels.codes, 0), (KNOWN,))
-    elif isinstance(column, np.ndarray) and (declared.type == "number" if declared else _is_measured(column)):
+    if (
+        isinstance(column, np.ndarray)
+        and not identifies
+        and (declared.type == "number" if declared else levels.levels == (KNOWN,) or _is_measured(column))
+    ):
         for outcome in people.totals:
             values = (
                 column
@@ -147,4 +151,4 @@ def _is_measured(values: FloatArray) -> bool:
 
 def _is_like_an_id(levels: Categories) -> bool:
     counts = list(levels.counts().values())
-    return len(counts) > MOST_LEVELS or 2 * counts.count(1) > len(counts)
+    return len(counts) > MOST_LEVELS or 2 * counts.count(1) > sum(counts)

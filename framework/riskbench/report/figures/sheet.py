@@ -104,14 +104,22 @@ def wrapped(text: str, width: float, most: int = 3) -> list[str]:
     letters = max(int(len(text) * width / (inches(text) or 1)), 4)
     wrapper = textwrap.TextWrapper(letters, max_lines=most, placeholder="…")
     wrapper.wordsep_re = _BREAKS
-    return wrapper.wrap(text) or [""]
+    while max(map(inches, lines := wrapper.wrap(text) or [""])) > width and wrapper.width > 4:
+        wrapper.width -= 1
+    return lines
+
+
+class _Figure(Figure):
+    def _repr_svg_(self) -> str:
+        """A notebook would show a plain Figure only once pyplot has been imported."""
+        return svg_text(self, "notebook")
 
 
 class Sheet:
     """A figure on which things are placed in inches from the top left."""
 
     def __init__(self, height: float) -> None:
-        self.figure, self.height = Figure((WIDTH, height)), height
+        self.figure, self.height = _Figure((WIDTH, height)), height
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
         return np.divide(x, WIDTH), 1 - np.divide(y, self.height)

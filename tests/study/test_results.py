@@ -1,0 +1,63 @@
+import hashlib
+import pickle
+
+import pandas as pd
+import pytest
+import yaml
+
+import riskbench
+from riskbench.study.analysis import Analysis
+from tests.report.cohorts import TEN, ten
+
+
+def test_nothing_is_computed_until_it_is_asked_for(monkeypatch):
+    calls, curves = [], Analysis.curves
+    monkeypatch.setattr(Analysis, "curves", lambda self: calls.append(self) or curves(self))
+    results = riskbench.evaluate(ten(), TEN)
+    assert len(results.table)
+    assert "roc" in results.tables
+    assert "roc" in repr(results.tables)
+    assert not calls
+    assert results.tables["roc"] is results.tables["roc"]
+    assert len(results.tables["calibration"])
+    assert len(calls) == 1
+
+
+def test_variations_stand_beside_the_main_analysis():
+    results = riskbench.evaluate(
+        ten(models={"m": {"column": {2: "risk", 5: "risk"}}}, variations={"short": {"horizons": [2]}}), TEN
+    )
+    observed = results.tables["variations"].query("metric == 'observed' and subgroup == ''")
+    assert list(zip(observed["variation"], observed["events"], strict=True)) == [("", 2), ("short", 1)]
+    assert results.variation("short").horizons == [2]
+    with pytest.raises(riskbench.InputError, match="did you mean 'short'"):
+        results.variation("shrot")
+
+
+def test_provenance_has_hashes_and_no_paths(tmp_path):
+    TEN.to_csv(tmp_path / "ten.csv", index=False)
+    unknown = ["race", "density", "biopsies", "biopsy_result", "relatives_breast"]
+    study = ten(
+        data="ten.csv", models={"bcsc": "bcsc-bbd"}, unknown=unknown[1:], inputs={"race": {"value": "white"}}
+    )
+    (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
+    table = riskbench.evaluate(tmp_path / "study.yaml").tables["provenance"]
+    values = dict(zip(table["name"], table["value"], strict=True))
+    for path in (tmp_path / "ten.csv", tmp_path / "study.yaml", *riskbench.load_spec("bcsc-bbd").files()):
+        assert values[path.name] == hashlib.sha256(path.read_bytes()).hexdigest()
+    assert "/" not in table.to_csv()
+
+
+def test_a_notebook_shows_a_table_in_which_text_stays_text():
+    results = riskbench.evaluate(ten(models={"<b>": {"column": "risk"}}), TEN)
+    html = results._repr_html_()
+    assert "<table" in html
+    assert "&lt;b&gt;" in html
+    assert "E/O" in html
+    assert repr(results) == "<Results of <b>; 5 years: see .table and .tables>"
+
+
+def test_results_survive_pickling():
+    results = riskbench.evaluate(ten(), TEN)
+    flow = results.tables["flow"]
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(results)).tables["flow"], flow)
