@@ -107,17 +107,22 @@ class _Model:
         continuous = kind in ("gaussian", "student_t")
         centre, unit = (seen[name].mean(), seen[name].std(ddof=0)) if continuous else (0, 1)
 
-        self.lines.append(f"a.{name} ~ dnorm({centre}, {(5 * unit) ** -2})")
-        parts = [f"a.{name}"]
+        parts, intercept = [f"a.{name}"], str(centre)
         for given in covariate.get("given", ()):
             slope = f"b.{name}.{given}"
             if women[given].dtype == "category":
-                for level, count in enumerate(seen[given].value_counts(sort=False), 1):
-                    self.lines.append(f"{slope}[{level}] " + (f"~ dnorm(0, {unit**-2})" if count else "<- 0"))
+                shares = dict(enumerate(seen[given].value_counts(sort=False, normalize=True), 1))
+                mean = " + ".join(f"{share} * {slope}[{level}]" for level, share in shares.items() if share)
+                for level, share in shares.items():
+                    self.lines.append(
+                        f"{slope}[{level}] " + (f"~ dnorm(0, {unit**-2})" if share else f"<- {mean}")
+                    )
                 parts.append(f"{slope}[{self.indexed(given)}]")
+                intercept += f" - ({mean})"
             else:
                 self.lines.append(f"{slope} ~ dnorm(0, {(2.5 * unit / seen[given].std(ddof=0)) ** -2})")
                 parts.append(f"{slope} * ({self.indexed(given)} - {seen[given].mean()})")
+        self.lines.append(f"a.{name} ~ dnorm({intercept}, {(5 * unit) ** -2})")
         if continuous:
             self.lines += [f"s.{name} ~ dnorm({np.log(unit)}, 1)", f"t.{name} <- exp(-2 * s.{name})"]
         eta = " + ".join(parts)

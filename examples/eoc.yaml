@@ -1,6 +1,6 @@
 # The validation in Clyde et al. 2016, on a simulated consortium's export:
 #   riskbench evaluate examples/eoc.yaml --out eoc
-#   riskbench more-snps examples/eoc.yaml --out eoc
+#   riskbench more-snps examples/eoc.yaml --out eoc-target
 title: The ovarian cancer model in 11 simulated case-control studies
 note: >-
   These women are simulated, and the cases were drawn from eoc, so that model fits by construction. As in the
@@ -50,6 +50,43 @@ subgroups:
   - site
   - {column: birth_year, bands: [1930, 1940, 1950, 1960]}
   - {column: pregnancies, bands: [1, 2, 3, 4]}
+characteristics:
+  - age
+  - age_menarche
+  - ever_oc
+  - oc_months
+  - births
+  - pregnancies
+  - age_last_birth
+  - ever_breastfed
+  - breastfeeding_months
+  - tubal_ligation
+  - endometriosis
+  - relatives_breast
+  - relatives_ovarian
+  - bmi
+  - aspirin
+  - postmenopausal
+  - hysterectomy
+  - ever_mht
+  - mht
+  - {column: rs1243180, bands: [1, 2]}
+  - {column: rs2072590, bands: [1, 2]}
+  - {column: rs11782652, bands: [1, 2]}
+  - {column: rs10088218, bands: [1, 2]}
+  - {column: rs757210, bands: [1, 2]}
+  - {column: rs9303542, bands: [1, 2]}
+  - {column: rs7651446, bands: [1, 2]}
+  - {column: rs3814113, bands: [1, 2]}
+  - {column: rs8170, bands: [1, 2]}
+  - {column: rs10069690, bands: [1, 2]}
+  - {column: rs56318008, bands: [1, 2]}
+  - {column: rs58722170, bands: [1, 2]}
+  - {column: rs17329882, bands: [1, 2]}
+  - {column: rs116133110, bands: [1, 2]}
+  - {column: rs635634, bands: [1, 2]}
+  - {column: chr17_29181220, bands: [1, 2]}
+  - {column: rs183211, bands: [1, 2]}
 
 variations:
   ranked within site and age group:

@@ -1,8 +1,11 @@
 """The simulated case-control study as a consortium would export it: dates, codes, and ineligible women."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from riskbench import BoolArray
 from riskbench_eoc.simulation import simulate
 
 UNKNOWN = -9
@@ -12,13 +15,13 @@ _YEAR = 365.25
 def export(size: int, seed: int) -> pd.DataFrame:
     women, random = simulate(size, seed), np.random.default_rng([seed, 1])
 
-    def days(years: object) -> pd.TimedeltaIndex:
-        return pd.to_timedelta(np.round(np.asarray(years, dtype=float) * _YEAR), unit="D")
+    def days(years: Any) -> Any:
+        return pd.to_timedelta(np.round(years * _YEAR), unit="D")
 
-    def rarely(share: float) -> np.ndarray:
+    def rarely(share: float) -> BoolArray:
         return random.random(size) < share
 
-    def coded(name: str, codes: dict[object, object]) -> pd.Series:
+    def coded(name: str, codes: dict[Any, int]) -> pd.Series:
         return women[name].astype(object).map(codes).fillna(UNKNOWN).astype(int)
 
     case = women["case"] == 1

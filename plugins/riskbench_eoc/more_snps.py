@@ -51,8 +51,8 @@ def more_snps(
     """
     if not (0.5 < target < 1 and 0 < frequency < 1 and 0 < abs(log_odds_ratio) <= 10 and repeats > 0):
         raise InputError(
-            "expected a target between 0.5 and 1, a frequency between 0 and 1, a log odds ratio within 10 of 0 "
-            "that is not 0, and at least one repeat"
+            "expected a target between 0.5 and 1, a frequency between 0 and 1, "
+            "a log odds ratio from -10 to 10 that is not 0, and at least one repeat"
         )
     log_odds, case = np.asarray(log_odds, dtype=float), np.asarray(case, dtype=bool)
     if not np.isfinite(log_odds).all() or math.isnan(auc := binary_auc(log_odds, case, weight, strata)):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, Categories, Column, Dataset, FloatArray, Model, load_model
+from riskbench import BoolArray, Categories, Column, Dataset, FloatArray, IntArray, Model, load_model
 
 
 class Site(NamedTuple):
@@ -57,11 +57,11 @@ _BATCH = 100_000
 
 
 def simulate(size: int, seed: int) -> pd.DataFrame:
-    """The study, in riskbench's vocabulary. The logistic model holds exactly within each site and age group."""
+    """The study, in riskbench's vocabulary. The logistic model holds exactly in each site and age group."""
     random, model = np.random.default_rng(seed), load_model("eoc")
     shares = np.array(list(AGE_GROUPS.values()))
     counts = random.multinomial(size, shares.ravel() / shares.sum()).reshape(shares.shape)
-    groups = [_sample(model, ages, *each, random) for ages, each in zip(AGE_GROUPS, counts, strict=True)]
+    groups = [_sample(model, ages, each, random) for ages, each in zip(AGE_GROUPS, counts, strict=True)]
     women = pd.concat(groups).iloc[random.permutation(size)].reset_index(drop=True)
 
     case, sites = women["case"].to_numpy(dtype=bool), np.array(list(SITES.values()))
@@ -86,20 +86,21 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
             "weight_kg": (women["bmi"] * (height / 100) ** 2).round(1),
         }
     ).join(women)
-    _leave_gaps(study, case, [name for name in women if name.startswith(("rs", "chr"))], random)
+    _leave_gaps(study, case, [name for name in women.columns if name.startswith(("rs", "chr"))], random)
     return study.astype(
         {name: "Int64" for name in study.select_dtypes(float) if name not in ("bmi", "weight_kg")}
     )
 
 
 def _sample(
-    model: Model[Any], ages: tuple[int, int], controls: int, cases: int, random: np.random.Generator
+    model: Model[Any], ages: tuple[int, int], counts: IntArray, random: np.random.Generator
 ) -> pd.DataFrame:
-    """Let the disease strike a population, and keep so many of the healthy and of the sick."""
-    kept, wanted, intercept = [], np.array([controls, cases]), None
+    """Let the disease strike a population, and keep these numbers of controls and of cases."""
+    kept: list[pd.DataFrame] = []
+    wanted, intercept, batch = counts.copy(), None, min(_BATCH, 1000 + counts[0] + 20 * counts[1])
     while not kept or wanted.any():
-        women = _population(model, ages, min(_BATCH, 1000 + controls + 20 * cases), random)
-        data = Dataset(len(women["age"]), model.spec.unknown_columns(len(women["age"])) | women)
+        women = _population(model, ages, batch, random)
+        data = Dataset(batch, model.spec.unknown_columns(batch) | women)
         score = model.predict(data).values[0]
         intercept = intercept or float(np.log(_PREVALENCE_ODDS / np.exp(score).mean()))
         sick = random.logistic(size=len(score)) < intercept + score

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from attrs import frozen
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from riskbench import FloatArray, run_all
+from riskbench_eoc.clyde.blas import one_blas_thread
 from riskbench_eoc.clyde.families import log_one_plus_exp
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, Women
@@ -30,17 +30,21 @@ class Draws:
 
 
 def sample(joint: Joint, *, chains: int, warmup: int, draws: int, seed: np.random.SeedSequence) -> Draws:
-    # Matrices this small gain nothing from BLAS threads, and their number could change the last digits.
-    with threadpool_limits(1):
-        runs = run_all(partial(_chain, joint, warmup, draws), seed.spawn(chains), label="Sampling")
+    runs = run_all(partial(_chain, joint, warmup, draws), seed.spawn(chains), label="Sampling")
     parameters, spreads, *covariates = (np.array(arrays) for arrays in zip(*runs, strict=True))
     return Draws(parameters, spreads, covariates)
 
 
+@one_blas_thread()
 @np.errstate(all="ignore")
 def _chain(joint: Joint, warmup: int, draws: int, seed: np.random.SeedSequence) -> list[FloatArray]:
     random = np.random.default_rng(seed)
-    hierarchy, edges, case, width = joint.hierarchy, joint.women.edges, 1.0 * joint.case, len(joint.design)
+    hierarchy, edges, case, width = (
+        joint.hierarchy,
+        joint.women.edges,
+        joint.case.astype(float),
+        len(joint.design),
+    )
     imputer = Imputer(joint.steps, joint.women.sheet, random)
     imputer.start(tune=True)
     design, proposed_design = imputer.values[:width], imputer.proposal[:width]
@@ -75,6 +79,7 @@ class Predictive:
     """For each of `PREDICTIVE_DRAWS` draws, with each gap at its mean."""
 
 
+@one_blas_thread()
 @np.errstate(all="ignore")
 def predictive(joint: Joint, draws: Draws, women: Women, seed: np.random.SeedSequence) -> Predictive:
     """Gaps are drawn given what else is known of each woman, which does not include her outcome."""

@@ -1,6 +1,7 @@
 """One covariate given those before it: draws of its gaps, its likelihood, and updates of its parameters."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from attrs import frozen
@@ -25,7 +26,8 @@ class Regression:
     name: str
     family: Family
     numbers: tuple[str, ...]
-    levels: tuple[str, ...]
+    categories: tuple[tuple[str, ...], ...]
+    """For each, a row for every level."""
     when: str
     lower: str
     upper: str
@@ -34,8 +36,12 @@ class Regression:
     place: Place
 
     @property
+    def predictors(self) -> tuple[str, ...]:
+        return sum(self.categories, self.numbers)
+
+    @property
     def reads(self) -> tuple[str, ...]:
-        return (*self.numbers, *self.levels, self.when, self.lower, self.upper)
+        return (*self.predictors, self.when, self.lower, self.upper)
 
 
 @frozen(kw_only=True)
@@ -59,14 +65,14 @@ class RegressionSampler:
         self.row, self.when, self.lower, self.upper = (
             sheet.row[name] for name in (model.name, model.when, model.lower, model.upper)
         )
-        predictors = model.numbers + model.levels
-        self.predictors = np.array([sheet.row[name] for name in predictors], dtype=np.intp)
+        self.predictors = np.array([sheet.row[name] for name in model.predictors], dtype=np.intp)
         self.moving = np.isnan(sheet.known[self.predictors]).any(axis=1)
         self.gaps = sheet.gaps(model.name)
         # The women whose known value of this covariate says something about their gaps in others.
         self.witnesses = np.setdiff1d(sheet.gaps(*model.reads), self.gaps)
         self.constrained = sheet.gaps(model.when, model.lower, model.upper)
         self.boldness = 1.0
+        self.position = np.empty(0)
 
     def set(self, parameters: FloatArray) -> None:
         self.parameters = parameters
@@ -97,11 +103,12 @@ class RegressionSampler:
         if not self.model.optional:
             return possible
         # A density at 0 cannot compete with the certainty of 0 where the covariate does not apply.
-        return np.where(when == 0, value == 0, possible & ~((value == 0) & family.continuous))
+        possible &= ~((value == 0) & family.continuous)
+        return np.where(when == 0, value == 0, possible).astype(bool)
 
     def tune(self, values: FloatArray) -> None:
-        """Move to the mode given the women who have a value, and shape later proposals to the curvature there."""
-        if not hasattr(self, "parameters"):
+        """Move to the mode given the women who have a value, and shape later proposals to its curvature."""
+        if not self.position.size:
             self._choose_prior()
         posterior = self._posterior(values)
         for _ in range(100):
@@ -153,11 +160,16 @@ class RegressionSampler:
         known, numbers = np.isfinite(predictors), len(self.model.numbers)
         means = mean_among(predictors, known, 0)
         spreads = np.sqrt(mean_among((predictors - means[:, None]) ** 2, known, 0))
-        # A level at which nobody's value is known, such as a site that never asked, keeps the average.
         scales = np.where(spreads > 1e-9, unit * LEVEL_PRIOR, 0.0)
         scales[:numbers] *= SLOPE_PRIOR / LEVEL_PRIOR / np.maximum(spreads[:numbers], 1e-9)
         self.basis = np.diag([unit * INTERCEPT_PRIOR, *scales, 1.0])
-        self.basis[0, 1 : numbers + 1] = -(scales * means)[:numbers]
+        self.basis[0, 1:-1] = -scales * means
+        # A level with no known value, such as a site that never asked, gets the mean of the others. With an
+        # effect of its own it would rest on sampled values alone, and crawl.
+        ends = np.cumsum([1 + numbers, *map(len, self.model.categories)])
+        for start, end in pairwise(ends):
+            shares = means[start - 1 : end - 1]
+            self.basis[start:end][shares == 0] = shares @ self.basis[start:end]
         self.origin = np.array([centre, *np.zeros(len(scales)), np.log(unit)])
         self.position = np.zeros(len(self.origin))
 

@@ -20,7 +20,7 @@ _KEYS = {
 
 @frozen(kw_only=True)
 class Covariate:
-    """Where the column of this name is unknown, it is drawn from a `distribution` or `equals` an expression."""
+    """Where its column is unknown, it is drawn from a `distribution`, or `equals` an expression."""
 
     distribution: Literal["bernoulli", "binomial", "poisson", "gaussian", "student_t", "genotype"] | None = (
         None

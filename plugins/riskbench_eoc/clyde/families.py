@@ -59,7 +59,7 @@ class Bernoulli:
         return Density(value * law.eta - normaliser, value - np.exp(law.eta - normaliser))
 
     def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return 1.0 * (random.random(len(law.eta)) < expit(law.eta))
+        return np.less(random.random(len(law.eta)), expit(law.eta)).astype(np.float64)
 
 
 class Binomial:
@@ -73,7 +73,7 @@ class Binomial:
         )
 
     def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return 1.0 * random.binomial(np.maximum(law.upper, 0).astype(np.int64), expit(law.eta))
+        return random.binomial(np.maximum(law.upper, 0).astype(np.int64), expit(law.eta)).astype(np.float64)
 
 
 class Poisson:
@@ -84,7 +84,7 @@ class Poisson:
         return Density(value * law.eta - mean, value - mean)
 
     def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return 1.0 * random.poisson(np.minimum(np.exp(law.eta), NO_LIMIT))
+        return random.poisson(np.minimum(np.exp(law.eta), NO_LIMIT)).astype(np.float64)
 
 
 @frozen
@@ -116,7 +116,8 @@ class Truncated:
         scale = np.exp(law.log_scale)
         side, start, end = self._ends((law.lower - law.eta) / scale, (law.upper - law.eta) / scale)
         z = side * self.quantile(start + (end - start) * random.random(len(side)))
-        return np.clip(law.eta + scale * z, law.lower, law.upper)
+        values: FloatArray = np.clip(law.eta + scale * z, law.lower, law.upper)
+        return values
 
     def _ends(self, low: FloatArray, high: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         """The cumulative probabilities at both limits, mirrored into the left tail, where they are exact."""

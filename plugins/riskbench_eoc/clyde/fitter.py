@@ -17,11 +17,10 @@ class ClydeFitter(Fitter[Settings]):
         super().__init__(settings, outline, parent)
         own, inherited = settings.place, parent.place.at("numbers") if parent else Place()
         self.places = {
-            **{
-                str(place.keys[-1]): place for at in (inherited, own) for place in at.at("derived").children()
-            },
-            **{STRATUM: at.at("strata") for at in (inherited, own) if at.at("strata").node.value},
+            str(each.keys[-1]): each for at in (inherited, own) for each in at.at("derived").children()
         }
+        if (strata := (own if settings.strata else inherited).at("strata")).node.value:
+            self.places[STRATUM] = strata
         """Where each derived variable is written, with the strata last."""
         self.inherited_population = inherited.at("population").children()
         derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]

@@ -117,7 +117,7 @@ class Hierarchy:
     def _new_spreads(
         self, precision: FloatArray, shift: FloatArray, spreads: FloatArray, random: np.random.Generator
     ) -> FloatArray:
-        """Each spread in turn, with every coefficient integrated out, so that one near 0 is not held there."""
+        """Each spread in turn, with every coefficient integrated out, so that none sticks near 0."""
         spreads = spreads.copy()
         precision, shift = _marginal(precision, shift, self.fixed)
         for index, block in enumerate(self.blocks):

@@ -22,11 +22,11 @@ from riskbench import (
     binary_auc,
     logistic_fit,
 )
-from riskbench_eoc.clyde.chains import PREDICTIVE_DRAWS, Draws, Predictive, predictive, sample
+from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
 from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
-from riskbench_eoc.clyde.summary import Table, covariate_table, require_convergence, summarise
+from riskbench_eoc.clyde.summary import Table, effective_draws, summarise
 from riskbench_eoc.clyde.written import spec_keys
 
 
@@ -55,7 +55,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
     settings, outcome = fitter.settings, data.outcome
     if outcome.time is not None or outcome.weight is not None or outcome.cluster is not None:
         raise InputError(
-            "Clyde's method is for independent cases and controls; remove follow-up times, `weight` and `cluster`"
+            "Clyde's method takes independent cases and controls; remove `time`, `weight` and `cluster`"
         )
     training, posteriors, tables = read_columns(fitter, data), {}, {}
     for index, (name, shapes) in enumerate(nested_terms(fitter).items()):
@@ -65,22 +65,20 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
         require_estimable(joint)
         seed = np.random.SeedSequence([data.seed, 0, index])
         draws = sample(joint, chains=settings.chains, warmup=settings.warmup, draws=settings.draws, seed=seed)
-        tables[name] = summarise(joint, draws)
-        require_convergence(tables[name].values(), name)
+        tables[name] = summarise(joint, draws, name)
         posteriors[name] = joint, draws
 
-    (joint, draws), summary = posteriors[fitter.outline.name], tables[fitter.outline.name]
-    rows = [row for table in summary.values() for row in table]
+    joint, summary = posteriors[fitter.outline.name][0], tables[fitter.outline.name]
+    rows = [row for table in summary.values() for row in table if "ess_bulk" in row]
     details = {
         "chains": f"{settings.chains} of {settings.draws} draws, after {settings.warmup}",
         "largest R-hat": f"{max(row['r_hat'] for row in rows):.3f}",
-        "least effective draws": f"{min(min(row['ess_bulk'], row['ess_tail']) for row in rows):.0f}",
+        "least effective draws": f"{min(map(effective_draws, rows)):.0f}",
         **{note: str(count) for note, count in joint.notes.items()},
     }
-    covariates = covariate_table(joint, draws)
     return ClydeFit(
         spec=spec_keys(fitter, summary["coefficients"], data.inputs[~data.event]),
-        tables=summary | ({"covariates": covariates} if covariates else {}),
+        tables=summary,
         details=details,
         fitter=fitter,
         training=training,
@@ -105,7 +103,7 @@ def nested_terms(fitter: ClydeFitter) -> dict[str, Mapping[str, Shape]]:
 
 
 def require_estimable(joint: Joint) -> None:
-    """Refuse a term that only its prior would hold: one that is constant, collinear or separates the cases."""
+    """Refuse a term that only its prior would hold: one that is constant, collinear or separating."""
     names, rows = tuple(joint.coefficients), slice(len(joint.sites), len(joint.design))
     # Alone and where it is known, since a sampled value could hide the fault.
     for name, values in zip(names, joint.women.sheet.known[rows], strict=True):
@@ -125,10 +123,10 @@ def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> Tab
     """
     random = np.random.default_rng([seed, 2])
     areas: dict[str, list[float]] = {name: [] for name in models}
-    for draw in range(PREDICTIVE_DRAWS):
+    for draw in zip(*(model.log_odds for model in models.values()), strict=True):
         weight = random.standard_exponential(len(case))
-        for name, model in models.items():
-            areas[name].append(binary_auc(model.log_odds[draw], case, weight))
+        for name, log_odds in zip(models, draw, strict=True):
+            areas[name].append(binary_auc(log_odds, case, weight))
     return [
         {"model": name, "auc": binary_auc(model.probability, case)}
         | {

@@ -67,7 +67,7 @@ class Sequencer:
         self.steps.append(step)
 
     def _regression(self, name: str, covariate: Covariate) -> Regression:
-        numbers, levels = [], []
+        numbers, categories = [], []
         for expression in covariate.given:
             column = self.columns[row := self.row_for(Formula.of(expression))]
             if not isinstance(column, Categories):
@@ -77,7 +77,7 @@ class Sequencer:
                     f"{row} has {len(column.levels)} levels; at most {MAX_LEVELS} fit"
                 )
             else:
-                levels += [self.row_for(Formula.of(expression, level)) for level in column.levels]
+                categories.append(tuple(self.row_for(Formula.of(expression, each)) for each in column.levels))
         family = FAMILIES[str(covariate.distribution)]
         lowest = -NO_LIMIT if family.continuous else 0
         highest = 1 if covariate.distribution == "bernoulli" else NO_LIMIT
@@ -85,7 +85,7 @@ class Sequencer:
             name=name,
             family=family,
             numbers=tuple(numbers),
-            levels=tuple(levels),
+            categories=tuple(categories),
             when=self._number_row(covariate.when, 1),
             lower=self._number_row(covariate.lower, lowest),
             upper=self._number_row(covariate.upper or covariate.trials, highest),
@@ -140,5 +140,5 @@ class Sequencer:
         for name in sorted(self._unfilled.intersection(names)):
             count = np.count_nonzero(is_unknown(self.columns[name]))
             raise place.error(
-                f"{name} is unknown for {count:,} women; declare it under `covariates`, above whatever reads it"
+                f"{name} is unknown for {count:,} women; declare it under `covariates`, before what reads it"
             )

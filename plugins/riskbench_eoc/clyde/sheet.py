@@ -68,7 +68,7 @@ class Sheet:
         return np.flatnonzero(np.isnan(self.known[[self.row[name] for name in names]]).any(axis=0))
 
     def column(self, name: str, values: FloatArray, women: IntArray) -> Column:
-        numbers = values[self.row[name]][women]
+        numbers: FloatArray = values[self.row[name]][women]
         if name in self.levels:
             return Categories(np.fmax(numbers, -1).astype(np.int32), self.levels[name])
         return numbers

@@ -1,6 +1,6 @@
 """The posterior as tables, and the refusal of chains that have not converged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,51 +13,59 @@ from riskbench_eoc.clyde.sheet import Formula
 
 MOST_R_HAT = 1.05
 LEAST_EFFECTIVE_DRAWS = 100
+# The covariates' models have hundreds of parameters and a fifth of the draws, so their worst R-hat is noisy.
+MOST_COVARIATE_R_HAT = 1.3
 
 Table = list[dict[str, Any]]
 
 
-def summarise(joint: Joint, draws: Draws) -> dict[str, Table]:
-    """`coefficients` is the paper's Table 4. An intercept is the log odds of a woman with her group's means."""
+def summarise(joint: Joint, draws: Draws, model: str) -> dict[str, Table]:
+    """`coefficients` is the paper's Table 4. An intercept is the log odds at the group's means."""
     hierarchy, parameters = joint.hierarchy, draws.parameters
     terms = [{"term": term, "stratum": group} for term in joint.coefficients for group in joint.groups]
     sites = [{"site": site, "stratum": group} for site in joint.sites for group in joint.groups]
     intercepts = _rows(sites, parameters[..., :1] + parameters[..., hierarchy.by_site.T.ravel()])
-    return {
+    tables = {
         "coefficients": _rows(terms, parameters[..., hierarchy.slopes.T.ravel()]),
         "site_intercepts": [row for row in intercepts if row["site"] != NEW_LEVEL],
         "spreads": _rows([{"between": name} for name in joint.spreads], draws.spreads),
     }
-
-
-def covariate_table(joint: Joint, draws: Draws) -> Table:
-    """How many values of each covariate were sampled, and the worst R-hat in its model."""
     names = [step.name for step in joint.steps if not isinstance(step, Formula)]
-    return [
+    covariates = [
         {"covariate": name, "sampled": len(joint.women.sheet.gaps(name)), "r_hat": np.fmax.reduce(r_hat(own))}
         for name, own in zip(names, draws.covariates, strict=True)
     ]
+    _require_convergence([row for table in tables.values() for row in table], covariates, model)
+    return {name: table for name, table in (tables | {"covariates": covariates}).items() if table}
 
 
-def require_convergence(tables: Iterable[Table], model: str) -> None:
-    failed = [
-        row
-        for table in tables
-        for row in table
-        if not (row["r_hat"] <= MOST_R_HAT and min(row["ess_bulk"], row["ess_tail"]) >= LEAST_EFFECTIVE_DRAWS)
+def effective_draws(row: dict[str, Any]) -> float:
+    return float(np.minimum(row["ess_bulk"], row["ess_tail"]))
+
+
+def _require_convergence(parameters: Table, covariates: Table, model: str) -> None:
+    faults = [
+        f"{', '.join(label for label in row.values() if label and isinstance(label, str))} "
+        f"(R-hat {row['r_hat']:.3f}, {effective_draws(row):.0f} effective draws)"
+        for row in sorted(parameters, key=effective_draws)
+        if not (row["r_hat"] <= MOST_R_HAT and effective_draws(row) >= LEAST_EFFECTIVE_DRAWS)
+    ] + [
+        f"the model of {row['covariate']} (R-hat {row['r_hat']:.2f})"
+        for row in covariates
+        if not row["r_hat"] <= MOST_COVARIATE_R_HAT
     ]
-    if failed:
-        worst = min(failed, key=lambda row: row["ess_bulk"])
-        name = ", ".join(value for value in worst.values() if value and isinstance(value, str))
+    if faults:
         raise InputError(
-            f"the chains of {model} have not converged, so there is no spec: {len(failed)} parameter(s) have an "
-            f"R-hat above {MOST_R_HAT} or under {LEAST_EFFECTIVE_DRAWS} effective draws. The worst is {name} "
-            f"(R-hat {worst['r_hat']:.3f}, {min(worst['ess_bulk'], worst['ess_tail']):.0f} effective draws). "
-            "Raise `warmup` and `draws`, or drop a term that the data cannot support"
+            f"the chains of {model} have not converged, so there is no spec: {'; '.join(faults[:3])}"
+            f"{f'; and {len(faults) - 3} more' * (len(faults) > 3)}. A parameter needs an R-hat of at most "
+            f"{MOST_R_HAT} and {LEAST_EFFECTIVE_DRAWS} effective draws, and a covariate's model an R-hat "
+            f"of at most {MOST_COVARIATE_R_HAT}. Raise `warmup` and `draws`"
         )
 
 
 def _rows(labels: Sequence[dict[str, str]], draws: FloatArray) -> Table:
+    if not labels:
+        return []
     median, lower, upper = np.quantile(draws, [0.5, 0.025, 0.975], axis=(0, 1))
     columns = {
         "median": median,

@@ -39,7 +39,8 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> di
     return {
         "engine": "logistic",
         "kind": "score",
-        "caveat": f"This score is a log odds without an intercept{', comparable only within a stratum' * bool(strata)}.",
+        "caveat": "This score is a log odds without an intercept."
+        + " Compare it within strata." * bool(strata),
         "inputs": inputs,
         "numbers": {key: value for key, value in numbers.items() if value},
     }
