@@ -77,6 +77,7 @@ def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], int]:
     files: dict[Path, Reader] = {}
     seen: set[Path] = set()
     ignored = 0
+    named = _accepted([path for path in paths if path.is_file()], readers)
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise InputError(
@@ -85,7 +86,8 @@ def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], int]:
         inside = (
             sorted(file for file in path.iterdir() if file.name[0] not in ".~") if path.is_dir() else [path]
         )
-        if not (found := _accepted([file for file in inside if file.is_file()], readers)):
+        found = {path: named[path]} if path in named else _accepted([*filter(Path.is_file, inside)], readers)
+        if not found:
             known = [" ".join(r.suffixes) if isinstance(r, SuffixReader) else r.name for r in readers]
             what = "a file in this folder" if path.is_dir() else "this file"
             raise InputError(f"{path}: no reader accepts {what}; they take: {', '.join(known)}")

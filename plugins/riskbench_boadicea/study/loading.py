@@ -67,7 +67,4 @@ def load(paths: Sequence[Path], settings: DataSettings) -> Table:
             "model; add `prepare: {pedigrees: {entry: ...}}`"
         )
     view, refusals = as_recorded(records.pedigrees, person, Rules()), refusals_of(records, person, False)
-    current = np.zeros(len(person), dtype=bool)
-    return Rows(records=records, person=person, view=view, refusals=refusals, outdated=current).added_to(
-        table
-    )
+    return Rows(records=records, person=person, view=view, refusals=refusals).added_to(table)

@@ -6,14 +6,25 @@ import numpy as np
 import pandas as pd
 from attrs import evolve
 
-from riskbench import BoolArray, DataSettings, Faults, FloatArray, RawColumns, Table, read_table
+from riskbench import (
+    BoolArray,
+    DataSettings,
+    Faults,
+    FloatArray,
+    IntArray,
+    Place,
+    RawColumns,
+    Table,
+    read_table,
+)
 from riskbench_boadicea.pedigree import NOBODY, Sex
 from riskbench_boadicea.records.checks import check
 from riskbench_boadicea.records.plain import Field, read_calendar, read_plain
+from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.columns import follow_up
 from riskbench_boadicea.study.loading import NAME, RECORDS, Recorded
 from riskbench_boadicea.study.matching import listed_families, match
-from riskbench_boadicea.study.rows import Rows, refusals_of
+from riskbench_boadicea.study.rows import Refusals, Rows, refusals_of
 from riskbench_boadicea.study.settings import AS_RECORDED, PedigreeSettings
 from riskbench_boadicea.study.view import as_recorded, at_entry
 
@@ -41,58 +52,62 @@ def recorded_in(table: Table, settings: PedigreeSettings, data_settings: DataSet
 
 def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> tuple[Table, Rows]:
     """The rows of the study (the cohort table's, if there is one) and their people."""
-    recorded = recorded_in(table, settings, data_settings)
+    recorded, settings = recorded_in(table, settings, data_settings), _with_entry(settings, data_settings)
     records, person, pedigrees = recorded.records, recorded.person, recorded.records.pedigrees
-    exclusions: dict[str, BoolArray] = {}
-    if settings.cohort:
-        cohort = read_table([settings.cohort.data], DataSettings(read=data_settings.read))
-        table = evolve(cohort, sources=(*cohort.sources, *table.sources), simulated=table.simulated)
-        person = match(
-            pedigrees, RawColumns(table, data_settings.read), settings.cohort.id, settings.cohort.family
-        )
-        table = evolve(table, exclusions={**table.exclusions, "not in any pedigree": person == NOBODY})
-    if settings.skip:
-        exclusions["the family is on the list to skip"] = listed_families(records, settings.skip)[
-            pedigrees.family[person]
-        ]
-    refusals = refusals_of(records, person, targets_imputed=settings.impute.people == "all")
+    if listed := settings.cohort:
+        cohort = read_table([listed.data], DataSettings(read=data_settings.read))
+        person = match(pedigrees, RawColumns(cohort, data_settings.read), listed.id, listed.family)
+        absent = {"not in any pedigree": person == NOBODY}
+        sources = (*cohort.sources, *table.sources)
+        table = evolve(cohort, sources=sources, exclusions=absent, simulated=table.simulated)
 
-    settings = _with_entry(settings, data_settings)
-    if settings.entry == AS_RECORDED or not (settings.entry or settings.entry_age):
-        view, outdated = as_recorded(pedigrees, person, settings.impute), np.zeros(len(person), dtype=bool)
-        if settings.entry:
-            exclusions["died before entry"] = pedigrees.dead[person]
+    refusals = refusals_of(records, person, targets_imputed=settings.impute.people == "all")
+    if settings.entry_age or settings.entry not in (None, AS_RECORDED):
+        rows = _wound_back(records, person, refusals, RawColumns(table, data_settings.read), settings)
     else:
-        usable = (person != NOBODY) & (refusals.reasons.codes < 0)
-        entry, age = _entries(RawColumns(table, data_settings.read), settings, pedigrees.born[person], usable)
-        view = at_entry(pedigrees, person, entry, settings.impute, "tests" in settings.known_at_entry)
-        view = view if age is None else evolve(view, age=age)
-        outdated = ~(pedigrees.age[person] <= view.age) & ("headers" not in settings.known_at_entry)
-        exclusions |= {
-            "no entry to the study": np.isnan(entry if age is None else age),
-            "born after entry": pedigrees.born[person] > entry,
-            "the year of birth is unknown": np.isnan(view.age + entry),
-            "died before entry": view.pedigrees.dead[view.person],
-        }
-    if name := settings.follow_up:
-        if name not in pedigrees.cancers:
-            raise settings.place.at("follow_up").error(
-                f"found {name!r}; use one of: {', '.join(pedigrees.cancers)}"
-            )
-        followed = follow_up(pedigrees, person, view, name)
-        if name in ("breast", "ovarian"):
-            exclusions = {"not a woman": pedigrees.sex[person] != Sex.FEMALE, **exclusions}
-        exclusions |= followed.exclusions
-    rows = Rows(
+        view = as_recorded(pedigrees, person, settings.impute)
+        dead = {"died before entry": pedigrees.dead[person]} if settings.entry else {}
+        rows = Rows(records=records, person=person, view=view, refusals=refusals, exclusions=dead)
+    if settings.follow_up:
+        rows = _followed(rows, settings.follow_up, settings.place.at("follow_up"))
+    if settings.skip:
+        skipped = listed_families(records, settings.skip)[pedigrees.family[person]]
+        rows = evolve(rows, exclusions={"the family is on the list to skip": skipped, **rows.exclusions})
+    return table, rows
+
+
+def _wound_back(
+    records: Records, person: IntArray, refusals: Refusals, raw: RawColumns, settings: PedigreeSettings
+) -> Rows:
+    pedigrees, usable = records.pedigrees, (person != NOBODY) & (refusals.reasons.codes < 0)
+    entry, age = _entries(raw, settings, pedigrees.born[person], usable)
+    view = at_entry(pedigrees, person, entry, settings.impute, "tests" in settings.known_at_entry)
+    view = view if age is None else evolve(view, age=age)
+    return Rows(
         records=records,
         person=person,
         view=view,
         refusals=refusals,
-        exclusions=exclusions,
-        outdated=outdated,
-        more_columns=followed.columns if name else {},
+        outdated=~(pedigrees.age[person] <= view.age) & ("headers" not in settings.known_at_entry),
+        exclusions={
+            "no entry to the study": np.isnan(entry if age is None else age),
+            "born after entry": pedigrees.born[person] > entry,
+            "the year of birth is unknown": np.isnan(view.age + entry),
+            "died before entry": view.pedigrees.dead[view.person],
+        },
     )
-    return table, rows
+
+
+def _followed(rows: Rows, cancer: str, place: Place) -> Rows:
+    pedigrees = rows.records.pedigrees
+    if cancer not in pedigrees.cancers:
+        raise place.error(f"found {cancer!r}; use one of: {', '.join(pedigrees.cancers)}")
+    followed = follow_up(pedigrees, rows.person, rows.view, cancer)
+    others = (
+        {"not a woman": pedigrees.sex[rows.person] != Sex.FEMALE} if cancer in ("breast", "ovarian") else {}
+    )
+    exclusions = {**others, **rows.exclusions, **followed.exclusions}
+    return evolve(rows, exclusions=exclusions, more_columns=followed.columns)
 
 
 def _with_entry(settings: PedigreeSettings, data_settings: DataSettings) -> PedigreeSettings:

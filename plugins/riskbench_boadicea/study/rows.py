@@ -35,7 +35,7 @@ class Rows:
     view: View
     refusals: Refusals
     exclusions: Mapping[str, BoolArray] = Factory(dict)
-    outdated: BoolArray
+    outdated: BoolArray = Factory(lambda self: np.zeros(len(self.person), dtype=bool), takes_self=True)
     """The rows whose header values were recorded after entry."""
     more_columns: Mapping[str, Column] = Factory(dict)
 

@@ -135,3 +135,10 @@ def test_mangled_files_give_faults_and_never_a_crash(tmp_path):
     )
     assert np.isfinite((used.born + used.age)[used.affected]).all()
     assert_array_equal(used.father < 0, used.mother < 0)
+
+
+def test_a_damaged_file_among_those_named_stops_no_other(tmp_path):
+    (tmp_path / "a.txt").write_text(text())
+    (tmp_path / "b.txt").write_text(text()[5:])
+    table = read_table([tmp_path / "a.txt", tmp_path / "b.txt"], DataSettings())
+    assert [list(rows) for rows in table.exclusions.values()] == [[False, False, False, True]]
