@@ -41,10 +41,10 @@ class Site:
     def log_likelihood(
         self, pedigrees: Pedigrees, people: IntArray, ages: FloatArray, hazards: Hazards
     ) -> FloatArray:
-        """(people, classes, levels): their history of this cancer, if last seen at these ages."""
+        """(people, classes, levels): the history of people of this sex, if last seen at these ages."""
         cancer = self.constraint.cancer
         first = pedigrees.cancer(cancer.diagnosis)[people]
-        counted = (pedigrees.sex[people] == self.sex) & np.isfinite(ages + pedigrees.born[people])
+        counted = np.isfinite(ages + pedigrees.born[people])
         logs = np.zeros((len(people), *self.constraint.at_birth.shape))
         rows = np.flatnonzero(counted & (first.status != Finding.UNKNOWN))
         logs[rows] = _spell(hazards[rows], 1.0, np.zeros(len(rows)), first.age[rows], ages[rows])
@@ -93,7 +93,8 @@ class Disease:
         sites = {
             name: Site.of(Constraint.of(numbers, name, incidence[name], genetics)) for name in numbers.cancers
         }
-        tumours = numbers.pathology and Tumours.of(numbers.pathology, list(numbers.genes), numbers.end_age)
+        pathology = numbers.pathology
+        tumours = Tumours.of(pathology, list(numbers.genes), numbers.end_age) if pathology else None
         return cls(numbers, genetics, sites, Factor.all_of(numbers), tumours, sensitivities, mortality)
 
     @property
@@ -112,10 +113,8 @@ class Disease:
         logs = np.zeros((len(people), *self.predicted.constraint.at_birth.shape))
         for site in self.sites.values():
             rows = np.flatnonzero(pedigrees.sex[people] == site.sex)
-            hazards = (
-                own[rows] if own and site is self.predicted else site.hazards(pedigrees.born[people[rows]])
-            )
-            logs[rows] += site.log_likelihood(pedigrees, people[rows], ages[rows], hazards)
+            hazards = own if own and site is self.predicted else site.hazards(pedigrees.born[people])
+            logs[rows] += site.log_likelihood(pedigrees, people[rows], ages[rows], hazards[rows])
         return logs
 
     def evidence(self, pedigrees: Pedigrees, log_histories: FloatArray) -> FloatArray:
@@ -127,7 +126,7 @@ class Disease:
             cases = site.cases[site.constraint.incidence.cohort(pedigrees.born[women]), ages]
             markers = {name: codes[women] for name, codes in markers_of(pedigrees).items()}
             by_class[women] *= self.tumours.likelihood(markers, ages, cases)[:, :, None]
-        evidence = by_class.take(self.genetics.classes, axis=1)
+        evidence: FloatArray = by_class.take(self.genetics.classes, axis=1)
 
         fixed = np.zeros(len(pedigrees), dtype=bool)
         for allele, (gene, sensitivity) in enumerate(self.sensitivities.items(), start=1):
@@ -148,9 +147,8 @@ class Disease:
             if gene in self.numbers.genes:
                 positives += results >= GeneTest.SEARCH_POSITIVE
             else:
-                ignored[f"a {gene} test was ignored: the model lacks that gene"] = (
-                    results != GeneTest.UNTESTED
-                )
+                tested = results != GeneTest.UNTESTED
+                ignored[f"a {gene} test was ignored: the model lacks that gene"] = tested
         ignored["of one person's positive tests, only the first gene's was used"] = positives > 1
 
         unused = {name: cancer.affected for name, cancer in pedigrees.cancers.items()}
@@ -169,4 +167,5 @@ class Disease:
             return np.zeros(len(pedigrees), dtype=bool)
         site = self.sites[self.numbers.pathology.cancer]
         in_time = pedigrees.cancer(site.constraint.cancer.diagnosis).age < self.numbers.end_age
-        return in_time & (pedigrees.sex == site.sex) & np.not_equal(pedigrees.markers["ER"], Finding.UNKNOWN)
+        known = pedigrees.markers["ER"] != Finding.UNKNOWN
+        return np.asarray(in_time & known & (pedigrees.sex == site.sex))

@@ -76,10 +76,11 @@ class Genetics:
 
         count = 2 * self.loci + 1
         first, second = np.triu_indices(count)
-        handed_on = [
+        ways = [
             [comb(level, high) * comb(count - 1 - level, self.loci - high) for high in range(self.loci + 1)]
             for level in range(count)
-        ] / np.float64(comb(2 * self.loci, self.loci))
+        ]
+        handed_on = np.array(ways) / comb(2 * self.loci, self.loci)
         child = [np.convolve(handed_on[a], handed_on[b]) for a, b in zip(first, second, strict=True)]
         levels = np.stack([np.eye(count)[:, first], np.eye(count)[:, second], np.transpose(child) / 4])
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
+from math import prod
 from typing import Self
 
 import numpy as np
@@ -12,11 +13,12 @@ from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.matings import Matings, Peeling
 
-MOST_WORK = 10_000_000_000
-"""For one knot: combinations of states, times people, times the states of a couple."""
-LEAST_SHARE = 2e-6
+MOST_WORK = 20_000_000_000
+MOST_EXACT_WORK = 4_000_000_000
+"""A knot's work is its combinations of states, times its people, times the states of a couple."""
+LEAST_SHARE = 2e-7
 """In a knot too costly to sum in full, combinations less likely than this are thinned."""
-_LEAST_COUPLE_STATES = 2000  # smaller tables are no quicker
+_LEAST_COUPLE_STATES = 1000  # smaller tables are no quicker
 _NUMBERS_AT_ONCE = 500_000
 _ROUNDS_OF_GUESSING = 2
 
@@ -69,26 +71,26 @@ class Knot:
     ) -> tuple[IntArray, FloatArray]:
         """The breakers' states to sum over, and the weight of each combination."""
         tables = genetics.transmission
-        most = MOST_WORK / len(beliefs) / max(len(tables.pairs) * len(tables.halves), _LEAST_COUPLE_STATES)
-        possible = [np.flatnonzero(beliefs[breaker]) for breaker in self.breakers]
-        if np.log([max(len(each), 1) for each in possible]).sum() <= np.log(most):
-            states = np.zeros((1, 0), dtype=np.int64)
-            for each in possible:
-                states = np.column_stack([np.repeat(states, len(each), axis=0), np.tile(each, len(states))])
-            return states, np.ones(len(states))
+        work = len(beliefs) * max(len(tables.pairs) * len(tables.halves), _LEAST_COUPLE_STATES)
+        possible = [np.flatnonzero(beliefs[breaker]).tolist() for breaker in self.breakers]
+        count = prod(map(len, possible))
+        if count * work <= (MOST_EXACT_WORK if may_thin else MOST_WORK):
+            every = np.array(list(product(*possible)), dtype=np.int64)
+            return every.reshape(count, len(possible)), np.ones(count)
 
         states, weights, shares = np.zeros((1, 0), dtype=np.int64), np.ones(1), np.ones(1)
         for left in range(len(possible), 0, -1):
-            # Each breaker still to come will at least triple the count.
-            if not may_thin or np.log(max(len(states), 1)) + left * np.log(3) > np.log(most):
+            # Refuse early: each breaker to come multiplies the count by about the number of levels.
+            if not may_thin or len(states) * max(beliefs.shape[2], 2) ** left * work > MOST_WORK:
                 raise TooTangled(self.on_loops)
             shares = (self._next_breaker(genetics, beliefs, states) * shares[:, None]).T.ravel()
+            # Of unlikely combinations, an evenly spaced sample is kept, and weighted up to stand for all.
             chances = np.minimum(shares / LEAST_SHARE, 1)
             kept = np.flatnonzero(np.diff(np.floor(np.cumsum(chances) + 0.5), prepend=0))
             state, previous = np.divmod(kept, len(states))
             states = np.column_stack([states[previous], state])
             weights, shares = weights[previous] / chances[kept], shares[kept] / chances[kept]
-        if len(states) > most:
+        if len(states) * work > MOST_WORK:
             raise TooTangled(self.on_loops)
         return states, weights
 
@@ -104,7 +106,7 @@ class Knot:
             for _ in range(_ROUNDS_OF_GUESSING + 1):
                 copies = start.copy()
                 copies[:, stand_ins] = guess
-                np.multiply.at(copies, (slice(None), originals), reply)
+                np.multiply.at(copies.swapaxes(0, 1), originals, reply.swapaxes(0, 1))
                 self._peel(genetics, copies, needed)
                 reply, guess = ratio(copies[:, stand_ins], guess), ratio(copies[:, originals], reply)
             found[rows] = copies[:, self.breakers[states.shape[1]]]

@@ -10,7 +10,6 @@ from riskbench import (
     Categories,
     Computed,
     Dataset,
-    FloatArray,
     InputError,
     IntArray,
     Kind,
@@ -23,7 +22,7 @@ from riskbench_boadicea.engine.eligibility import not_at_risk
 from riskbench_boadicea.engine.numbers import Numbers
 from riskbench_boadicea.engine.options import disease_under
 from riskbench_boadicea.engine.samples import sample_members
-from riskbench_boadicea.engine.scoring import Women, score
+from riskbench_boadicea.engine.scoring import Scores, Women, score
 from riskbench_boadicea.pedigree import ATTACHMENT, Members, Pedigrees
 
 TANGLED = "the family's loops would take too long to compute"
@@ -60,36 +59,40 @@ class PedigreeModel(Model[Numbers]):
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         members, size, end_age = self._members(data), len(data), self.numbers.end_age
-        pedigrees, women = members.pedigrees, self._women(data, members, horizons)
-        family, recorded = pedigrees.family[members.person], pedigrees.age[members.person]
-        risks, classes = np.full(women.years.shape, np.nan), np.zeros((size, len(self.numbers.genes) + 1))
-        tangles: dict[int, IntArray] = {}
-        if len(rows := np.flatnonzero(members.reasons.codes < 0)):
-            # Carrier probabilities are as at her recorded age, so one whose age was reset is scored twice.
-            reset = rows[~np.isnan(recorded[rows]) & (recorded[rows] != women.age[rows])]
-            both = np.concatenate([rows, reset])
-            asked = evolve(women[both], age=np.concatenate([women.age[rows], recorded[reset]]))
-            scores = score(
-                self.disease, pedigrees, asked, self.disease.mortality if kind == "absolute" else None
-            )
-            risks[rows], classes[rows] = scores.risks[: len(rows)], scores.classes[: len(rows)]
-            classes[reset], tangles = scores.classes[len(rows) :], scores.tangles
+        women, family = self._women(data, members, horizons), members.pedigrees.family[members.person]
+        scores = self._scores(members, women, kind)
 
-        unsolved = ~classes.any(axis=1)
-        refusals = {TANGLED: np.isin(family, list(tangles)), IMPOSSIBLE: unsolved}
+        unsolved = scores.classes.sum(axis=1) == 0
+        refusals = {TANGLED: np.isin(family, list(scores.tangles)), IMPOSSIBLE: unsolved}
         refusals |= not_at_risk(self.disease, data, members)
         refused = members.reasons.otherwise(Categories.first_of(refusals, size))
-        too_far = women.age[:, None] + women.years > end_age + _AGE_ROUNDING
-        partly = Categories.first_of({f"the horizon passes age {end_age}": too_far.any(axis=1)}, size)
-        risks[too_far | (refused.codes >= 0)[:, None]] = np.nan
-        classes[unsolved] = np.nan
+        too_far = women.age + women.years.T > end_age + _AGE_ROUNDING
+        partly = Categories.first_of({f"the horizon passes age {end_age}": too_far.sum(axis=0) > 0}, size)
+        carriers = np.where(unsolved, np.nan, scores.classes.T[1:])
+        notes = self._family_notes(members) | self._own_notes(data, members, women, refused.codes < 0)
         return Computed(
-            values=risks.T,
+            values=np.where(too_far | (refused.codes >= 0), np.nan, scores.risks.T),
             reasons=refused.otherwise(partly),
-            details=members.details.otherwise(_loops_named(pedigrees, tangles, family)),
-            notes={**members.notes, **self._notes(data, members, women.score, refused.codes < 0)},
-            extras={f"p_{gene}": classes[:, index] for index, gene in enumerate(self.numbers.genes, start=1)},
+            details=members.details.otherwise(_loops_named(members.pedigrees, scores.tangles, family)),
+            notes={**members.notes, **{note: rows & ~unsolved for note, rows in notes.items()}},
+            extras={f"p_{gene}": each for gene, each in zip(self.numbers.genes, carriers, strict=True)},
         )
+
+    def _scores(self, members: Members, women: Women, kind: Kind) -> Scores:
+        """For every row, with zeros for those that came with a reason."""
+        risks, classes = np.zeros_like(women.years), np.zeros((len(women.age), len(self.numbers.genes) + 1))
+        rows, recorded = np.flatnonzero(members.reasons.codes < 0), members.pedigrees.age[members.person]
+        if not len(rows):
+            return Scores(risks, classes, {})
+        # Carrier probabilities are as at her recorded age, so one whose age was reset is scored twice.
+        reset = rows[~np.isnan(recorded[rows]) & (recorded[rows] != women.age[rows])]
+        ages = np.concatenate([women.age[rows], recorded[reset]])
+        asked = evolve(women[np.concatenate([rows, reset])], age=ages)
+        mortality = self.disease.mortality if kind == "absolute" else None
+        found = score(self.disease, members.pedigrees, asked, mortality)
+        risks[rows], classes[rows] = found.risks[: len(rows)], found.classes[: len(rows)]
+        classes[reset] = found.classes[len(rows) :]
+        return Scores(risks, classes, found.tangles)
 
     def _members(self, data: Dataset) -> Members:
         members = data.attachments.get(ATTACHMENT)
@@ -102,7 +105,9 @@ class PedigreeModel(Model[Numbers]):
 
     def _women(self, data: Dataset, members: Members, horizons: Sequence[Years]) -> Women:
         size, prs = len(data), self.numbers.polygenic_score
-        factors = np.reshape([factor.values(data) for factor in self.disease.factors], (-1, size)).T
+        factors = np.column_stack(
+            [np.empty((size, 0)), *(each.values(data) for each in self.disease.factors)]
+        )
         scores = np.full((size, 2), np.nan)
         if prs:
             scores = np.column_stack([rule.numbers(data.columns, size) for rule in (prs.z, prs.alpha)])
@@ -111,40 +116,35 @@ class PedigreeModel(Model[Numbers]):
         years = np.column_stack([np.broadcast_to(each, size) for each in horizons]).astype(np.float64)
         return Women(members.person, data.numbers("age"), years, factors, scores)
 
-    def _notes(
-        self, data: Dataset, members: Members, scores: FloatArray, at_risk: BoolArray
-    ) -> dict[str, BoolArray]:
-        pedigrees, person, cancer = (
-            members.pedigrees,
-            members.person,
-            self.numbers.cancers[self.numbers.predicts],
-        )
-        in_family = self.disease.ignored(pedigrees)
+    def _family_notes(self, members: Members) -> dict[str, BoolArray]:
+        pedigrees, family = members.pedigrees, members.pedigrees.family[members.person]
+        notes = self.disease.ignored(pedigrees)
         if any(gene.ashkenazi_frequency for gene in self.numbers.genes.values()):
-            in_family["Ashkenazi allele frequencies were used"] = pedigrees.ashkenazi
-        notes = {
-            note: pedigrees.count(people)[pedigrees.family[person]] > 0 for note, people in in_family.items()
-        }
-        notes |= dict.fromkeys(self._borrowed_rates, at_risk)
-        notes["the polygenic score was ignored: it needs both z and alpha"] = (
-            np.isnan(scores).sum(axis=1) == 1
-        )
+            notes["Ashkenazi allele frequencies were used"] = pedigrees.ashkenazi
+        return {note: pedigrees.count(people)[family] > 0 for note, people in notes.items()}
+
+    def _own_notes(
+        self, data: Dataset, members: Members, women: Women, at_risk: BoolArray
+    ) -> dict[str, BoolArray]:
+        notes = dict.fromkeys(self._borrowed_rates, at_risk)
+        half_given = np.isnan(women.score).sum(axis=1) == 1
+        notes["the polygenic score was ignored: it needs both z and alpha"] = half_given
+        cancer = self.disease.predicted.constraint.cancer
         if cancer.second:
-            affected = pedigrees.cancer(cancer.diagnosis).affected[person]
+            affected = members.pedigrees.cancer(cancer.diagnosis).affected[members.person]
             notes[f"the risk is of a second cancer ({cancer.second.diagnosis})"] = at_risk & affected
         read = {"age"}.union(*(rule.names for rule in [*self.numbers.rules, *self.spec.scope.values()]))
         for name in self.spec.inputs:
             if name not in read:
                 notes[f"{name} was ignored: this model does not use it"] = ~is_unknown(data.columns[name])
-        return {note: rows & (members.reasons.codes < 0) for note, rows in notes.items()}
+        return notes
 
 
 def _loops_named(pedigrees: Pedigrees, tangles: Mapping[int, IntArray], family: IntArray) -> Categories:
     codes, texts = np.full(len(pedigrees.family_ids), -1), []
     for code, (each, people) in enumerate(tangles.items()):
-        names = ", ".join(pedigrees.ids[people[:_MOST_NAMED]]) + (
-            ", ..." if len(people) > _MOST_NAMED else ""
-        )
+        more = ", ..." if len(people) > _MOST_NAMED else ""
+        names = ", ".join(pedigrees.ids[people[:_MOST_NAMED]]) + more
         texts.append(f"in family {pedigrees.family_ids[each]}, the interlocking loops run through {names}")
         codes[each] = code
     return Categories(codes[family], tuple(texts))

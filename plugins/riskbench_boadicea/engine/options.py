@@ -33,7 +33,7 @@ def disease_under(spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> t
     deaths = population.mortality
     if options.get("mortality"):
         deaths = own_table("mortality", options["mortality"], ["female", "male"])
-    mortality = deaths and Rates.read(deaths, numbers.cancers[numbers.predicts].sex, numbers.end_age)
+    mortality = Rates.read(deaths, numbers.cancers[numbers.predicts].sex, numbers.end_age) if deaths else None
     sensitivities = {gene: _sensitivity(spec, options, SENSITIVITY + gene) for gene in numbers.genes}
     return Disease.of(numbers, incidence, sensitivities, mortality), notes
 

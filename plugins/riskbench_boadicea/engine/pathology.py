@@ -75,4 +75,4 @@ def unused_markers(markers: Mapping[str, IntArray], counted: BoolArray) -> BoolA
     decided = triple | er_negative & ((markers["PR"] == Finding.YES) | (markers["HER2"] == Finding.YES))
     basal = triple & known["CK14"] & known["CK56"]
     used = {"ER": counted, "PR": decided, "HER2": decided, "CK14": basal, "CK56": basal}
-    return np.any([known[name] & ~used.get(name, np.False_) for name in known], axis=0)
+    return np.asarray(np.any([known[name] & ~used.get(name, np.False_) for name in known], axis=0))

@@ -74,7 +74,7 @@ def score(disease: Disease, pedigrees: Pedigrees, women: Women, mortality: Rates
         batches.append(_Batch(pedigrees.take(taken), local, baselines[groups], local_group))
     parts = run_all(partial(_score_batch, disease, mortality), batches, label="Peeling")
 
-    tangles = {}
+    tangles: dict[int, IntArray] = {}
     for rows, part in zip(row_sets, parts, strict=True):
         taken = np.unique(family[rows])
         tangles |= {
@@ -124,7 +124,7 @@ def _score_batch(disease: Disease, mortality: Rates | None, batch: _Batch) -> Sc
     cancer = disease.predicted.constraint.cancer
     affected = pedigrees.cancer(cancer.diagnosis).affected[women.person]
     scale = np.where(affected, cancer.second.hazard_ratio if cancer.second else 1.0, 1.0)
-    deaths = mortality and mortality.yearly[mortality.cohort(pedigrees.born[women.person])]
+    deaths = mortality.yearly[mortality.cohort(pedigrees.born[women.person])] if mortality else None
     start = np.fmin(women.age, hazards.end_age)
     ends = np.minimum(start + women.years.T, hazards.end_age)
     risks = [_risk(states, hazards, scale, deaths, start, end) for end in ends]

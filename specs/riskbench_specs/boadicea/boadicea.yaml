@@ -325,3 +325,10 @@ examples:
     expect: 0.0004080
     tolerance: 0.08
   - {<<: *lone, output: p_BRCA2, expect: 0.0010558}
+  - {source: every category of every risk factor, origin: snapshot, table: examples_factors.csv}
+  - source: the UK's mortality
+    origin: snapshot
+    inputs: {age: 40}
+    horizon: 40
+    kind: absolute
+    expect: 0.103371
