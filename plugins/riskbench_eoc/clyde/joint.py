@@ -20,9 +20,10 @@ from riskbench import (
     Term,
     is_unknown,
 )
-from riskbench_eoc.clyde.fitter import COHORT, STRATUM, ClydeFitter
+from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.hierarchy import Hierarchy
 from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected
+from riskbench_eoc.clyde.settings import COHORT, STRATUM
 from riskbench_eoc.clyde.sheet import Formula, Sheet, mean_among
 
 NEW_LEVEL = "(any other)"
@@ -37,6 +38,12 @@ class Women:
     sheet: Sheet
     order: IntArray
     edges: IntArray
+
+    def unknown(self, name: str) -> BoolArray:
+        """In the women's original order."""
+        unknown = np.zeros(len(self.order), dtype=bool)
+        unknown[self.order[self.sheet.gaps(name)]] = True
+        return unknown
 
 
 @frozen(eq=False)
@@ -54,6 +61,11 @@ class Joint:
     groups: Sequence[str]
     sites: Sequence[str]
     notes: Mapping[str, int]
+
+    @property
+    def covariates(self) -> list[str]:
+        """Those that have a distribution."""
+        return [step.name for step in self.steps if not isinstance(step, Formula)]
 
 
 def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None) -> Dataset:

@@ -1,6 +1,7 @@
 """Fits the full model and, for validation, the three nested in it, which give the paper's Table 5."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,8 @@ from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_colu
 from riskbench_eoc.clyde.summary import Table, effective_draws, summarise
 from riskbench_eoc.clyde.written import spec_keys
 
+_MOST_CODES = 10
+
 
 @frozen(eq=False, kw_only=True)
 class ClydeFit(Fit):
@@ -38,17 +41,23 @@ class ClydeFit(Fit):
 
     def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
         """The probability of being a case in this study, with its site intercepts and cohort effects."""
-        women = read_columns(self.fitter, data, like=self.training)
-        found = {
-            name: predictive(joint, draws, other_women(joint, women), np.random.SeedSequence([data.seed, 1]))
-            for name, (joint, draws) in self.posteriors.items()
-        }
-        scored = Categories.first_of({}, len(women))
-        predictions = {
-            name: Prediction(model.spec.outcome, "probability", (), each.probability[None], scored)
-            for name, each in found.items()
-        }
-        return HeldOut(predictions, {"nested_models": table_5(found, data.event, data.seed)})
+        columns = read_columns(self.fitter, data, like=self.training)
+        found, predictions = {}, {}
+        for name, (joint, draws) in self.posteriors.items():
+            women = other_women(joint, columns)
+            found[name] = predictive(joint, draws, women, np.random.SeedSequence([data.seed, 1]))
+            predictions[name] = Prediction(
+                outcome=model.spec.outcome,
+                kind="probability",
+                horizons=(),
+                values=found[name].probability[None],
+                reasons=Categories.first_of({}, len(columns)),
+                notes={
+                    f"{each} unknown: sampled from its model": women.unknown(each)
+                    for each in joint.covariates
+                },
+            )
+        return HeldOut(predictions, table_5(found, data.event, data.seed))
 
 
 def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
@@ -58,6 +67,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
             "Clyde's method takes independent cases and controls; remove `time`, `weight` and `cluster`"
         )
     training, posteriors, tables = read_columns(fitter, data), {}, {}
+    refuse_the_outcome_as_a_predictor(fitter, training, data.event)
     for index, (name, shapes) in enumerate(nested_terms(fitter).items()):
         if index and not data.in_fold:
             break
@@ -91,15 +101,27 @@ def nested_terms(fitter: ClydeFitter) -> dict[str, Mapping[str, Shape]]:
     settings = fitter.settings
     models = {
         fitter.outline.name: {*settings.terms, *settings.snps},
-        "baseline": {*settings.matched},
-        "without-snps": {*settings.terms},
-        "without-risk-factors": {*settings.matched, *settings.snps},
+        "without SNPs": {*settings.terms},
+        "without risk factors": {*settings.matched, *settings.snps},
+        "sites and matching only": {*settings.matched},
     }
     return {
         name: {term: shape for term, shape in fitter.shapes.items() if term in terms}
         for index, (name, terms) in enumerate(models.items())
         if terms not in list(models.values())[:index]
     }
+
+
+def refuse_the_outcome_as_a_predictor(fitter: ClydeFitter, data: Dataset, case: BoolArray) -> None:
+    """Multiple imputation needs the outcome among its predictors. Here it would leak into the validation."""
+    for covariate in fitter.settings.covariates.values():
+        for name in sorted(covariate.reads & data.columns.keys()):
+            column = data.columns[name]
+            values = column.codes if isinstance(column, Categories) else column
+            if not np.isin(values[case], values[~case]).any() and len(np.unique(values)) <= _MOST_CODES:
+                raise covariate.place.error(
+                    f"{name} gives the outcome away; leave it out, since the sampler allows for the outcome"
+                )
 
 
 def require_estimable(joint: Joint) -> None:
@@ -116,7 +138,7 @@ def require_estimable(joint: Joint) -> None:
         logistic_fit(Design(names, imputer.values[rows].T), joint.case)
 
 
-def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> Table:
+def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> dict[str, Table]:
     """Each model's AUC, and the posterior probability that it exceeds each other's in the population.
 
     A draw of the AUCs joins a draw of each model's coefficients to one Bayesian bootstrap of the women.
@@ -127,13 +149,9 @@ def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> Tab
         weight = random.standard_exponential(len(case))
         for name, log_odds in zip(models, draw, strict=True):
             areas[name].append(binary_auc(log_odds, case, weight))
-    return [
-        {"model": name, "auc": binary_auc(model.probability, case)}
-        | {
-            f"p_beats_{other}": np.nan
-            if other == name
-            else float(np.greater(areas[name], areas[other]).mean())
-            for other in models
-        }
-        for name, model in models.items()
+    aucs = [{"model": name, "auc": binary_auc(model.probability, case)} for name, model in models.items()]
+    comparisons = [
+        {"model": name, "rival": rival, "probability_better": np.greater(areas[name], areas[rival]).mean()}
+        for name, rival in combinations(models, 2)
     ]
+    return {"nested_models": aucs} | ({"nested_comparisons": comparisons} if comparisons else {})

@@ -7,6 +7,7 @@ from attrs import Factory, frozen
 from riskbench import Derived, Estimate, Place, Problems, Term
 from riskbench_eoc.clyde.covariate import Covariate
 
+STRATUM, COHORT = "stratum", "cohort"
 MOST_SWEEPS = 1_000_000
 
 
@@ -43,8 +44,10 @@ class Settings:
             for name in getattr(self, key):
                 if name not in self.terms:
                     problems.add(at(key), f"there is no term {name!r}; use some of: {', '.join(self.terms)}")
-        if self.by_cohort and not self.cohort:
-            problems.add(at("by_cohort"), "this needs `cohort`, such as bands of the year of birth")
+        if not self.cohort and (
+            self.by_cohort or any(COHORT in each.reads for each in self.covariates.values())
+        ):
+            problems.add(at("cohort"), "this is missing; give bands of the year of birth")
         if not self.terms and not self.snps:
             problems.add(at("terms"), "name at least one term")
         for name, prior in self.snps.items():

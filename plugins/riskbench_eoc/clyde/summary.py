@@ -9,7 +9,6 @@ from riskbench import FloatArray, InputError
 from riskbench_eoc.clyde.chains import Draws
 from riskbench_eoc.clyde.diagnostics import bulk_size, r_hat, tail_size
 from riskbench_eoc.clyde.joint import NEW_LEVEL, Joint
-from riskbench_eoc.clyde.sheet import Formula
 
 MOST_R_HAT = 1.05
 LEAST_EFFECTIVE_DRAWS = 100
@@ -30,10 +29,9 @@ def summarise(joint: Joint, draws: Draws, model: str) -> dict[str, Table]:
         "site_intercepts": [row for row in intercepts if row["site"] != NEW_LEVEL],
         "spreads": _rows([{"between": name} for name in joint.spreads], draws.spreads),
     }
-    names = [step.name for step in joint.steps if not isinstance(step, Formula)]
     covariates = [
         {"covariate": name, "sampled": len(joint.women.sheet.gaps(name)), "r_hat": np.fmax.reduce(r_hat(own))}
-        for name, own in zip(names, draws.covariates, strict=True)
+        for name, own in zip(joint.covariates, draws.covariates, strict=True)
     ]
     _require_convergence([row for table in tables.values() for row in table], covariates, model)
     return {name: table for name, table in (tables | {"covariates": covariates}).items() if table}

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from riskbench import Categories, Column, Dataset, Place, TableFile
-from riskbench_eoc.clyde.fitter import STRATUM, ClydeFitter
+from riskbench_eoc.clyde.fitter import ClydeFitter
+from riskbench_eoc.clyde.settings import STRATUM
 from riskbench_eoc.clyde.summary import Table
 
 MOST_POINTS = 10

@@ -89,8 +89,10 @@ def test_held_out_predictions_give_table_5_and_never_read_the_outcome(any_chains
     evaluated = result.validation.table.query("metric == 'auc' and reference == ''").set_index("model")
     assert len(table) == 4
     assert table["auc"].to_dict() == pytest.approx(evaluated["estimate"].to_dict())
-    assert table["p_beats_baseline"]["small"] == 1
-    assert table["p_beats_small"]["without-snps"] + table["p_beats_without-snps"]["small"] == pytest.approx(1)
+    better = result.tables["nested_comparisons"].set_index(["model", "rival"])["probability_better"]
+    assert len(better) == 6
+    assert better["small", "sites and matching only"] == 1
+    assert 0 < better["small", "without SNPs"] < 1
 
 
 def test_the_example_refits_every_term_of_its_parent(any_chains, cli):
@@ -125,6 +127,12 @@ TERMS = small()["settings"]["terms"]
         ({"snps": {"rs1243180": "0.3"}}, {}, "inside its interval"),
         ({"covariates": {"births": {"distribution": "binomial"}}}, {}, "needs `trials`"),
         ({"covariates": {"births": {"distribution": "poisson", "lower": 1}}}, {}, "`lower` does not go with"),
+        (
+            {"covariates": {"births": {"distribution": "poisson", "given": ["case"]}}},
+            {},
+            "gives the outcome away",
+        ),
+        ({"site": "cohort"}, {"cohort": WOMEN["site"]}, "a meaning of its own"),
         ({"chains": 1}, {}, "expected 2 to 64"),
     ],
 )
