@@ -12,7 +12,7 @@ from riskbench.engines.projection import NOISE
 from riskbench.engines.rates import Rates
 from riskbench.engines.schedule import YEARS, Schedule, SpecTable, group_of, year_of
 from riskbench.engines.variables import Variables
-from riskbench.fit.wrapping import Layers, Update, Wrapper
+from riskbench.fit.wrapping import Layers, Update, Wrapper, first_reason
 from riskbench.model import Computed, Years
 from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Kind, Spec
@@ -93,11 +93,10 @@ class LocalRatesModel(Wrapper[LocalRates]):
             uncovered |= np.isnan(ratio + death).any(axis=0)
             start, net_before, absolute_before = end, net_by, absolute_by
 
-        reasons = Categories.first_of(
+        refused = Categories.first_of(
             {"the local rates do not cover these ages or this group": uncovered}, len(data)
         )
-        for computed in (absolute, net):
-            reasons = computed.reasons.otherwise(reasons) if computed.reasons else reasons
+        reasons = first_reason(net.reasons, absolute.reasons, refused)
         return evolve(net, values=risks.clip(0, 1), reasons=reasons)
 
 

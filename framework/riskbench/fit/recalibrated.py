@@ -1,6 +1,7 @@
 """The engine of a model whose log odds were given a new intercept, or a new intercept and slope."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from attrs import evolve, frozen
@@ -9,11 +10,11 @@ from riskbench.columns import Categories, FloatArray
 from riskbench.dataset import Dataset
 from riskbench.engines.projection import NOISE
 from riskbench.engines.terms import Effect
-from riskbench.fit.wrapping import Update, Wrapper
+from riskbench.fit.wrapping import Layers, Update, Wrapper, first_reason
 from riskbench.metrics.logistic import expit, logit
 from riskbench.model import Computed, Years
 from riskbench.spec.printed import Estimate
-from riskbench.spec.schema import Kind
+from riskbench.spec.schema import Kind, Spec
 
 TIMED = ("absolute", "net")
 _UNCHANGED = Estimate(1.0)
@@ -26,7 +27,7 @@ class Recalibration(Update):
     slope: Estimate = _UNCHANGED
     horizon: float | None = None
     kind: Kind | None = None
-    """The kind of risk that was recalibrated, where the model beneath gives risks over time."""
+    """The years and the kind of risk at which it was fitted, for a risk over time."""
 
 
 def log_odds(values: FloatArray, kind: Kind) -> FloatArray:
@@ -41,56 +42,48 @@ class RecalibratedModel(Wrapper[Recalibration]):
     engine = "recalibrated"
     update_type = Recalibration
 
+    def __init__(self, spec: Spec, numbers: Layers, options: Mapping[str, str]) -> None:
+        super().__init__(spec, numbers, options)
+        if spec.kind in TIMED and not (self.update.horizon and self.update.kind in self.kinds):
+            raise self.update.place.error(f"expected a `horizon`, and the `kind` {' or '.join(self.kinds)}")
+
     @property
     def kinds(self) -> tuple[Kind, ...]:
         return self.inner.kinds if self.inner.spec.kind in TIMED else (self.spec.kind,)
 
     @np.errstate(over="ignore")
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
-        update = self.update
-        if kind in TIMED and update.horizon is None:
-            raise update.place.error("the key 'horizon' is missing")
-        years = np.array([np.broadcast_to(horizon, len(data)) for horizon in horizons])
-        elsewhere = np.abs(years - (update.horizon or 0)) > NOISE
+        own = self.update.horizon or 0.0
+        elsewhere: Any = np.array(
+            [np.broadcast_to(np.abs(years - own) > NOISE, len(data)) for years in horizons]
+        )
         if self.inner.spec.kind in TIMED:
-            computed = self._over_time(data, horizons, kind)
-            note = (
-                f"recalibrated for {update.kind} risk at {update.horizon:g} years; that odds ratio was used"
-            )
-            noted = elsewhere.any(axis=0) | (kind != update.kind)
+            computed = self._over_time(data, horizons, kind, own)
+            note = f"recalibrated for {self.update.kind} risk at {own:g} years; that odds ratio was used"
+            noted = elsewhere.any(axis=0) | (kind != self.update.kind)
             return evolve(computed, notes={**computed.notes, note: noted})
 
         computed = self.inner.compute(data, (), self.inner.spec.kind)
         before = log_odds(computed.values, self.inner.spec.kind)
-        risks, reasons = expit(before + self._shift(before, computed.strata)), computed.reasons
+        risks, refused = expit(before + self._shift(before, computed.strata)), None
         if kind in TIMED:
-            refusal = {f"it gives risk at {update.horizon:g} years only": elsewhere.any(axis=0)}
-            refused = Categories.first_of(refusal, len(data))
-            risks, reasons = (
-                np.where(elsewhere, np.nan, risks),
-                reasons.otherwise(refused) if reasons else refused,
+            risks = np.where(elsewhere, np.nan, risks)
+            refused = Categories.first_of(
+                {f"it gives risk at {own:g} years only": elsewhere.any(axis=0)}, len(data)
             )
-        return evolve(computed, values=risks, reasons=reasons, strata=None)
+        return evolve(computed, values=risks, reasons=first_reason(computed.reasons, refused), strata=None)
 
-    def _over_time(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
-        update = self.update
-        assert update.horizon is not None
-        if update.slope.value == 1:
-            computed, anchor = self.inner.compute(data, horizons, kind), np.zeros(len(data))
+    def _over_time(self, data: Dataset, horizons: Sequence[Years], kind: Kind, own: float) -> Computed:
+        if self.update.slope.value == 1:
+            computed = anchor = self.inner.compute(data, horizons, kind)
+            shift = self._shift(np.zeros(len(data)), None)
         else:
-            computed = self.inner.compute(data, [*horizons, update.horizon], kind)
-            fitted = (
-                computed
-                if update.kind in (kind, None)
-                else self.inner.compute(data, [update.horizon], update.kind or kind)
-            )
-            anchor = log_odds(fitted.values[-1], kind)
-            if fitted.reasons:
-                computed = evolve(
-                    computed, reasons=(computed.reasons or fitted.reasons).otherwise(fitted.reasons)
-                )
-        before = log_odds(computed.values[: len(horizons)], kind)
-        return evolve(computed, values=expit(before + self._shift(anchor, None)))
+            computed = anchor = self.inner.compute(data, [*horizons, own], kind)
+            if self.update.kind and kind != self.update.kind:
+                anchor = self.inner.compute(data, [own], self.update.kind)
+            shift = self._shift(log_odds(anchor.values[-1], kind), None)
+        risks = expit(log_odds(computed.values[: len(horizons)], kind) + shift)
+        return evolve(computed, values=risks, reasons=first_reason(computed.reasons, anchor.reasons))
 
     def _shift(self, before: FloatArray, strata: Categories | None) -> FloatArray:
         """What is added to the log odds. A risk of exactly 0 or 1 stays as it is."""

@@ -1,27 +1,33 @@
 """The method `update-rates`: local incidence and mortality, from tables or from the cohort itself."""
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from attrs import frozen
 
-from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
-from riskbench.dataset import Outcome, Status
+from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.dataset import Dataset, Outcome, Status
 from riskbench.engines.projection import NOISE
 from riskbench.engines.rates import Rates
 from riskbench.engines.relative_risk import RelativeRiskNumbers
+from riskbench.engines.schedule import YEARS
 from riskbench.errors import InputError
-from riskbench.fit.design import require_events, require_someone
+from riskbench.fit.design import require_someone
 from riskbench.fit.estimates import Z_95, printed
 from riskbench.fit.fitter import Fit, FitData, instead_of
 from riskbench.fit.local_rates import LocalRatesModel, birthdays, cumulative_hazard
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
 from riskbench.model import Model
+from riskbench.parallel import run_all
 
 EVENTS_TO_A_BAND, MOST_BANDS = 100, 10
 PER = 100_000
+_ROWS_AT_ONCE = 50_000
 
 
 @frozen(kw_only=True)
@@ -48,6 +54,15 @@ class _Experience:
     expected: FloatArray
     """The model's hazard over those years."""
     status: IntArray
+    left_out: Categories
+
+    def within(self, low: int, high: int, status: Status) -> FloatArray:
+        """Each person's events of this status in a band of age, and her exposure to them."""
+        band = (self.ages >= low) & (self.ages < high)
+        exposure = self.expected if status == Status.EVENT else self.years / PER
+        return np.array(
+            [np.sum(band & (self.status == status), axis=0), np.einsum("sp,sp->p", band, exposure)]
+        )
 
 
 class UpdateRates(Updater[RatesSettings]):
@@ -63,7 +78,7 @@ class UpdateRates(Updater[RatesSettings]):
         self._require_hazards()
         if data.outcome.time is None:
             raise InputError("rates from the cohort need follow-up times; or give tables under `incidence`")
-        return self._from_cohort(data, data.outcome.time)
+        return self._from_cohort(data)
 
     def _require_hazards(self) -> None:
         if "net" not in self.model.kinds or "age" not in self.model.spec.inputs:
@@ -105,78 +120,82 @@ class UpdateRates(Updater[RatesSettings]):
             return spec | wrapped(parent, LocalRatesModel.engine, "Local mortality", blocks)
         return spec
 
-    def _from_cohort(self, data: FitData, time: FloatArray) -> Fit:
-        lived, left_out = _experience(self.model, data, time)
-        events, deaths = (lived.status == status for status in (Status.EVENT, Status.COMPETING))
-        require_events(events.any(axis=0))
-        ratios = _by_band(lived, events, lived.expected, self.settings.bands, data.outcome, "events")
+    def _from_cohort(self, data: FitData) -> Fit:
+        size, outcome, cuts = len(data.inputs), data.outcome, self.settings.bands
+        batches = np.split(np.arange(size), range(_ROWS_AT_ONCE, size, _ROWS_AT_ONCE))
+        tasks = [(data.inputs[rows], outcome[rows]) for rows in batches]
+        lived = run_all(partial(_experience, self.model), tasks, label="Expected events")
+        left_out = sum((Counter(batch.left_out.counts()) for batch in lived), Counter[str]())
+        if left_out.total() == size:
+            require_someone(lived[0].left_out)
+
+        ratios = _by_band(lived, Status.EVENT, cuts, outcome)
         tables, update = {"incidence_ratios": ratios}, {"incidence_ratio": _table(ratios, "ratio")}
-        if data.outcome.competing:
-            rates = _by_band(
-                lived, deaths, lived.years / PER, self.settings.bands, data.outcome, "competing events"
-            )
+        if outcome.competing:
             names = {"expected": "person_years_in_100000s", "ratio": "rate"}
-            tables["mortality"] = [
-                {names.get(key, key): value for key, value in row.items()} for row in rates
+            tables["mortality"] = rates = [
+                {names.get(key, key): value for key, value in row.items()}
+                for row in _by_band(lived, Status.COMPETING, cuts, outcome)
             ]
             source = "Competing events over person-years in the cohort"
-            table = _table(tables["mortality"], "rate")
-            update["mortality"] = {"source": source, "status": "derived", "per": PER, "table": table}
+            update["mortality"] = {
+                "source": source,
+                "status": "derived",
+                "per": PER,
+                "table": _table(rates, "rate"),
+            }
+        counted = sum(np.count_nonzero(batch.status == Status.EVENT) for batch in lived)
+        scored = np.concatenate([batch.left_out.codes < 0 for batch in lived])
         source = "Events in the cohort over those expected from the model beneath, by attained age"
         return self.updated(
             wrapped(self.model.spec, LocalRatesModel.engine, source, update),
             tables=tables,
-            left_out=left_out.counts(),
+            left_out=left_out,
             details={
-                "events": str(events.sum()),
-                "events beyond the model's ages": str(data.event[left_out.codes < 0].sum() - events.sum()),
+                "events": str(counted),
+                "events beyond the model's ages": str(data.event[scored].sum() - counted),
             },
             horizon=1,
         )
 
 
-def _experience(model: Model[Any], data: FitData, time: FloatArray) -> tuple[_Experience, Categories]:
+def _experience(model: Model[Any], people: tuple[Dataset, Outcome]) -> _Experience:
     """A year of age counts only if the model covers all of it, whatever happens to the person in it."""
-    ages, years = birthdays(data.inputs.numbers("age"), time)
-    prediction = model.predict(data.inputs, [*years, time], "net")
-    *by_birthday, at_exit = prediction.values
-    left_out = Categories(
-        np.where(np.isnan(by_birthday[0]), prediction.reasons.codes, -1), prediction.reasons.levels
+    data, outcome = people
+    assert outcome.time is not None
+    ages, ends = birthdays(data.numbers("age"), outcome.time)
+    prediction = model.predict(data, [*ends, outcome.time], "net")
+    hazards, reasons = cumulative_hazard(prediction.values), prediction.reasons
+    covered, stays = np.isfinite(hazards[:-1]), ends < outcome.time - NOISE
+    years, expected = (
+        np.where(covered, np.diff(np.where(stays, by_birthday, at_exit), axis=0, prepend=0), 0)
+        for by_birthday, at_exit in ((ends, outcome.time), (hazards[:-1], hazards[-1]))
     )
-    require_someone(left_out)
-
-    # Each step's row of risks, and of birthdays, is turned into its part of the answer, to spare memory.
-    status, present = np.full(ages.shape, Status.CENSORED, dtype=np.int8), np.ones(len(time), dtype=bool)
-    start = accrued = np.zeros(len(time))
-    for step, risk in enumerate(by_birthday):
-        stays, counts = years[step] < time - NOISE, present & ~np.isnan(risk)
-        end, hazard = np.where(stays, years[step], time), cumulative_hazard(np.where(stays, risk, at_exit))
-        years[step], risk[:] = np.where(counts, end - start, 0), np.where(counts, hazard - accrued, 0)
-        status[step, counts & ~stays] = data.outcome.status[counts & ~stays]
-        start, accrued, present = end, hazard, counts & stays
-    return _Experience(ages, years, prediction.values[:-1], status), left_out
+    leaves = np.arange(len(ends))[:, None] == stays.sum(axis=0)
+    status = np.where(leaves & covered, outcome.status, Status.CENSORED).astype(np.int8)
+    left_out = Categories(np.where(covered[0], -1, reasons.codes), reasons.levels)
+    return _Experience(ages, years, expected, status, left_out)
 
 
 def _by_band(
-    lived: _Experience,
-    ended: BoolArray,
-    exposure: FloatArray,
-    cuts: tuple[int, ...] | None,
-    outcome: Outcome,
-    what: str,
+    lived: Sequence[_Experience], status: Status, cuts: Sequence[int] | None, outcome: Outcome
 ) -> list[dict[str, Any]]:
-    """Events over exposure in each band of age, with a 95% interval that allows for weights and clusters."""
-    ages, at_events = lived.ages[(lived.years > 0) | ended], lived.ages[ended]
-    first, last = int(ages.min()), int(ages.max()) + 1
+    """Events over the model's hazard, or competing events over person-time, in each band of age.
+
+    The 95% interval allows for weights and clusters.
+    """
+    at_events = np.sort(np.concatenate([batch.ages[batch.status == status] for batch in lived]))
+    seen = np.concatenate([np.unique(batch.ages[(batch.years > 0) | (batch.status > 0)]) for batch in lived])
+    first, last = int(seen.min(initial=YEARS)), int(seen.max(initial=0)) + 1
     if cuts is None:
         count = int(np.clip(len(at_events) // EVENTS_TO_A_BAND, 1, MOST_BANDS))
-        quantiles = np.sort(at_events)[np.arange(1, count) * len(at_events) // count]
-        cuts = tuple(np.unique(quantiles[quantiles > at_events.min(initial=last)]).tolist())
+        quantiles = at_events[np.arange(1, count) * len(at_events) // count]
+        cuts = np.unique(quantiles[quantiles > at_events.min(initial=last)]).tolist()
     weight, rows = 1.0 if outcome.weight is None else outcome.weight, []
     for low, high in pairwise([first, *(cut for cut in cuts if first < cut < last), last]):
-        within = (lived.ages >= low) & (lived.ages < high)
-        observed, expected = (weight * np.sum(each, axis=0, where=within) for each in (ended, exposure))
+        observed, expected = weight * np.hstack([batch.within(low, high, status) for batch in lived])
         if not (observed.any() and expected.any()):
+            what = "events" if status == Status.EVENT else "competing events"
             raise InputError(
                 f"there are no {what} from age {low} to {high}, or none expected; widen the `bands`"
             )

@@ -5,11 +5,12 @@ this engine and names the engine beneath, so an updated model can be updated aga
 """
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from attrs import evolve, frozen
 
-from riskbench.columns import BoolArray
+from riskbench.columns import BoolArray, Categories
 from riskbench.dataset import Attachment, Dataset
 from riskbench.model import Model
 from riskbench.spec.loading import load_model
@@ -69,6 +70,11 @@ class Wrapper(Model[Layers], Generic[Step]):
 
     def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Attachment]:
         return self.inner.sample_attachments(data, seed)
+
+
+def first_reason(*reasons: Categories | None) -> Categories | None:
+    given = [each for each in reasons if each is not None]
+    return reduce(Categories.otherwise, given) if given else None
 
 
 def wrapped(parent: Spec, engine: str, source: str, update: Mapping[str, Any]) -> dict[str, Any]:

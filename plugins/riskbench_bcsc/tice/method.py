@@ -25,7 +25,6 @@ from riskbench import (
     Variables,
     instead_of,
     lay_out,
-    load_cohort,
     load_model,
     structure,
     tree_of,
@@ -160,6 +159,8 @@ class Tice(Fitter[TiceSettings]):
             wanted[name] = evolve(wanted[name], with_age=lower)
 
     def _reference(self, settings: DataSettings) -> tuple[Dataset, FloatArray]:
+        from riskbench import load_cohort
+
         cohort = load_cohort(settings, {self.name: self.outline.inputs})
         people = cohort.datasets[self.name]
         if settings.inclusion_probability:
