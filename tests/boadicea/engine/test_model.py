@@ -75,6 +75,12 @@ def test_impossible_tests_give_a_reason():
     assert np.isnan(found.extras["p_BRCA1"][0])
 
 
+def test_no_rows_give_no_predictions():
+    model = model_of("boadicea-2014")
+    nobody = dataset(model, family(her={"age": 40}))[np.array([False])]
+    assert model.predict(nobody, [5.0]).values.shape == (1, 0)
+
+
 def test_data_without_pedigrees_are_an_error():
     model = model_of()
     with pytest.raises(InputError, match="needs pedigrees"):
