@@ -1,6 +1,7 @@
 """The joint model of the outcome and the covariates, laid out for some women."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
 from statistics import NormalDist
 
 import numpy as np
@@ -71,17 +72,15 @@ class Joint:
 def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None) -> Dataset:
     """The inputs and the other columns. Categories get the levels that they have in `like`."""
     settings, size = fitter.settings, len(data.inputs)
-    columns: dict[str, Column] = {name: data.cohort.column(name) for name in fitter.columns}
-    columns[settings.site] = data.cohort.categories(settings.site)
-    for name, column in columns.items():
-        covariate = settings.covariates.get(name)
-        if isinstance(column, Categories) and covariate and covariate.distribution:
-            columns[name] = Expression(f"`{name}`", covariate.place).numbers(columns, size)
-        elif isinstance(column, Categories):
-            levels = like.categories(name).levels if like else (*column.levels, NEW_LEVEL)
-            codes = [levels.index(level if level in levels else NEW_LEVEL) for level in column.levels]
-            columns[name] = Categories(np.array([*codes, -1])[column.codes], levels)
-    columns = {**data.inputs.columns, **columns}
+    columns: dict[str, Column] = dict(data.inputs.columns)
+    for name in dict.fromkeys([settings.site, *fitter.columns]):
+        before = like.columns[name] if like else None
+        column = data.cohort.categories(name) if name == settings.site else data.cohort.column(name)
+        if isinstance(column, Categories) and name != settings.site and not isinstance(before, Categories):
+            # Arithmetic reads yes and no as 1 and 0, and refuses any other category.
+            with nullcontext() if like else suppress(InputError):
+                column = Expression(f"1 * `{name}`", settings.place).numbers({name: column}, size)
+        columns[name] = _with_levels(column, before) if isinstance(column, Categories) else column
 
     everyone = Categories(np.zeros(size, dtype=np.int64), ("",))
     columns[STRATUM] = fitter.variables.complete(data.inputs, [STRATUM]).columns.get(STRATUM, everyone)
@@ -145,6 +144,12 @@ def other_women(joint: Joint, data: Dataset) -> Women:
     for step in joint.steps:
         sequencer.add(step)
     return _women(sequencer, joint.design)
+
+
+def _with_levels(column: Categories, before: Column | None) -> Categories:
+    levels = before.levels if isinstance(before, Categories) else (*column.levels, NEW_LEVEL)
+    codes = [levels.index(level if level in levels else NEW_LEVEL) for level in column.levels]
+    return Categories(np.array([*codes, -1])[column.codes], levels)
 
 
 def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:

@@ -50,13 +50,14 @@ def test_the_spec_holds_the_medians_and_passes_check(fitted, cli):
     assert step == pytest.approx(table["median"]["births", "from 50"], rel=1e-5)
 
 
-def test_workers_change_nothing_and_the_seed_does(any_chains):
-    def medians(workers, seed):
+def test_only_the_seed_changes_the_result(any_chains):
+    def medians(workers, seed, women=WOMEN):
         with riskbench.workers(workers):
-            return riskbench.fit_model(small(BRIEF, seed=seed), WOMEN).tables["coefficients"]["median"]
+            return riskbench.fit_model(small(BRIEF, seed=seed), women).tables["coefficients"]["median"]
 
     once = medians(1, 1)
-    assert once.equals(medians(2, 1))
+    in_words = WOMEN.assign(ever_oc=WOMEN["ever_oc"].map({0: "No", 1: "Yes"}))
+    assert once.equals(medians(2, 1, in_words))
     assert not once.equals(medians(1, 2))
 
 
