@@ -1,4 +1,5 @@
 import re
+from html import unescape
 from xml.etree import ElementTree
 
 import matplotlib
@@ -19,7 +20,7 @@ def files(folder):
 
 
 def text_of(report):
-    return re.sub(r"<[^>]*>", " ", report.read_text())
+    return unescape(re.sub(r"<[^>]*>", " ", report.read_text()))
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +102,11 @@ def test_a_plugins_metric_appears_with_its_method(monkeypatch, tmp_path):
 
 def test_cautions_follow_the_results_and_the_methods_say_what_was_run(tmp_path):
     settings = ten(
-        **QUICK, models={"theirs": {"column": "risk", "kind": "net"}}, cluster="id", confidence=0.9
+        **QUICK,
+        models={"theirs": {"column": "risk", "kind": "net"}},
+        cluster="id",
+        confidence=0.9,
+        variations={"young": {"include": {"under 60": "age < 60"}, "cluster": None}},
     )
     text = text_of(riskbench.write_report(riskbench.evaluate(settings, TEN), tmp_path))
     assert text.index("Table 1") < text.index("It gives net risk") < text.index("Figure 1")
@@ -109,6 +114,7 @@ def test_cautions_follow_the_results_and_the_methods_say_what_was_run(tmp_path):
         "set against net risk from theirs",
         "within clusters (id)",
         "Intervals are 90%",
+        "include.under 60 = age < 60; no cluster",
         "35 or older",
     ):
         assert words in text

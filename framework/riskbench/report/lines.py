@@ -4,7 +4,7 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon, horizon_text, records
+from riskbench.study.summary import horizon_text, records, rows_at
 
 
 @frozen
@@ -17,9 +17,9 @@ class Line:
 
 def subgroup_lines(results: Results, horizon: float | None) -> list[Line]:
     """Keyed by the `subgroup` of results.csv."""
-    present = set(at_horizon(results.table, horizon)["subgroup"].unique())
+    present = set(rows_at(results.table, horizon)["subgroup"].unique())
     lines = [Line("Everyone", "")]
-    for name, column in results.main.run.comparisons[results.horizons.index(horizon)].subgroups.items():
+    for name, column in results.comparison(horizon).subgroups.items():
         levels = {f"{name}={level}": level for level in (*column.levels, "unknown")}
         lines += [
             Line(name),

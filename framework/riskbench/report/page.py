@@ -1,17 +1,19 @@
 """The report as one HTML page that needs no other file."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from riskbench.report import performance, population
-from riskbench.report.blocks import Block, Cautions, Plot, Table, Text
+from riskbench.report.blocks import Block, Blocks, Cautions, Plot, Table, Text
 from riskbench.report.figures.sheet import svg_text
 from riskbench.report.layout import layout
 from riskbench.report.wording import estimand, title_of
 from riskbench.study.results import Results
+from riskbench.study.summary import Grid
 
 _SECTIONS = {
     "Summary": performance.summary,
@@ -43,9 +45,9 @@ def render(results: Results) -> Page:
     figures: dict[str, str] = {}
 
     def inline(plot: Plot) -> Markup:
-        name = stem = _slug(plot.name)
+        name = _slug(plot.name)
         while name in figures:
-            name = f"{stem}-{len(figures)}" if name == stem else f"{name}-2"
+            name += "-2"
         figures[name] = svg_text(plot.figure, name)
         return Markup(figures[name])
 
@@ -63,10 +65,7 @@ def render(results: Results) -> Page:
         "kind": lambda block: type(block).__name__,
         "layout": layout,
     }
-    sections = {
-        title: [_shown(block) for block in write(results) if _has_content(block)]
-        for title, write in _SECTIONS.items()
-    }
+    sections = {title: list(_shown(write(results))) for title, write in _SECTIONS.items()}
     run = results.main.run
     html = environment.get_template("report.html").render(
         title=title_of(run),
@@ -82,20 +81,15 @@ def _slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-")
 
 
-def _has_content(block: Block) -> bool:
-    return bool(
-        block.grid.rows
-        if isinstance(block, Table)
-        else block.by_model
-        if isinstance(block, Cautions)
-        else block
-    )
-
-
-def _shown(block: Block) -> Block:
-    """A figure with nothing to show becomes its message."""
-    return (
-        Text(str(block.figure.get_label()), block.title)
-        if isinstance(block, Plot) and block.figure.get_label()
-        else block
-    )
+def _shown(blocks: Blocks) -> Iterator[Block]:
+    """Without what is empty. A figure with nothing to show becomes its message."""
+    for block in blocks:
+        match block:
+            case Table(grid=Grid(rows=[])):
+                pass
+            case Cautions(by_model=cautions) if not cautions:
+                pass
+            case Plot(figure=figure) if figure.get_label():
+                yield Text(str(figure.get_label()), block.title)
+            case _:
+                yield block

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from matplotlib.figure import Figure
 
 from riskbench.metric import Metric
-from riskbench.report.blocks import Block, Blocks, Cautions, Plot, Table, Text
+from riskbench.report.blocks import Blocks, Cautions, Plot, Table, Text
 from riskbench.report.comparisons import by_line, reclassification_grid
 from riskbench.report.figures.calibration import plot_calibration, plot_risk_distribution
 from riskbench.report.figures.curves import plot_decision_curve, plot_incidence, plot_roc
@@ -16,12 +16,16 @@ from riskbench.report.figures.forest import plot_subgroups, plot_variations
 from riskbench.report.figures.selection import rows_of, split
 from riskbench.report.lines import Line, subgroup_lines, variation_lines
 from riskbench.report.wording import people_text, risk_groups
+from riskbench.spec.schema import Kind
+from riskbench.study.file import at_horizon
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon, by_model, horizon_text, percent_text
+from riskbench.study.summary import by_model, horizon_text, percent_text, rows_at
 
 # A subgroup with more levels has its curves in the CSV files alone.
 MOST_PANELS = 15
 MOST_COLUMNS = 6
+
+_CONTRASTS = " A difference is the model minus the reference, and × marks a ratio."
 
 
 @frozen
@@ -30,6 +34,10 @@ class _At:
 
     results: Results
     horizon: float | None
+
+    @property
+    def kinds(self) -> set[Kind]:
+        return {model.kind for model in self.results.comparison(self.horizon).scored.values()}
 
     def titled(self, title: str) -> str:
         return f"{title} at {horizon_text(self.horizon)}" if self.horizon else title
@@ -43,21 +51,33 @@ class _At:
     def tables(self, title: str, chosen: Callable[[Metric], object], caption: str = "") -> Iterator[Table]:
         """Everyone's estimates of the chosen metrics."""
         rows = rows_of(self.results, "results", self.horizon)
+        named = self.results.main.run.study.metrics or ()
+        metrics = (each for each in self.results.metrics.values() if chosen(each))
         rows = rows[
-            rows["metric"].isin([name for name, each in self.results.metrics.items() if chosen(each)])
+            rows["metric"].isin(
+                [each.name for each in metrics if self.kinds & set(each.kinds) or each.name in named]
+            )
         ]
         for part, differences in _that_fit(self.results, rows):
             grid = by_model(part, self.results.metrics, _models(self.results))
-            contrasts = " A difference is the model minus the reference, and × marks a ratio."
-            said = "" if differences else caption
+            ratios = any(cell.text.startswith("×") for row in grid.rows for cell in row.cells)
+            words = caption * (not differences) + _CONTRASTS * ratios
+            yield Table(self.titled(title) + ": differences" * differences, grid, words)
+
+    def reclassification(self) -> Iterator[Table]:
+        for model, cells in split(rows_of(self.results, "reclassification", self.horizon), "model").items():
             yield Table(
-                self.titled(title) + ": differences" * differences,
-                grid,
-                said + contrasts * any(cell.text[:1] == "×" for row in grid.rows for cell in row.cells),
+                self.titled(f"Reclassification from {cells['reference'].iloc[0]} to {model}"),
+                reclassification_grid(cells),
+                "Events and non-events are estimated from each cell's own follow-up. "
+                "People in shaded cells keep their category.",
             )
+        yield from self.tables(
+            "Measures of reclassification", lambda each: each.subject == "comparison" and not each.at
+        )
 
     def drawn_subgroups(self) -> list[str]:
-        comparison = self.results.main.run.comparisons[self.results.horizons.index(self.horizon)]
+        comparison = self.results.comparison(self.horizon)
         return [name for name, levels in comparison.subgroups.items() if len(levels.counts()) <= MOST_PANELS]
 
 
@@ -79,7 +99,9 @@ def _that_fit(
     results: Results, rows: pd.DataFrame, most: int = MOST_COLUMNS
 ) -> Iterator[tuple[pd.DataFrame, bool]]:
     """The rows whole, or in parts that are narrow enough for a page; and whether a part is of differences."""
-    if len(rows.loc[rows["model"] != "", ["model", "reference"]].drop_duplicates()) < most:
+    if len(rows.loc[rows["model"] != "", ["model", "reference"]].drop_duplicates()) <= min(
+        most, MOST_COLUMNS - 1
+    ):
         yield rows, False
         return
     for differences in (False, True):
@@ -99,7 +121,7 @@ def summary(results: Results) -> Blocks:
     cautions = Cautions({name: found for name, found in results.main.run.cautions.items() if found})
     for at in _each(results):
         caption = f"{people_text(results, at.horizon).rpartition(': ')[2]}; {_intervals(results)}."
-        caption += ratio * ("eo_ratio" in results.metrics)
+        caption += ratio * bool(results.table.query("metric == 'eo_ratio'")["estimate"].count())
         for table in at.tables(
             "Performance", lambda each: each.subject != "comparison" and not each.at, caption
         ):
@@ -116,11 +138,12 @@ def calibration(results: Results) -> Blocks:
             f"Points are {risk_groups(results.main.run)}, with {_intervals(results)}. "
             "Below the diagonal, a model predicts too much."
         )
-        if len(results.tables["calibration"]):
+        if at.kinds != {"score"}:
             yield at.plot("calibration", "Calibration", plot_calibration, caption)
         else:
             yield Text("No model gives a risk, so calibration cannot be judged.")
         caption = "Each distribution adds up to 100%. Its last bar also holds the few people beyond it."
+        caption += " Scores are not shown beside risks." * (at.kinds > {"score"})
         caption += " Gaps are suppressed counts." * (results.main.run.study.suppress_below > 1)
         yield at.plot("risk-distribution", "Distribution of predictions", plot_risk_distribution, caption)
 
@@ -145,7 +168,7 @@ def _line_tables(
             yield Table(f"E/O {ending}", by_line(part, lines, results.metrics, models))
     for names in _batches(others, MOST_COLUMNS - 1 if len(models) == 1 else 1):
         title = f"{results.metrics[names[0]].label if len(names) == 1 else 'Other measures'} {ending}"
-        for part, differences in _that_fit(results, rows[rows["metric"].isin(names)]):
+        for part, differences in _that_fit(results, rows[rows["metric"].isin(names)], MOST_COLUMNS - 1):
             yield Table(title + ": differences" * differences, by_line(part, lines, results.metrics, models))
 
 
@@ -156,7 +179,7 @@ def _forest_caption(results: Results, metric: Metric) -> str:
 
 def subgroups(results: Results) -> Blocks:
     for at in _each(results) if results.main.run.study.subgroups else ():
-        rows, lines = at_horizon(results.table, at.horizon), subgroup_lines(results, at.horizon)
+        rows, lines = rows_at(results.table, at.horizon), subgroup_lines(results, at.horizon)
         featured = _featured(results, rows)
         for metric in [each for each in featured if each.subject == "model"][:1]:
             title, caption = f"{metric.label} by subgroup", _forest_caption(results, metric)
@@ -176,16 +199,7 @@ def discrimination(results: Results) -> Blocks:
 
 def reclassification(results: Results) -> Blocks:
     for at in _each(results):
-        for model, cells in split(rows_of(results, "reclassification", at.horizon), "model").items():
-            yield Table(
-                at.titled(f"Reclassification from {cells['reference'].iloc[0]} to {model}"),
-                reclassification_grid(cells),
-                "Events and non-events are estimated from each cell's own follow-up. "
-                "People in shaded cells keep their category.",
-            )
-        yield from at.tables(
-            "Measures of reclassification", lambda metric: metric.subject == "comparison" and not metric.at
-        )
+        yield from at.reclassification()
 
 
 def decisions(results: Results) -> Blocks:
@@ -234,16 +248,16 @@ def _tables_of_variation(results: Results, name: str) -> Iterator[Table]:
     """The tables by category of risk, for a variation that changes the people or the categories."""
     main, varied = results.main.run.study, results.variation(name)
     study = varied.main.run.study
-    if study.cuts and (study.cuts != main.cuts or list(study.include) != list(main.include)):
-        yield from (table for table in reclassification(varied) if isinstance(table, Table))
+    regrouped = study.cuts != main.cuts or list(study.include) != list(main.include)
     for at in _each(varied):
-        if study.cuts != main.cuts:
+        if regrouped and at_horizon(study.cuts, at.horizon, ()):
+            yield from at.reclassification()
             yield from at.tables("Measures by cut", lambda metric: metric.at == "cut")
         if study.thresholds != main.thresholds:
             yield from at.tables("Measures by threshold", lambda metric: metric.at == "threshold")
 
 
-def subgroup_curves(results: Results) -> Iterator[Block]:
+def subgroup_curves(results: Results) -> Blocks:
     curves = {
         "calibration": ("Calibration", plot_calibration),
         "risk_distribution": ("Predictions", plot_risk_distribution),

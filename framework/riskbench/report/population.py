@@ -48,7 +48,9 @@ def _counted_by_model(table: pd.DataFrame, column: str) -> Grid:
 
 
 def flow(results: Results) -> Blocks:
-    for horizon in results.horizons:
+    comparisons = results.main.run.comparisons
+    differs = any(each.left_out.counts() != comparisons[0].left_out.counts() for each in comparisons)
+    for horizon in results.horizons if differs else [None]:
         at, name = (f" at {horizon_text(horizon)}", f"flow-{horizon:g}y") if horizon else ("", "flow")
         caption = "Each row is counted under the first reason that applies to it."
         yield Plot(name, f"Who was compared{at}", plot_flow(results, horizon), caption)
@@ -59,8 +61,6 @@ def flow(results: Results) -> Blocks:
 
 
 def follow_up(results: Results) -> Blocks:
-    table = results.tables["follow_up"]
-    endings = {label: records(rows) for label, rows in split(table, "subgroup").items()}
     rows = [
         Row(
             _capital(row.reason),
@@ -70,20 +70,15 @@ def follow_up(results: Results) -> Blocks:
                 Cell(number_text(row.mean_years, 2)),
             ],
         )
-        for row in endings.get("", ())
+        for row in records(results.tables["follow_up"].query("subgroup == ''"))
     ]
     yield Table(
         "How follow-up ended", Grid(("", "People", "Person-years", "Mean years"), rows), _whom(results)
     )
-    if results.main.run.study.subgroups:
-        yield Table(
-            "The subgroups",
-            _subgroups(results, endings),
-            f"{_whom(results)} Ages are medians, with quartiles.",
-        )
 
 
-def _subgroups(results: Results, endings: dict[str, list[Any]]) -> Grid:
+def _subgroups(results: Results) -> Grid:
+    endings = {label: records(rows) for label, rows in split(results.tables["follow_up"], "subgroup").items()}
     groups = {row.subgroup: row for row in records(results.tables["subgroups"])}
     aged = results.tables["subgroups"]["age_median"].notna().any()
 
@@ -98,7 +93,7 @@ def _subgroups(results: Results, endings: dict[str, list[Any]]) -> Grid:
             *counts,
         ]
 
-    reasons = [_capital(end.reason) for end in endings.get("", [])[1:]]
+    reasons = [_capital(end.reason).replace("_", " ") for end in endings.get("", [])[1:]]
     header = ["", "People", *["Age"] * int(aged), *(["Mean years", *reasons] if reasons else ["Events"])]
     lines = subgroup_lines(results, results.longest_horizon)
     rows = [
@@ -158,6 +153,10 @@ def characteristics(results: Results) -> Blocks:
     yield Table(
         "Characteristics by outcome", grid, f"{_whom(results)} Medians are given with quartiles.{sources}"
     )
+    if results.main.run.study.subgroups:
+        yield Table(
+            "The subgroups", _subgroups(results), f"{_whom(results)} Ages are medians, with quartiles."
+        )
 
 
 def missing_data(results: Results) -> Blocks:
@@ -167,7 +166,7 @@ def missing_data(results: Results) -> Blocks:
     gaps = (name for name in inputs if name not in (*complete, *absent))
     rows = [Row(name, [_counted(row) for row in records(inputs[name])]) for name in gaps]
     yield Table("Unknown inputs by outcome", Grid(("", *_outcome_names(results)), rows), _whom(results))
-    for words, names in (("Known for everyone to whom they apply", complete), ("Not recorded", absent)):
+    for words, names in (("Never unknown where they apply", complete), ("Not recorded", absent)):
         if names:
             yield Text(f"{words}: {', '.join(names)}.")
     assumed = results.tables["assumptions"]

@@ -10,7 +10,7 @@ from rich.table import Table
 from riskbench.report.console import console, plain
 from riskbench.report.wording import estimand, people_text, title_of
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon, cells_by, metric_label, percent_text
+from riskbench.study.summary import cells_by, metric_label, percent_text, rows_at
 
 WIDTH = 80
 
@@ -26,7 +26,7 @@ def print_summary(results: Results) -> None:
         screen.print(plain(sentence))
     named = run.study.metrics or ()
     for horizon in results.horizons:
-        rows = at_horizon(results.table, horizon).query("subgroup == '' and threshold.isna()")
+        rows = rows_at(results.table, horizon).query("subgroup == '' and threshold.isna()")
         intervals = f"{percent_text(run.study.confidence)} intervals"
         screen.print(plain(f"\n{people_text(results, horizon)}; {intervals}", "bold"))
         for reference, part in rows.groupby("reference"):

@@ -1,22 +1,28 @@
 """Sentences about what a study really ran, for the top of a report and for its methods."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from riskbench.data.outcome_settings import OutcomeSettings
 from riskbench.metric import Metric
+from riskbench.spec.tree import Place
 from riskbench.study.characteristics import specs_of
 from riskbench.study.entrants import TIMED, observed_kind
 from riskbench.study.file import Subgroup, at_horizon
 from riskbench.study.results import Results
 from riskbench.study.run import Run
-from riskbench.study.summary import at_horizon as rows_at
-from riskbench.study.summary import count_text, horizon_text, percent_text, records
+from riskbench.study.summary import count_text, horizon_text, percent_text, records, rows_at
 
-KINDS = {
+_KINDS = {
     "absolute": "absolute risk",
     "net": "net risk",
     "probability": "a probability",
     "score": "a relative score",
+}
+_OBSERVED = {
+    "absolute": "allowing for competing events (Aalen-Johansen)",
+    "net": "since no competing events are declared (Kaplan-Meier)",
 }
 
 
@@ -39,24 +45,27 @@ def estimand(run: Run) -> str:
     """Which kind of risk was compared."""
     outcome = run.cohort.outcome
     assert outcome is not None
-    if outcome.time is None:
-        return "The outcome is binary: observed risk is the share of people with the event."
+    kinds = {
+        name: each.prediction.kind for name, each in run.entrants.items() if each.prediction.kind in TIMED
+    }
     kind = observed_kind(outcome)
-    how = (
-        "allowing for competing events (Aalen-Johansen)"
-        if kind == "absolute"
-        else "since no competing events are declared (Kaplan-Meier)"
+    if outcome.time is None:
+        sentence = "The outcome is binary: observed risk is the share of people with the event."
+    else:
+        kinds = {name: each for name, each in kinds.items() if each != kind}
+        subject = f"Observed risk is {kind}" if kinds else f"{kind.capitalize()} risk is compared"
+        sentence = f"{subject}, {_OBSERVED[kind]}."
+    given = {each: listed([name for name in kinds if kinds[name] == each]) for each in kinds.values()}
+    return sentence + "".join(
+        f" It is set against {each} risk from {names}." for each, names in given.items()
     )
-    if others := [name for name, each in run.entrants.items() if each.prediction.kind in set(TIMED) - {kind}]:
-        other = run.entrants[others[0]].prediction.kind
-        return f"Observed risk is {kind}, {how}. It is set against {other} risk from {listed(others)}."
-    return f"{kind.capitalize()} risk is compared, {how}."
 
 
 def methods(results: Results) -> dict[str, str]:
     """Paragraphs by topic."""
     run = results.main.run
-    metrics = {each.name: each for part in run.comparisons for each in part.analysis.metrics}.values()
+    valued = set(results.table.dropna(subset="estimate")["metric"])
+    metrics = [metric for name, metric in results.metrics.items() if name in valued]
     paragraphs = {
         "People": _people(results),
         "Outcome": _outcome(run),
@@ -91,6 +100,8 @@ def _people(results: Results) -> Iterator[str]:
         yield "Only complete cases were kept."
     sizes = "; ".join(people_text(results, horizon) for horizon in results.horizons)
     yield f"The analysis is of those whom every model could score ({sizes})."
+    if run.comparisons[0].outcome.cluster is not None:
+        yield "Counts are of rows, so a person who enters more than once is counted each time."
     if study.weight or study.inclusion_probability:
         source = study.weight or f"the inverse of {study.inclusion_probability}"
         yield f"Estimates are weighted by {source}, and counts are not."
@@ -131,27 +142,28 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
 def _predictions(run: Run) -> Iterator[str]:
     study, sources = run.study, citations(run)
     for name, entrant in run.entrants.items():
-        kind = KINDS[entrant.prediction.kind]
+        kind = _KINDS[entrant.prediction.kind]
         if model := entrant.model:
-            options = [f"{key} = {value}" for key, value in model.options.items() if value]
+            options = [_setting(key, value) for key, value in model.options.items() if value]
             cited = f"{model.spec.title} [{sources.index(model.spec.citation) + 1}]"
-            yield f"{name}, the {cited}, gave {kind}{f' with {listed(options)}' * bool(options)}."
+            yield f"{name} ({cited}) gave {kind}{f', with {listed(options)}' * bool(options)}."
         else:
             yield f"{name} was supplied as {kind}."
     if len(run.entrants) > 1:
         reference = study.reference or next(iter(run.entrants))
         yield f"Differences are each model minus {reference}, on the same people."
-    if study.strata:
-        yield f"People were ranked only against others of the same {_groups(study.strata)}."
-    elif any(model.strata is not None for model in run.comparisons[0].scored.values()):
-        yield "People were ranked only within the strata that the models define."
+    strata = [group.name for group in study.strata]
+    strata += ["the models' own strata"] * any(each.prediction.strata for each in run.entrants.values())
+    if strata and any(model.strata is not None for model in run.comparisons[0].scored.values()):
+        yield f"People were ranked only against others of their stratum, by {listed(strata)}."
     if fit := study.intercepts:
-        yield "Scores became probabilities through an intercept for each stratum."
+        by = f" for each stratum, by {listed(strata)}" * bool(strata)
+        yield f"Scores became probabilities through an intercept{by}."
         if fit.folds:
             yield f"The intercepts were cross-fitted in {fit.folds} folds."
         else:
             yield f"The intercepts were fitted on a random {fit.training:.0%}, who were not evaluated."
-        yield "Everyone was then ranked together, across strata." * (fit.ranking == "across")
+        yield "Everyone was ranked together, across strata." * (fit.ranking == "across")
 
 
 def citations(run: Run) -> list[str]:
@@ -197,5 +209,17 @@ def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
 
 def _variations(results: Results) -> Iterator[str]:
     for name, changes in results.main.run.study.variations.items():
-        if name in results.variations and isinstance(changes.value, dict):
-            yield f"The variation “{name}” changed the study's {listed(list(changes.value))}."
+        values = defaultdict[str, list[str]](list)
+        for place, text in Place(changes).leaves():
+            values[".".join(key for key in place.keys if isinstance(key, str))].append(text)
+        settings = [_setting(key, *texts) for key, texts in values.items()]
+        cleared = [f"no {place.key}" for place in Place(changes).children() if not any(place.leaves())]
+        if name in results.variations and (settings or cleared):
+            yield f"The variation “{name}” had {'; '.join([*settings, *cleared])}."
+
+
+def _setting(key: str, *values: str) -> str:
+    """A path is cut to its file's name, so that the report is the same on any machine."""
+    return (
+        f"{key} = {', '.join(path.name if (path := Path(text)).is_absolute() else text for text in values)}"
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from riskbench.columns import Categories, Column, FloatArray
+from riskbench.columns import Categories, Column, FloatArray, is_unknown
 from riskbench.spec.schema import Input, Spec
 from riskbench.study.describe import (
     ALL,
@@ -69,11 +69,10 @@ def _chosen(people: Described) -> list[Subgroup]:
     study, cohort = people.run.study, people.run.cohort
     if study.characteristics is not None:
         return list(study.characteristics)
-    declared = _declared(people.run).items()
-    inputs = [
-        name for name, each in declared if each.unknown != "in_scope" and not people.unknown[name].all()
+    inputs = [name for name, each in _declared(people.run).items() if each.unknown != "in_scope"]
+    names = [
+        name for name in ("age", *inputs) if cohort.has(name) and not is_unknown(cohort.column(name)).all()
     ]
-    names = [name for name in ("age", *inputs) if cohort.has(name)]
     names += [group.column for group in study.subgroups if group.column]
     return [Subgroup(column=name) for name in dict.fromkeys(names)]
 

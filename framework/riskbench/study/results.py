@@ -14,8 +14,8 @@ from riskbench.study import describe
 from riskbench.study.characteristics import characteristics, development
 from riskbench.study.curves import COLUMNS
 from riskbench.study.provenance import provenance
-from riskbench.study.run import Run
-from riskbench.study.summary import at_horizon, by_model, horizon_text
+from riskbench.study.run import Comparison, Run
+from riskbench.study.summary import by_model, horizon_text, rows_at
 from riskbench.study.suppression import blanked, suppressed
 
 
@@ -88,6 +88,9 @@ class Results:
     def horizons(self) -> list[float | None]:
         return [comparison.horizon for comparison in self.main.run.comparisons]
 
+    def comparison(self, horizon: float | None) -> Comparison:
+        return self.main.run.comparisons[self.horizons.index(horizon)]
+
     @property
     def longest_horizon(self) -> float | None:
         """The descriptive tables are of the people compared at this one."""
@@ -141,7 +144,7 @@ class Results:
         sentences = ["These data are simulated."] * run.cohort.simulated + list(self.notes)
         sentences += [f"{name}: {caution}" for name, cautions in run.cautions.items() for caution in cautions]
         for horizon in self.horizons:
-            rows = at_horizon(self.table, horizon).query("subgroup == ''")
+            rows = rows_at(self.table, horizon).query("subgroup == ''")
             parts.append(f"<p><b>{horizon_text(horizon)}</b></p>" if horizon else "")
             parts.append(by_model(rows, self.metrics, list(run.entrants)).frame().to_html())
         return "".join([*parts, *(f"<p>{escape(sentence)}</p>" for sentence in sentences)])

@@ -76,7 +76,7 @@ def records(table: pd.DataFrame) -> list[Any]:
     return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows]
 
 
-def at_horizon(table: pd.DataFrame, horizon: float | None) -> pd.DataFrame:
+def rows_at(table: pd.DataFrame, horizon: float | None) -> pd.DataFrame:
     return table if horizon is None else table[table["horizon"] == horizon]
 
 

@@ -32,9 +32,16 @@ def _counts(
     of_people: Iterable[str] = (),
 ) -> pd.DataFrame:
     """Blank `events` and `n`, each with the estimates that go with it."""
-    cells = [cell_of(row) for row in records(table)]
-    table = blanked(table, (rules.hides_risk(*cell) for cell in cells), *table.filter(["events"]), *of_events)
-    return blanked(table, (rules.hides(*cell) for cell in cells), "n", *of_people)
+    rows, small = records(table), rules.ledger.is_small
+    # Counts that are pooled over imputations are not quite those of the ledger.
+    risks = (rules.hides_risk(*cell_of(row)) or _has_few_events(rules, row) for row in rows)
+    table = blanked(table, risks, *table.filter(["events"]), *of_events)
+    return blanked(table, (rules.hides(*cell_of(row)) or small(row.n) for row in rows), "n", *of_people)
+
+
+def _has_few_events(rules: Disclosure, row: Any) -> bool:
+    """Or few people without one."""
+    return hasattr(row, "events") and any(map(rules.ledger.is_small, (row.events, row.n - row.events)))
 
 
 def _place(row: Any) -> Conditions:
@@ -61,7 +68,9 @@ def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
     def reveals(row: Any) -> bool:
         moves = [moved(row.model, way) for way in (-1, 0, 1) if row.metric in of_moves]
-        if any(rules.hides_risk(*_place(row), condition) for condition in (None, *moves)):
+        if _has_few_events(rules, row) or any(
+            rules.hides_risk(*_place(row), each) for each in (None, *moves)
+        ):
             return True
         return any(rules.hides_threshold(row, model) for model in (row.model, row.reference))
 

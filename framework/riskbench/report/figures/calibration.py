@@ -38,14 +38,8 @@ def plot_calibration(results: Results, horizon: float | None = None, *, by: str 
         return notice("There is no calibration to show.")
     looks, parts = models_in(results, groups), split(groups, "level" if by else "model")
     # One noisy group must not squeeze all the others into a corner.
-    reach = groups["expected"].max()
-    top = (
-        min(
-            1.08 * np.nanmax([reach, *np.minimum(groups["upper"].quantile([0.8 if by else 1]), 1.5 * reach)]),
-            1,
-        )
-        or 1
-    )
+    predicted, highest = groups["expected"].max(), groups["upper"].quantile(0.8 if by else 1)
+    top = min(1.08 * np.fmax(predicted, np.minimum(highest, 1.5 * predicted)), 1) or 1
     smooth, bins = (
         split(rows_of(results, name, horizon), "model")
         for name in ("smooth_calibration", "risk_distribution")

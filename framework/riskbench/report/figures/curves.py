@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from riskbench.columns import FloatArray
 from riskbench.report.figures.selection import arrays, facets, models_in, rows_of, split
 from riskbench.report.figures.sheet import (
     GREY,
@@ -40,8 +39,8 @@ def plot_roc(results: Results, horizon: float | None = None, *, by: str | None =
             marked = thresholds > 0
             sizes: Look = {"markersize": 3.5, "linewidth": 1} if by else {"markersize": 5.5}
             axes.plot(x, y, **looks[name], **sizes, markevery=list(np.flatnonzero(marked)))
-            if not by and not axes.texts:
-                _label_thresholds(axes, x[marked], y[marked], thresholds[marked])
+            for point in np.flatnonzero(marked) if not by else ():
+                _label(axes, x[point], y[point], percent_text(thresholds[point]), looks[name]["color"])
 
     legend = looks
     if not by:
@@ -51,29 +50,35 @@ def plot_roc(results: Results, horizon: float | None = None, *, by: str | None =
     return panels(list(parts), Span("1 − specificity", 0, 1), Span("Sensitivity", 0, 1), legend, draw)
 
 
-def _label_thresholds(axes: Axes, x: FloatArray, y: FloatArray, thresholds: FloatArray) -> None:
-    """Those that have room, from the bottom up."""
-    last = -1.0
-    for across, up, threshold in zip(x, y, thresholds, strict=True):
-        if up - last > 0.06:
-            last = up
-            axes.text(
-                min(across + 0.035, 0.85), max(up - 0.055, 0.02), percent_text(threshold), bbox=_BACKING
-            )
+def _label(axes: Axes, x: float, y: float, label: str, colour: str) -> None:
+    """Below a marker or else above it, where there is room. Markers that are close share one label."""
+    for across, up in ((x + 0.03, y - 0.06), (x - 0.15, y + 0.03)):
+        near = [
+            text.get_text()
+            for text in axes.texts
+            if abs(text.get_position()[0] - across) < 0.15 and abs(text.get_position()[1] - up) < 0.06
+        ]
+        if label in near:
+            return
+        if not near and 0 < across < 0.88 and 0 < up < 1:
+            axes.text(across, up, label, color=colour, bbox=_BACKING)
+            return
 
 
 @styled()
 def plot_decision_curve(results: Results, horizon: float | None = None) -> Figure:
     """Net benefit against the threshold, beside treating everyone and treating no one."""
     curves = rows_of(results, "decision", horizon)
-    if curves.empty:
+    if not (top := 1.08 * curves["net_benefit"].max()) > 0:
         return notice("There is no decision curve to show.")
     looks = models_in(results, curves)
     policies: dict[str, Look] = {
         "treat all": {"color": GREY, "linewidth": 2.2, "alpha": 0.5},
         "treat none": {"color": INK, "linewidth": 0.7},
     }
-    top = 1.08 * max(curves["net_benefit"].max(), 0) or 0.01
+    bottom = np.clip(
+        1.1 * curves.query("strategy != 'treat all'")["net_benefit"].min(), -0.6 * top, -0.15 * top
+    )
     marks = rows_of(results, "results", horizon)["threshold"].dropna().unique()
 
     def draw(axes: Axes, _: int) -> None:
@@ -87,7 +92,7 @@ def plot_decision_curve(results: Results, horizon: float | None = None) -> Figur
             axes.plot(thresholds[marked], benefit[marked], **as_points(looks[model]), markersize=5)
 
     x = Span("Threshold of risk, %", 0, curves["threshold"].max(), 100)
-    y = Span("Net benefit per 100 people", -0.15 * top, top, 100)
+    y = Span("Net benefit per 100 people", bottom, top, 100)
     legend = looks | {name.capitalize(): style for name, style in policies.items()}
     return panels([""], x, y, legend, draw, aspect=0.65)
 

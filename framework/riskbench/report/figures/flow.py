@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from riskbench.report.figures.selection import chosen_horizon
 from riskbench.report.figures.sheet import GREY, LINE, Sheet, styled, wrapped
 from riskbench.study.results import Results
-from riskbench.study.summary import count_text, horizon_text, records
+from riskbench.study.summary import count_text, records
 
 _STAGE = (0.02, 2.1)
 _ASIDE = (2.5, 7.15)
@@ -22,11 +22,7 @@ def plot_flow(results: Results, horizon: float | None = None) -> Figure:
     flow = results.tables["flow"]
     flow = flow[flow["horizon"].isna() | (flow["horizon"] == horizon)]
     steps = {step: records(rows) for step, rows in flow.groupby("step")}
-    titles = {
-        "read": "Rows read",
-        "eligible": "Eligible",
-        "compared": "Compared" + f" at {horizon_text(horizon)}" * bool(horizon),
-    }
+    titles = {"read": "Rows read", "eligible": "Eligible", "compared": "Compared"}
     asides = {
         "eligible": _reasons(steps.get("excluded", [])),
         "compared": _reasons(steps.get("left out", [])),

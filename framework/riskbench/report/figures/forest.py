@@ -31,7 +31,7 @@ from riskbench.report.figures.sheet import (
 )
 from riskbench.report.lines import Line, subgroup_lines, variation_lines
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon
+from riskbench.study.summary import rows_at
 
 _ROW, _GAP = 0.175, 0.18
 # In order of preference.
@@ -42,7 +42,7 @@ _RATIOS = (1, 2, 0.5, 4, 0.25, 10, 0.1, 100, 0.01, 1.5, 0.7, 1.2, 0.8, 1.1, 0.9,
 def plot_subgroups(results: Results, horizon: float | None = None, *, metric: str = "eo_ratio") -> Figure:
     """A metric with its interval, for everyone and in each subgroup."""
     horizon = chosen_horizon(results, horizon)
-    table = at_horizon(results.table, horizon)
+    table = rows_at(results.table, horizon)
     return _forest(results, table.assign(line=table["subgroup"]), subgroup_lines(results, horizon), metric)
 
 

@@ -6,7 +6,7 @@ from riskbench.columns import FloatArray
 from riskbench.errors import InputError, choices
 from riskbench.report.figures.sheet import Look, look
 from riskbench.study.results import Results
-from riskbench.study.summary import at_horizon
+from riskbench.study.summary import rows_at
 
 
 def chosen_horizon(results: Results, horizon: float | None) -> float | None:
@@ -19,7 +19,7 @@ def chosen_horizon(results: Results, horizon: float | None) -> float | None:
 
 def levels_of(results: Results, by: str, horizon: float | None) -> dict[str, str]:
     """The levels of a subgroup, under their labels in the tables."""
-    comparison = results.main.run.comparisons[results.horizons.index(horizon)]
+    comparison = results.comparison(horizon)
     if by not in comparison.subgroups:
         raise InputError(f"the study has no subgroup {by!r}; {choices(by, comparison.subgroups)}")
     return {f"{by}={level}": level for level in (*comparison.subgroups[by].levels, "unknown")}
@@ -29,7 +29,7 @@ def rows_of(results: Results, name: str, horizon: float | None, by: str | None =
     """A table's rows for everyone, or for the levels of one subgroup, which the column `level` names."""
     horizon = chosen_horizon(results, horizon)
     table, levels = (
-        at_horizon(results.tables[name], horizon),
+        rows_at(results.tables[name], horizon),
         levels_of(results, by, horizon) if by else {"": ""},
     )
     rows = table[table["subgroup"].isin(levels)]

@@ -183,10 +183,7 @@ def panels(
     """Panels with the same axes, each drawn from its index. The legend is beside one, or above several."""
     count, left, gap, foot = len(titles), 0.62, 0.26, 0.46
     across = count if count < 5 else 3 if count in (5, 6, 9) else 4 if count < 13 else 5
-    width = min(
-        (WIDTH - left - 0.15 - gap * (across - 1)) / across,
-        2.9 if aspect == 1 else 3.9,
-    )
+    width = min((WIDTH - left - 0.15 - gap * (across - 1)) / across, 2.9 if aspect == 1 else 3.9)
     height, headings = width * aspect, [wrapped(title, width * 0.92) if title else [] for title in titles]
     head = LINE * max(map(len, headings)) + 0.1
     keys, top = _keys(legend, left + width + 0.3 if count == 1 else left, beside=count == 1)
