@@ -15,8 +15,14 @@ lint: .venv/development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/development
+bench: .venv/development | .peers
 	$(BIN)/python -m benchmarks
+
+# The peers live apart from the product. This needs micromamba; JAGS comes from the system's packages.
+.peers:
+	micromamba create -y -q -p $(CURDIR)/.peers/r -c conda-forge r-base r-riskregression r-survival r-proc r-jsonlite r-data.table
+	micromamba create -y -q -p $(CURDIR)/.peers/python -c conda-forge python=3.12 pip
+	.peers/python/bin/python -m pip install -q pyicare pyagrum survival pandas
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
