@@ -62,7 +62,7 @@ def test_only_the_seed_changes_the_result(any_chains):
 
 
 def test_chains_that_have_not_converged_give_no_spec(cli):
-    text = (SMALL / "fit.yaml").read_text().replace("draws: 500", "draws: 50")
+    text = (SMALL / "fit.yaml").read_text().replace("draws: 1500", "draws: 50")
     Path("fit.yaml").write_text(text.replace("women.csv", str(SMALL / "women.csv")))
     assert "have not converged" in cli("fit", "fit.yaml", "--out", "spec.yaml", exit_code=1)
     assert not Path("spec.yaml").exists()

@@ -15,8 +15,8 @@ spec:
     rs1243180: {type: count, range: [0, 2], unknown: average}
 settings:
   chains: 2
-  warmup: 50
-  draws: 500
+  warmup: 100
+  draws: 1500
   site: site
   strata: {of: age, bands: [under 50, from 50]}
   cohort: {of: birth_year, bands: [under 1945, from 1945, from 1960]}
