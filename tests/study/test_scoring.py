@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -56,3 +57,21 @@ def test_explain_shows_each_term(cli, files):
 def test_an_input_is_never_overwritten(cli, files, name):
     assert "is an input" in cli("predict", *files, "--out", name, exit_code=1)
     assert files[1].read_text() == WOMEN
+
+
+def test_risks_can_be_assigned_back_to_a_frame_with_its_own_index(files):
+    frame = pd.DataFrame({"age": 50, "density": ["c", "b"]}, index=pd.Index([1, 0], name="id"))
+    risks = predict(files[0], frame, np.int64(5))
+    assert frame.assign(risk=risks.risk_5).risk.tolist() == pytest.approx([0.19, 0.1])
+    assert risks.sort_values("id").id.tolist() == ["0", "1"]
+
+
+def test_from_age_needs_no_ages(files):
+    assert predict(files[0], pd.DataFrame({"density": ["b"]}), from_age=50).risk_5[0] == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(("span", "mapping"), [(1826, {}), (6, {"time_unit": "months"})])
+def test_a_column_of_horizons_is_not_taken_for_years_when_it_cannot_be(files, span, mapping):
+    frame = pd.DataFrame({"age": 50, "density": "b", "span": [3, span]})
+    with pytest.raises(InputError, match="must hold years"):
+        predict(files[0], frame, "span", mapping=mapping)

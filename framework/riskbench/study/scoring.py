@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from attrs import evolve, frozen
 
-from riskbench.columns import BoolArray, Categories
-from riskbench.data.cohort import load_cohort
+from riskbench.columns import BoolArray, Categories, FloatArray
+from riskbench.data.cohort import Cohort, load_cohort
 from riskbench.data.settings import DataSettings
+from riskbench.data.spelling import cell_text
 from riskbench.dataset import Dataset
 from riskbench.errors import InputError
 from riskbench.model import Model, Prediction, Years
@@ -43,7 +44,7 @@ class Predictions:
 def predict(
     model: str | Path | Spec | Model[Any],
     data: Data,
-    horizons: float | str | Sequence[float | str] = (),
+    horizons: float | str | Sequence[float | str] | None = None,
     *,
     from_age: float | None = None,
     to_age: float | None = None,
@@ -55,10 +56,17 @@ def predict(
     """One row for each input row, in order, with its predictions or the reason why it has none.
 
     A horizon is a number of years, or the column that holds each person's; with none and no `to_age`, it
-    is 5. `mapping` is a map file or a mapping of its shape. `explain` adds a column for each term.
+    is 5. `mapping` is a map file or a mapping of its shape. `explain` adds a column for each term. The result
+    keeps a DataFrame's index.
     """
-    chosen = [horizons] if isinstance(horizons, str | int | float) else list(horizons)
-    return predictions(as_model(model, options), data, chosen, from_age, to_age, mapping, kind, explain).frame
+    chosen = [] if horizons is None else np.array(horizons, dtype=object).ravel().tolist()
+    frame = predictions(
+        as_model(model, options), data, chosen, from_age, to_age, mapping, kind, explain
+    ).frame
+    if isinstance(data, pd.DataFrame) and len(data) == len(frame):
+        # So that a column can be assigned back. An index named id would clash with that column.
+        frame.index = data.index.set_names([None if name in frame else name for name in data.index.names])
+    return frame
 
 
 def predictions(
@@ -79,10 +87,13 @@ def predictions(
     if spec.kind in TIMED and not horizons and to_age is None:
         horizons = [DEFAULT_HORIZON]
     spans = [_span(horizon) for horizon in horizons]
-    settings = read_yaml(Path(mapping)) if isinstance(mapping, str | Path) else tree_of(mapping or {})
+    tree = read_yaml(Path(mapping)) if isinstance(mapping, str | Path) else tree_of(mapping or {})
+    settings, inputs = structure(tree, DataSettings), dict(spec.inputs)
+    if from_age is not None:
+        inputs["age"] = evolve(inputs["age"], optional=True)
     cohort = load_cohort(
-        structure(settings, DataSettings),
-        {"": spec.inputs},
+        settings,
+        {"": inputs},
         data=as_source(data),
         columns=[span for span in spans if isinstance(span, str)],
         keep_excluded=True,
@@ -94,9 +105,7 @@ def predictions(
         people = people.with_columns({"age": np.full(len(people), float(from_age))})
 
     years: dict[str, Years] = {
-        f"risk_{span}" if isinstance(span, str) else f"risk_{span:g}": cohort.numbers(span)
-        if isinstance(span, str)
-        else span
+        f"risk_{cell_text(span)}": _own_years(cohort, span, settings) if isinstance(span, str) else span
         for span in spans
     }
     if to_age is not None:
@@ -138,6 +147,17 @@ def _span(horizon: float | str) -> float | str:
         return str(horizon)
     if not 0 <= years <= MAX_HORIZON:
         raise InputError(f"found the horizon {horizon}, expected years from 0 to {MAX_HORIZON}")
+    return years
+
+
+def _own_years(cohort: Cohort, column: str, settings: DataSettings) -> FloatArray:
+    years = cohort.numbers(column)
+    in_other_unit = settings.time_unit != "years" and column not in settings.inputs
+    if in_other_unit or (years > MAX_HORIZON).any():
+        raise InputError(
+            f"the column {column} is a horizon, so it must hold years up to {MAX_HORIZON} whatever "
+            f"`time_unit` says; derive one with --map, as in `inputs: {{years: {{expression: {column} / 365.25}}}}`"
+        )
     return years
 
 
