@@ -67,6 +67,7 @@ class Biopsies:
             raise settings.place.error(
                 "biopsies with dates need the column of entry dates; name it under `entry`"
             )
+        _refuse_overriding(data_settings)
         entry = _unmapped(cohort, entry_name, data_settings) if entry_name else None
         start = entry.dates(faults) if entry else np.zeros(len(table), dtype="datetime64[D]")
         records, strangers = _records(cohort, settings, data_settings, faults)
@@ -83,6 +84,11 @@ class Biopsies:
         }
         cluster = table.cluster
         if entry and later.any():
+            if data_settings.outcome and not (dates and dates.entry == entry_name):
+                raise settings.place.error(
+                    "a further entry restarts follow-up, so the outcome must be `dates` "
+                    f"with `entry: {entry_name}`; give it in that form, or set `re_enter: false`"
+                )
             changed[entry.values.name] = start[rows] + later.astype("timedelta64[D]")
             if "age" in data_settings.inputs or ("age" in cohort and not (dates and dates.birth)):
                 age = _unmapped(cohort, "age", data_settings)
@@ -120,6 +126,16 @@ def entries_of(biopsies: pd.DataFrame, reported: FloatArray, re_enter: bool) -> 
     after = after.assign(count=after.groupby("row")["count"].cumsum() + np.nan_to_num(count[after["row"]]))
     worse = after[after["grade"] > np.maximum(earlier, grade[after["row"]])]
     return pd.concat([first, worse]).sort_values("row", kind="stable")
+
+
+def _refuse_overriding(settings: DataSettings) -> None:
+    for name in ("biopsy_result", "biopsies"):
+        source = settings.inputs.get(name)
+        if source or name in settings.unknown:
+            raise (source.place if source else settings.place.at("unknown")).error(
+                f"this would replace the {name} that bcsc-biopsies makes; remove it, and name any column of "
+                "reported biopsies, with its `missing` codes, under `reported`"
+            )
 
 
 def _records(
@@ -171,8 +187,7 @@ def _reported(cohort: RawColumns, reported: Reported | None, faults: Faults) -> 
     if reported is None and "biopsies" not in cohort:
         return np.zeros(len(cohort.table))
     reported = reported or Reported(column="biopsies")
-    cells = cohort[reported.column]
-    return evolve(cells, missing=cells.missing + reported.missing).numbers(faults)
+    return evolve(cohort[reported.column], missing=reported.missing).numbers(faults)
 
 
 def _unmapped(cohort: RawColumns, name: str, settings: DataSettings) -> Cells:

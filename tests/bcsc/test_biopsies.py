@@ -68,3 +68,15 @@ def test_faults(study):
     assert "found 'radial scar' on line 2; this wording is not understood" in message
     assert "line 3; a biopsy with a report needs a date" in message
     assert "cannot move age on" in error(WOMEN, **study(), inputs={"age": {"expression": "age + 1"}})
+
+
+def test_a_further_entry_cannot_take_the_first_ones_follow_up_time(study):
+    keys = study(entry="entry") | {
+        "outcome": {"time": "age", "status": "told", "event": [2], "censored": [9]}
+    }
+    assert "a further entry restarts follow-up" in error(WOMEN, **keys)
+
+
+@pytest.mark.parametrize("keys", [{"inputs": {"biopsies": "told"}}, {"unknown": ["biopsy_result"]}])
+def test_a_mapping_cannot_replace_the_graded_biopsies(study, keys):
+    assert "that bcsc-biopsies makes" in error(WOMEN, **study(), **keys)
