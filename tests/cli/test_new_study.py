@@ -31,3 +31,11 @@ def test_it_never_overwrites(cli):
     Path("cohort.csv").write_text(COHORT)
     cli("new", "study", "cohort.csv", "--out", "cohort.csv", exit_code=1)
     assert Path("cohort.csv").read_text() == COHORT
+
+
+def test_the_draft_keeps_how_its_file_is_read_and_hints_only_at_likely_columns(cli):
+    Path("cohort.csv").write_text("entry Age_at_entry birads\n1 50 2\n")
+    cli("new", "study", "cohort.csv", "--model", "gail", "--read", "separator=space")
+    assert read_yaml(Path("study.yaml")).plain()["read"] == {"separator": "space"}
+    assert "perhaps Age_at_entry" in (draft := Path("study.yaml").read_text())
+    assert draft.count("perhaps") == 1

@@ -174,3 +174,10 @@ def test_an_outcome_that_makes_no_sense_is_refused(outcome, message):
 def test_a_code_has_one_meaning():
     for censored in (1, "1.0"):
         assert "two meanings" in error({"time": [1], "status": 1}, outcome=TIMES | {"censored": [censored]})
+
+
+def test_a_cancer_after_a_competing_surgery_is_no_fault():
+    data = {"entry": [50], "cancer": [55], "mastectomy": [52], "exitus": [52]}
+    ages = {"entry": "entry", "event": "cancer", "competing": ["mastectomy"]}
+    assert load(data, outcome={"ages": ages}).outcome.status.tolist() == [2]
+    assert "after death" in error(data, outcome={"ages": ages | {"competing": ["mastectomy", "exitus"]}})

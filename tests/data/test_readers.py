@@ -267,3 +267,34 @@ def test_a_long_table_splits_into_imputed_sets_without_the_original():
     assert [table.frame["age"].tolist() for table in sets] == [[52, 60], [51, 60]]
     with pytest.raises(InputError, match="from 1 to 2 rows"):
         imputed_sets(load_table(settings(), frame[:-1]), ".imp", settings())
+
+
+def test_an_error_in_a_sheet_does_not_pass_for_an_empty_cell(tmp_path):
+    FRAME.assign(age=[50, "#DIV/0!", "#N/A"]).to_excel(path := tmp_path / "a.xlsx", index=False)
+    assert "found '#DIV/0!' on row 3;" in error(path, NEEDS)
+
+
+def test_a_distant_cell_is_refused_unless_it_is_only_formatted(tmp_path):
+    FRAME.to_excel(path := tmp_path / "a.xlsx", index=False)
+    book = openpyxl.load_workbook(path)
+    book.active["AA300000"].number_format = "0.0"
+    book.save(path)
+    assert_clean(path)
+    book.active["AA300000"] = "x"
+    book.save(path)
+    assert "reaches the cell AA300000" in error(path, NEEDS)
+
+
+def test_a_file_without_the_columns_wanted_shows_its_header(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Patient,Years,Hormones,Followed,End,Ours,Place\n" + CLEAN)
+    assert "its header was read as 'Patient', 'Years'" in error(path, NEEDS)
+    assert_clean(path, read={"header_line": 2})
+
+
+def test_long_whole_numbers_keep_every_digit_beside_an_empty_cell(tmp_path):
+    pd.DataFrame({"id": pd.array([2**60 + 1, None])}).to_parquet(path := tmp_path / "a.parquet")
+    assert load(path).ids().tolist() == [str(2**60 + 1), ""]
+
+
+def test_statas_further_missing_values_are_unknown():
+    assert listed(load({"age": ["50", ".a", ".z"]}, {"age": AGE}).column("age")) == [50, None, None]

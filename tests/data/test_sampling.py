@@ -1,5 +1,6 @@
 import pytest
 
+from riskbench.data.sampling import REPEATED
 from tests.data.building import error, load
 
 BINARY = {"status": "case", "event": [1], "censored": [0]}
@@ -41,3 +42,17 @@ def test_weights_come_as_they_are_or_from_inclusion_probabilities():
 )
 def test_an_impossible_weight_is_a_fault(key, value):
     assert "on row 2; expected a" in error({"w": [1, value]}, **{key: "w"})
+
+
+def test_repeats_in_a_column_named_id_are_counted_even_if_the_study_does_not_name_it():
+    assert load({"ID": ["a", "b", "a"]}).notes == {REPEATED: 2}
+    assert load({"ID": ["a", "b", "a"]}, cluster="id").notes == {}
+
+
+@pytest.mark.parametrize("absent", ["NULL", "#N/A"])
+def test_people_without_a_family_do_not_become_one_cluster(absent):
+    assert "every row needs a cluster" in error({"family": ["1", absent, absent]}, cluster="family")
+
+
+def test_an_id_comes_back_as_it_was_written():
+    assert load({"id": ["NA", " 007"]}).ids().tolist() == ["NA", "007"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from riskbench.cli.options import EXISTING, FILE
+from riskbench.cli.options import EXISTING, FILE, as_pairs
 from riskbench.files import write_new_files
 
 
@@ -14,14 +14,23 @@ from riskbench.files import write_new_files
 @click.option(
     "--model", "models", multiple=True, metavar="MODEL", help="A model to evaluate. May be repeated."
 )
+@click.option(
+    "--read",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=as_pairs,
+    help="How to read DATA, as in sheet=Cohort.",
+)
 @click.option("--out", type=FILE, default="study.yaml", show_default=True, help="The study file to write.")
-def study(data: Path, models: tuple[str, ...], out: Path) -> None:
+def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path) -> None:
     """Draft a study of DATA, listing the codes found and the inputs still to map."""
     from riskbench.data.draft import draft_study
     from riskbench.data.raw import RawColumns
     from riskbench.data.settings import DataSettings
     from riskbench.data.sources import read_table
     from riskbench.spec.loading import load_spec
+    from riskbench.spec.structure import structure
+    from riskbench.spec.tree import tree_of
 
     def from_study(path: Path) -> str:
         return Path(path if path.is_absolute() else os.path.relpath(path, out.parent)).as_posix()
@@ -29,7 +38,8 @@ def study(data: Path, models: tuple[str, ...], out: Path) -> None:
     specs = {
         from_study(Path(model)) if Path(model).is_file() else model: load_spec(model) for model in models
     }
-    settings = DataSettings()
-    draft = draft_study(RawColumns(read_table([data], settings), settings.read), from_study(data), specs)
+    settings = structure(tree_of({"read": read}), DataSettings)
+    columns = RawColumns(read_table([data], settings), settings.read)
+    draft = draft_study(columns, from_study(data), specs, read)
     write_new_files({out: draft})
     click.echo(f"{draft}\nWrote {out}. Complete it, then run: riskbench evaluate {out} --out results")

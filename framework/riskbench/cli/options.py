@@ -13,6 +13,13 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
+def as_pairs(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """The callback of a repeatable KEY=VALUE option."""
+    if malformed := [pair for pair in given if "=" not in pair]:
+        raise click.BadParameter(f"found {malformed[0]!r}, expected KEY=VALUE")
+    return dict(pair.split("=", 1) for pair in given)
+
+
 def parallel_options(command: Command) -> Command:
     """Add `--workers` and `--scheduler`, which hold for the whole command and pass it no argument."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskbench.cli.options import EXISTING, FILE, parallel_options
+from riskbench.cli.options import EXISTING, FILE, as_pairs, parallel_options
 
 if TYPE_CHECKING:
     from riskbench.spec.schema import Kind
@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 @click.option("--from-age", type=click.FloatRange(0, 125), help="Start everyone's risk at this age.")
 @click.option("--to-age", type=click.FloatRange(0, 125), help="Give the risk up to this age.")
 @click.option("--map", "mapping", type=EXISTING, metavar="FILE", help="The data's own names and codes.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="One of the model's options.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=as_pairs,
+    help="One of the model's options.",
+)
 @click.option("--kind", type=click.Choice(["absolute", "net"]), help="Default: the published kind.")
 @click.option("--explain", is_flag=True, help="Show one person's prediction term by term.")
 @click.option("--id", "person", metavar="ID", help="The person to explain. Default: the first who is scored.")
@@ -34,7 +41,7 @@ def predict(
     from_age: float | None,
     to_age: float | None,
     mapping: Path | None,
-    settings: tuple[str, ...],
+    settings: dict[str, str],
     kind: Kind | None,
     explain: bool,
     person: str | None,
@@ -46,11 +53,9 @@ def predict(
     from riskbench.spreadsheet import csv_text
     from riskbench.study.scoring import predictions
 
-    if malformed := [setting for setting in settings if "=" not in setting]:
-        raise click.BadParameter(f"found {malformed[0]!r}, expected KEY=VALUE", param_hint="--set")
     if person is not None and not explain:
         raise click.UsageError("--id goes with --explain")
-    built = load_model(model, dict(setting.split("=", 1) for setting in settings))
+    built = load_model(model, settings)
     found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
     if explain:
         print_explanation(built, found, person)

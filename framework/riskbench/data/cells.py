@@ -16,13 +16,17 @@ from riskbench.data.dates import DateArray
 from riskbench.data.faults import Fault, Faults
 from riskbench.data.notation import Notation
 from riskbench.data.numbers import SAMPLE, parse_numbers
-from riskbench.data.spelling import MISSING, cell_text, code_key, folded, is_number, positions
+from riskbench.data.spelling import MISSING, YES_NO, cell_text, code_key, folded, is_number, positions
 from riskbench.data.table import Table
+from riskbench.errors import MOST_LISTED, InputError
+
+MOST_CODES = 10_000
 
 _AMBIGUOUS = (
     "this is ambiguous, as its mark may start decimals or group thousands; name the file's decimal mark "
     "with `read: {decimal: point}` or `read: {decimal: comma}`"
 )
+_NO_ID = ("", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "\\N")
 _NUMBER_LIKE = re.compile(r"[-+−]?[0-9.,][0-9., ]*([eE][-+]?[0-9]+)?")
 
 
@@ -85,7 +89,7 @@ class Cells:
 
     @property
     def _is_numeric(self) -> bool:
-        return self.values.dtype.kind in "biuf"
+        return self.values.dtype.kind in "biufm"
 
     def holding(self, column: Column, faults: Faults) -> "Cells":
         """Cells made from these ones."""
@@ -113,10 +117,21 @@ class Cells:
             key=lambda cells: sum(found >= 0 for found in positions(cells.distinct.levels, expected)),
         )
 
+    def as_codes(self, expected: Collection[str]) -> "Cells":
+        """As `spelled_as`, but a column of measurements or ids is refused without a look at each."""
+        if len(self.distinct.levels) > max(MOST_CODES, 2 * len(expected)):
+            raise InputError(
+                f"{self.title}: found {len(self.distinct.levels):,} different values, expected codes such as "
+                f"{', '.join(list(expected)[:MOST_LISTED])}; is this the right column?"
+            )
+        return self.spelled_as(expected)
+
     def numbers(self, faults: Faults, words: Mapping[str, float] | None = None) -> FloatArray:
-        """`words` are text that stands for a number."""
+        """`words` are text that stands for a number. A duration is a number of days."""
         faults.found += self.inherited
-        if self._is_numeric:
+        if self.values.dtype.kind == "m":
+            values = np.asarray(pd.TimedeltaIndex(self.values) / pd.Timedelta(days=1))
+        elif self._is_numeric:
             plain = isinstance(self.values.dtype, np.dtype)
             values = np.asarray(self.values if plain else self.values.astype("float64"), dtype=np.float64)
         else:
@@ -142,7 +157,7 @@ class Cells:
         values[unread] = odd.lookup(
             np.nan if self.is_missing(text) else words.get(code_key(text), np.inf) for text in odd.levels
         )
-        expected = "yes or no (1 or 0)" if words else "a number"
+        expected = "yes or no (1 or 0)" if words is YES_NO else " or ".join(["a number", *map(repr, words)])
         return self.refuse(
             values,
             unread & np.isinf(values),
@@ -175,7 +190,7 @@ class Cells:
     def _dated(self) -> tuple[DateArray, Categories]:
         """The days, and what is wrong with each cell that gives none."""
         written = self.values
-        if written.dtype.kind == "M" and self._declared_missing:
+        if written.dtype == "category" or (written.dtype.kind == "M" and self._declared_missing):
             written = written.astype("str")
         if written.dtype.kind == "M":
             days = pd.DatetimeIndex(written).tz_localize(None).to_numpy().astype("datetime64[D]")
@@ -208,14 +223,15 @@ class Cells:
         return relabelled(written, texts, [*first, *others])
 
     def text(self) -> "pd.Series[str]":
-        """Each cell without its stray spaces, as for ids."""
+        """Each cell without its stray spaces, as for ids and clusters."""
         text = as_text(self.values).str.strip()
-        return text.mask(text.isin(("", ".", "NA", *self.missing)))
+        return text.mask(text.isin((*_NO_ID, *self.missing)))
 
 
 def as_text(values: "pd.Series[Any]") -> "pd.Series[str]":
     text = values.astype("str")
-    return text.str.removesuffix(".0") if values.dtype.kind == "f" else text
+    dtype = values.cat.categories.dtype if values.dtype == "category" else values.dtype
+    return text.str.removesuffix(".0") if dtype.kind == "f" else text
 
 
 def relabelled(

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from riskbench.columns import Categories, Column, FloatArray, IntArray, Rows
-from riskbench.data.cells import Cells, relabelled, series_of
+from riskbench.data.cells import Cells, as_text, relabelled, series_of
 from riskbench.data.codes import code_table
 from riskbench.data.eligibility import Flow
 from riskbench.data.faults import Faults
@@ -108,7 +108,7 @@ class Cohort:
 
     def text(self, name: str) -> NDArray[np.object_]:
         """A column as it was written, with empty text for unknown."""
-        text = self._columns.cells(name).text()
+        text = as_text(self._columns.cells(name).values).str.strip()
         return (text if self._rows is None else text.iloc[self._rows]).to_numpy(dtype=object, na_value="")
 
     def ids(self) -> NDArray[np.object_]:

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from attrs import evolve
 
-from riskbench.columns import IntArray
+from riskbench.columns import BoolArray, FloatArray, IntArray
+from riskbench.data.faults import Faults
 from riskbench.data.mapping import MappedColumns
-from riskbench.data.spelling import code_key, is_number, positions
+from riskbench.data.spelling import is_number, positions
 
 MOST_CODES = 12
+
+_OTHERS = ("(other values)", "(as written)")
 
 
 def code_table(columns: MappedColumns, rows: IntArray) -> pd.DataFrame:
@@ -29,20 +33,29 @@ def _counted(columns: MappedColumns, name: str, rows: IntArray) -> Iterator[tupl
         yield "(constant)", source.value, len(rows)
     if not (source.codes or source.missing):
         return
-    raw = columns.uncoded(name).spelled_as(source.codes).distinct[rows]
-    mapped = columns.cells(name)
+    written, mapped = columns.uncoded(name).spelled_as(source.codes), columns.cells(name)
+    measured = np.zeros(len(rows), dtype=bool)
+    if not any(map(is_number, source.codes)):
+        measured = _measurements(evolve(written, missing=source.missing).numbers(Faults())[rows])
+    rows = rows[~measured]
+    raw = written.spelled(written.values.iloc[rows])
     found, first, counts = np.unique(raw.codes, return_index=True, return_counts=True)
     texts = [raw.levels[code] if code >= 0 else "" for code in found]
     named = positions(texts, [*source.codes, *source.missing])
     values = mapped.spelled(mapped.values.iloc[rows[first]]).labels()
-    # A measured value may belong to one person alone, so only codes are shown.
-    measured = len(texts) > MOST_CODES or any(
-        text.count(".") and is_number(text) for text in map(code_key, texts)
-    )
     for index in sorted(range(len(texts)), key=lambda index: (named[index] < 0, named[index], texts[index])):
         if mapped.is_missing(values[index]):
             yield texts[index] or "(empty)", "(unknown)", int(counts[index])
-        elif measured and named[index] < 0:
-            yield "(other values)", "(as written)", int(counts[index])
+        elif len(texts) > MOST_CODES and named[index] < 0 and not source.codes:
+            yield *_OTHERS, int(counts[index])
         else:
             yield texts[index] or "(empty)", values[index], int(counts[index])
+    if measured.any():
+        yield *_OTHERS, int(measured.sum())
+
+
+def _measurements(values: FloatArray) -> BoolArray:
+    """A measured value may belong to one person alone, so only a few whole numbers are shown as codes."""
+    known = ~np.isnan(values)
+    distinct = pd.unique(values[known])
+    return known & bool(len(distinct) > MOST_CODES or (distinct != np.round(distinct)).any())

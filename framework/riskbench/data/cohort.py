@@ -63,9 +63,10 @@ def load_cohort(
     with _checking(kept, problems) as faults:
         cluster = read_clusters(mapped, faults)
     with _checking(kept, problems) as faults:
-        ids = mapped.cells(settings.id, settings.place.at("id")) if settings.id else None
-        if ids and not (keep_excluded or settings.cluster or mapped.table.cluster):
-            check_ids(ids, kept, faults)
+        if settings.id:
+            mapped.cells(settings.id, settings.place.at("id"))
+        if not keep_excluded:
+            notes |= check_ids(mapped, kept, faults)
     with _checking(kept, problems) as faults:
         datasets = _datasets(mapped, needs, faults, problems)
     ready = {
@@ -87,6 +88,8 @@ def load_cohort(
         if follow_up and "entry_number" in mapped:
             reentry = mapped.cells("entry_number").numbers(faults) > 1
     _check_spelling(mapped, problems)
+    if problems.found and raw.table.sources and _seems_misread(raw, settings, declared):
+        problems.add(raw.source, raw.unread_hint())
     problems.raise_any()
 
     counts = {
@@ -176,9 +179,24 @@ def _absent(mapped: MappedColumns, name: str, needs: Needs) -> InputError:
 
 
 def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
-    """An unused mapping named much like an absent input would leave that input unknown."""
-    absent = [name for name in mapped.declared if name not in mapped]
-    for name, source in mapped.settings.inputs.items():
-        if absent and name not in mapped.in_use and not vocabulary().child(name):
-            for nearest in get_close_matches(name, absent, n=1, cutoff=0.85):
-                problems.add(source.place, f"nothing uses {name}; did you mean {nearest!r}?")
+    """A misspelt entry would leave its input unknown, or as the file has it."""
+    settings = mapped.settings
+    places = dict.fromkeys(settings.unknown, settings.place.at("unknown"))
+    places |= {name: source.place for name, source in settings.inputs.items() if name not in mapped.in_use}
+    unmapped = [name for name in mapped.declared if name not in (*settings.inputs, *settings.unknown)]
+    for name, place in places.items():
+        if name in mapped.declared or vocabulary().child(name):
+            continue
+        for nearest in get_close_matches(name.lower().replace(" ", "_"), unmapped, n=1, cutoff=0.85):
+            # A name such as density2 may be for a variation or a table.
+            if nearest not in mapped or nearest not in name:
+                problems.add(place, f"nothing uses {name}; did you mean {nearest!r}?")
+
+
+def _seems_misread(raw: RawColumns, settings: DataSettings, declared: Iterable[str]) -> bool:
+    """Whether the file lacks most of the columns that the settings name, and so may have another header."""
+    wanted = [source.column for source in settings.inputs.values() if source.column] or list(declared)
+    if outcome := settings.outcome:
+        form = outcome.dates or outcome.ages
+        wanted += [form.entry, *form.event] if form else [str(outcome.status)]
+    return 4 * sum(name in raw for name in wanted) < len(wanted)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -14,7 +15,7 @@ from riskbench.data.settings import ReadSettings
 DateArray: TypeAlias = NDArray[np.datetime64]
 
 FIRST_YEAR, LAST_YEAR = 1850, 2199
-TIME_OF_DAY = r"[ T:,] *[0-9]{1,2}:[0-9]{2}[0-9:.,]* *([AaPp][Mm])? *(Z|UTC|GMT|[-+][0-9:]{2,5})?$"
+TIME_OF_DAY = r"[ T:,] *[0-9]{1,2}:[0-9]{2}[0-9:.,]* *([AaPp][Mm])? *(Z|[A-Z]{2,3}[TC])? ?([-+][0-9:]{2,5})?$"
 
 NOT_A_DATE = "expected a date such as 2010-12-31"
 OUT_OF_RANGE = f"expected a year from {FIRST_YEAR} to {LAST_YEAR}; list a code for no date under `missing`"
@@ -31,6 +32,7 @@ _SERIAL = (
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: number for number, name in enumerate(_NAMES.split(), 1) for size in (3, 4, 9)}
 _PARTS = re.compile(r"([0-9]{1,4})[-/.] ?([0-9]{1,2})[-/.] ?([0-9]{1,4})\.?")
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[,. ]+")
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})")
 _DAY_FIRST = re.compile(
     r"(?P<day>[0-9]{1,2})(st|nd|rd|th)?[-/. ]*(?P<month>[a-z]+)[-/., ]*(?P<year>[0-9]{2,4})"
@@ -80,9 +82,10 @@ def _shown(readings: Iterable[dict[str, Reading]]) -> set[str]:
     return {order for possible in readings if len(possible) == 1 for order in possible} - {"any"}
 
 
+@lru_cache(maxsize=1 << 16)  # a cohort's columns share most of their days
 def _readings(text: str) -> dict[str, Reading]:
     """The days of the calendar that a text can mean, by order; `any` where the form itself is plain."""
-    text = text.strip().lower()
+    text = _WEEKDAY.sub("", text.strip().lower())
     possible: dict[str, Reading] = {}
     if match := _PARTS.fullmatch(text) or _COMPACT.fullmatch(text):
         first, second, third = match.groups()

@@ -12,17 +12,20 @@ from riskbench.data.faults import Faults
 from riskbench.data.inputs import checked_input, described
 from riskbench.data.raw import RawColumns
 from riskbench.data.spelling import folded
+from riskbench.errors import InputError
 from riskbench.spec.schema import Input, Spec
 
 MOST_CODES = 15
 MOST_COLUMNS = 300
 
 
-def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec]) -> str:
-    """`data` and the keys of `models` are written into the study as they are."""
+def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec], read: Mapping[str, str]) -> str:
+    """`data`, `read` and the keys of `models` are written into the study as they are."""
     lines = [
         "# A draft. Check each line that starts with #, replace its TODO, and remove the # to use it.",
         f"data: {_plain(data)}",
+        *["read:"] * bool(read),
+        *(f"  {key}: {_plain(value)}" for key, value in read.items()),
         "id: id" if "id" in columns else "# id: TODO",
         *_outcome(columns),
         "horizons: [5]  # in years"
@@ -61,19 +64,18 @@ def _inputs(columns: RawColumns, inputs: Mapping[str, Input]) -> Iterator[str]:
         if name not in columns:
             if not declared.may_be_absent:
                 absent.append(name)
-                nearest = get_close_matches(name, [each for each in columns.names if each not in inputs], n=1)
-                hint = f"; perhaps {_plain(nearest[0])}" if nearest else ""
+                alike = _alike(name, [each for each in columns.names if each not in inputs])
+                hint = f"; perhaps {' or '.join(map(_plain, alike))}" if alike else ""
                 entries.append(f"  # {name}: {{column: TODO}}  # {described(declared)}{hint}")
             continue
-        faults = Faults()
-        checked_input(columns[name], declared, faults)
-        if not faults.found:
-            ready.append(name)
-        elif codes := _codes(columns[name]):
-            blanks = ", ".join(f"{_plain(code)}: TODO" for code in codes)
-            entries.append(f"  # {name}: {{codes: {{{blanks}}}, missing: []}}  # {described(declared)}")
+        try:
+            to_do = _to_do(columns[name], declared)
+        except InputError as error:
+            to_do = f"{{column: TODO}}  # {' '.join(str(error).split())}"
+        if to_do:
+            entries.append(f"  # {name}: {to_do}")
         else:
-            entries.append(f"  # {name}: {{missing: [TODO]}}  # {faults.found[0].message(None)}")
+            ready.append(name)
     if ready:
         yield f"# Found, and fit as they are: {', '.join(ready)}."
     if optional := [name for name, each in inputs.items() if each.may_be_absent and name not in columns]:
@@ -82,6 +84,25 @@ def _inputs(columns: RawColumns, inputs: Mapping[str, Input]) -> Iterator[str]:
         yield from ("inputs:  # still to map", *entries)
     if absent:
         yield f"# unknown: [{', '.join(absent)}]  # keep only those that were not recorded"
+
+
+def _alike(name: str, headers: list[str]) -> list[str]:
+    """Up to three headers that hold this name, are held in it, or are spelt much like it."""
+    wanted = f" {folded(name)} "
+    holding = [each for each in headers if wanted in f" {folded(each)} " or f" {folded(each)} " in wanted]
+    return holding[:3] or get_close_matches(name, headers, n=1, cutoff=0.75)
+
+
+def _to_do(cells: Cells, declared: Input) -> str | None:
+    """The entry to complete, unless the column fits the input as it is."""
+    faults = Faults()
+    checked_input(cells, declared, faults)
+    if not faults.found:
+        return None
+    if codes := _codes(cells):
+        blanks = ", ".join(f"{_plain(code)}: TODO" for code in codes)
+        return f"{{codes: {{{blanks}}}, missing: []}}  # {described(declared)}"
+    return f"{{missing: [TODO]}}  # {faults.found[0].message(None)}"
 
 
 def _codes(cells: Cells) -> dict[str, int]:

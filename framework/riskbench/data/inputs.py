@@ -17,16 +17,15 @@ _MEANS_UNKNOWN = re.compile(r"unknown|missing|refus|n.t know|not (known|applicab
 def as_declared(cells: Cells, declared: Input, faults: Faults) -> Column:
     """Of the declared type, with values out of range still in place, so that a rule can remove their rows."""
     if declared.type == "category":
-        return cells.spelled_as(declared.levels).labels(faults, declared.levels)
+        return cells.as_codes(declared.levels).labels(faults, declared.levels)
     if declared.type == "yes_no":
         return cells.spelled_as(("yes", "y", "no", "n")).numbers(faults, YES_NO)
     values = cells.numbers(faults)
     for code, label in cells.value_labels.items():
         number = re.match(r"[0-9]+(\.[0-9]+)?", label)
         if _MEANS_UNKNOWN.search(label) or (number and number[0] != code):
-            rows = (cells.distinct.lookup(text == code for text in cells.distinct.levels) == 1) & ~np.isnan(
-                values
-            )
+            coded = cells.distinct.lookup(text == code for text in cells.distinct.levels) == 1
+            rows = coded & ~np.isnan(values)
             expected = f"its label {label!r} says that it is a code; list it under `codes` or `missing`"
             values = cells.refuse(values, rows, expected, faults)
     return values

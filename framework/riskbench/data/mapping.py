@@ -48,7 +48,8 @@ class MappedColumns:
         """`above` limits the mapped names in sight: an entry of `inputs` sees only those before it."""
         if name in (self.settings.inputs if above is None else above):
             if name not in self._made:
-                self._made[name] = recoded(self.uncoded(name), self.settings.inputs[name])
+                levels = self.declared[name].levels if name in self.declared else ()
+                self._made[name] = recoded(self.uncoded(name), self.settings.inputs[name], levels)
             return self._made[name]
         if name in self.settings.unknown:
             return self._derived(np.full(len(self), np.nan), name, Faults())

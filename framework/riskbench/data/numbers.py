@@ -33,6 +33,11 @@ def parse_numbers(
     return values[codes], ambiguous[codes]
 
 
+def widened(single: Any) -> FloatArray:
+    """By way of its shortest digits, so that a stored 0.03 does not fall just short of a cut at 0.03."""
+    return _floats(pa.array(single, pa.float32(), from_pandas=True).cast(pa.string()))
+
+
 def marks_in(text: Any) -> set[str]:
     """The decimal marks that some cell shows beyond doubt."""
     return _marks(_reading(text, "point"), _reading(text, "comma"))

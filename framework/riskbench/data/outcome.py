@@ -16,10 +16,11 @@ from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome_settings import ENDINGS, PER_YEAR, Ages, Coverage, Day, OutcomeSettings
 from riskbench.data.spelling import positions
 from riskbench.dataset import Status
-from riskbench.errors import Problems
+from riskbench.errors import InputError, Problems
 from riskbench.spec.tree import Place
 
 _DEATH = re.compile(r"death|died|dead|deceas|dth|(?<![a-z])dod(?![a-z])", re.I)
+_NOT_DEATH = re.compile(r"ectomy|surg|dcis|situ|cancer|tumou?r", re.I)
 _IF_UNKNOWN = "to leave such rows out, add a rule under `include` with known(...)"
 
 
@@ -98,7 +99,7 @@ def _from_status(columns: MappedColumns, outcome: OutcomeSettings, faults: Fault
 
 def _statuses(cells: Cells, outcome: OutcomeSettings, faults: Faults) -> IntArray:
     meanings = {code: Status[ending.upper()] for ending in ENDINGS for code in getattr(outcome, ending)}
-    cells = cells.spelled_as(meanings)
+    cells = cells.as_codes(meanings)
     faults.found += cells.inherited
     written, statuses = cells.distinct, [*meanings.values(), -1]
     blank = meanings.get("", -1)
@@ -115,6 +116,8 @@ def _statuses(cells: Cells, outcome: OutcomeSettings, faults: Faults) -> IntArra
 
 
 def _times(cells: Cells, unit: str, faults: Faults) -> FloatArray:
+    if cells.values.dtype.kind == "m" and unit != "days":
+        raise InputError(f"{cells.title}: durations are read as days; set `time_unit: days`")
     times = cells.numbers(faults)
     if not (times.min() >= 0 and times.max() <= MAX_YEARS * PER_YEAR[unit]):
         faults.add(cells, cells.empty(times, faults), f"expected a time; {_IF_UNKNOWN}")
@@ -164,10 +167,12 @@ def _from_columns(
 
 
 def _deaths(form: Ages) -> tuple[str, ...]:
+    """The names decide only which rows are checked for a fault, never a time or a status."""
     if form.death is not None:
         return form.death
     named = tuple(name for name in form.competing + form.censored if _DEATH.search(name))
-    return named or (form.competing if len(form.competing) == 1 else ())
+    unnamed = tuple(name for name in form.competing if not _NOT_DEATH.search(name))
+    return named or (unnamed if len(unnamed) == 1 else ())
 
 
 def _registry_end(columns: MappedColumns, end: Day | Coverage, place: Place, faults: Faults) -> DateArray:

@@ -1,16 +1,18 @@
 """Finds a table's columns by name."""
 
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 from attrs import frozen
 
 from riskbench.data.cells import Cells
 from riskbench.data.notation import Notation
+from riskbench.data.numbers import widened
 from riskbench.data.settings import ReadSettings
 from riskbench.data.spelling import cell_text, folded
 from riskbench.data.table import Table
-from riskbench.errors import InputError, choices
+from riskbench.errors import MOST_LISTED, InputError, choices
 
 
 @frozen(eq=False)
@@ -28,6 +30,14 @@ class RawColumns:
     def source(self) -> str:
         files = self.table.sources
         return f"{files[0]}{' and others' * (len(files) > 1)}" if files else "the data"
+
+    def unread_hint(self) -> str:
+        """For a file that has none of the columns wanted."""
+        found = ", ".join(repr(name[:40]) for name in self.names[:MOST_LISTED])
+        return (
+            f"its header was read as {found}{', ...' * (len(self.names) > MOST_LISTED)}; if that is wrong, "
+            "set `header_line`, `separator` or `sheet` under `read`"
+        )
 
     def __contains__(self, name: str) -> bool:
         return bool(self._positions(name))
@@ -57,12 +67,19 @@ class RawColumns:
             places = " and ".join(str(index + 1) for index in found)
             raise InputError(f"{self.source}: columns {places} are both named {name!r}; rename one")
         labels = self.table.labels.get(str(values.name), {})
-        if values.dtype.kind not in "biufM" and not isinstance(values.dtype, pd.CategoricalDtype):
-            values = values.astype("str")
         return Cells(
-            values,
+            _plain(values),
             f"{self.source}, column {self.names[found[0]]}",
             self.table,
             self._notation,
             value_labels={cell_text(code): label.strip() for code, label in labels.items()},
         )
+
+
+def _plain(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Numbers, dates, durations, categories or text."""
+    if str(values.dtype).lower() in ("float32", "float[pyarrow]"):
+        return pd.Series(widened(values), index=values.index, name=values.name)
+    if values.dtype.kind in "biufMm" or isinstance(values.dtype, pd.CategoricalDtype):
+        return values
+    return values.astype("str")

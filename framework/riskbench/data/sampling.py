@@ -9,6 +9,8 @@ from riskbench.data.cells import Cells
 from riskbench.data.faults import Faults
 from riskbench.data.mapping import MappedColumns
 
+REPEATED = "rows that share their id, taken as different people; `cluster: id` takes them as one"
+
 
 def read_weights(columns: MappedColumns, faults: Faults) -> FloatArray | None:
     settings = columns.settings
@@ -35,25 +37,29 @@ def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
     return codes
 
 
-def check_ids(cells: Cells, kept: BoolArray, faults: Faults) -> None:
-    """For a study without clusters, in which a repeated row would count as another person."""
+def check_ids(columns: MappedColumns, kept: BoolArray, faults: Faults) -> dict[str, BoolArray]:
+    """Without clusters, a repeated row counts as another person: a fault with `id` set, else a note."""
+    settings = columns.settings
+    if settings.cluster or columns.table.cluster or not (settings.id or "id" in columns):
+        return {}
+    cells = columns.cells(settings.id or "id", settings.place.at("id"))
     if _are_distinct_integers(cells):
-        return
+        return {}
     codes = _identities(cells, faults)
+    repeated = (np.bincount(codes[kept] + 1, minlength=len(codes) + 1)[codes + 1] > 1) & (codes >= 0)
+    if not settings.id:
+        return {REPEATED: repeated}
     faults.add(cells, codes < 0, "every row needs an id")
-    if codes.max() + 1 < len(codes):
-        repeated = np.bincount(codes[kept] + 1, minlength=len(codes) + 1)[codes + 1] > 1
-        expected = (
-            "these ids are repeated; if a person has several rows, name this column under `cluster` too"
-        )
-        faults.add(cells, repeated & (codes >= 0), expected)
+    expected = "these ids are repeated; if a person has several rows, name this column under `cluster` too"
+    faults.add(cells, repeated, expected)
+    return {}
 
 
 def _are_distinct_integers(cells: Cells) -> bool:
     """Most ids are, and that is found many times sooner than by hashing them."""
     try:
         numbers = pa.array(cells.values).cast(pa.int64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowException:
+    except (pa.ArrowException, TypeError):
         return False
     return not cells.values.hasnans and bool(
         np.all(numbers[1:] > numbers[:-1]) or np.diff(np.sort(numbers)).all()

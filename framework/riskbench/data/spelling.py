@@ -2,17 +2,35 @@
 
 import re
 from collections.abc import Iterable
+from string import ascii_lowercase
+from unicodedata import normalize
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,2})?|[-+]?[0-9]{1,15}\.[0-9]+")
 _TRUTH = {"true": "1", "false": "0"}
 
-MISSING = frozenset(("", ".", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "#null!", "\\n"))
+# With Stata's and SAS's .a to .z.
+MISSING = frozenset(
+    (
+        "",
+        ".",
+        "na",
+        "n/a",
+        "#n/a",
+        "<na>",
+        "nan",
+        "nat",
+        "null",
+        "#null!",
+        "\\n",
+        *(f".{c}" for c in ascii_lowercase),
+    )
+)
 YES_NO = {"yes": 1.0, "y": 1.0, "no": 0.0, "n": 0.0, "1": 1.0, "0": 0.0}
 
 
 def folded(text: str) -> str:
-    """Text without regard to letter case, stray spaces, or underscores for spaces."""
-    return " ".join(text.replace("_", " ").split()).casefold()
+    """Text without regard to letter case, stray spaces, underscores for spaces, or how accents are stored."""
+    return " ".join(normalize("NFKC", text).replace("_", " ").split()).casefold()
 
 
 def code_key(text: str) -> str:

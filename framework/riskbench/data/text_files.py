@@ -4,13 +4,10 @@ import gzip
 import zlib
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from riskbench.decoding import decoded
 from riskbench.errors import InputError
 
 MAX_BYTES = 2_000_000_000
-
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
 
 
 def refuse_above_limit(path: Path, size: int) -> None:
@@ -23,15 +20,13 @@ def refuse_above_limit(path: Path, size: int) -> None:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """UTF-8, UTF-16 or Western Windows text, unless `encoding` names another; gzipped if its name says so."""
-    match = from_bytes(
-        _contents(path), cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0
-    ).best()
-    if match is None:
+    text = decoded(_contents(path), encoding)
+    if text is None:
         raise InputError(
             f"{path}: this is not {encoding or 'UTF-8, UTF-16 or Western Windows'} text; "
             "save it as UTF-8, or name its encoding as in `read: {encoding: cp1251}`"
         )
-    return str(match).removeprefix("\ufeff")
+    return text
 
 
 def _contents(path: Path) -> bytes:

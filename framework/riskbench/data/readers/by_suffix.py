@@ -38,9 +38,9 @@ def stacked(tables: Sequence[Table]) -> Table:
     if not others:
         return first
     frames = [first.frame, *(_aligned(table, first) for table in others)]
-    # Files of different formats may hold one column as numbers and as text.
+    # Files may hold one column as numbers and as text, or in single and in double precision.
     for name in first.frame.columns.drop_duplicates(keep=False):
-        if len({frame[name].dtype.kind in "iuf" for frame in frames}) > 1:
+        if len({(frame[name].dtype.kind in "iuf", frame[name].dtype == "float32") for frame in frames}) > 1:
             frames = [frame.assign(**{name: as_text(frame[name])}) for frame in frames]
     files = [table.sources[0] for table in tables]
     unit = "line" if all(frame.index.name == "line" for frame in frames) else "row"

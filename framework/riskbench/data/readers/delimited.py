@@ -180,9 +180,10 @@ def _ragged(path: Path, layout: _Layout, widths: dict[int, int]) -> InputError:
     shown = ", ".join(f"{width} on line {line}" for line, width in islice(widths.items(), MOST_ROWS))
     more = ", and more" * (len(widths) > MOST_ROWS)
     name = next(name for name, separator in SEPARATORS.items() if separator == layout.separator)
+    nameless = "name a column of row names, " * (len(layout.names) + 1 in widths.values())
     return InputError(
         f"{path}: expected {len(layout.names)} cells in each row, as on line {layout.header_end}, "
-        f"but found {shown}{more}. Quote a value that holds a {name}, "
+        f"but found {shown}{more}. Quote a value that holds a {name}, {nameless}"
         "complete a short row, delete a footer, or set `read: {header_line: ..., separator: ...}`"
     )
 

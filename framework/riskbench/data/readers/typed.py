@@ -1,6 +1,6 @@
 """Formats whose columns have types of their own: Parquet, Stata, SAS and SPSS."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from riskbench.errors import InputError
 
 MAX_CELLS = 400_000_000
 
+# Beside an empty cell, pandas would round these to floating point.
+_LONG_IDS = {pa.int64(): pd.Int64Dtype()}
 _FUNCTIONS = {
     ".dta": "read_dta",
     ".sas7bdat": "read_sas7bdat",
@@ -25,16 +27,17 @@ _FUNCTIONS = {
 
 
 def read_parquet(path: Path, read: ReadSettings) -> Table:
-
     refuse_above_limit(path, path.stat().st_size)
     try:
         with pa.parquet.ParquetFile(path) as file:
             _refuse_many_cells(path, file.metadata.num_rows, file.metadata.num_columns)
             # Without pandas' metadata, an index that was saved with the frame comes back as a column.
-            frame = file.read().to_pandas(ignore_metadata=True, date_as_object=False)
+            frame = file.read().to_pandas(
+                ignore_metadata=True, date_as_object=False, types_mapper=_LONG_IDS.get
+            )
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path}: this cannot be read as Parquet ({error})") from None
-    return _table(frame, path, [name for name, dtype in frame.dtypes.items() if dtype == "float32"], {})
+    return _table(frame, path, {})
 
 
 def read_statistical(path: Path, read: ReadSettings) -> Table:
@@ -52,12 +55,12 @@ def read_statistical(path: Path, read: ReadSettings) -> Table:
         frame, about = function(str(path), encoding=read.encoding, dates_as_pandas_datetime=True)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(f"{path}: this cannot be read as a {path.suffix} file ({error})") from None
-    single = [
-        name
+    single = {
+        name: "float32"
         for name, kind in about.readstat_variable_types.items()
         if kind == "float" and frame[name].dtype.kind == "f"
-    ]
-    return _table(frame, path, single, about.variable_value_labels)
+    }
+    return _table(frame.astype(single), path, about.variable_value_labels)
 
 
 def _refuse_many_cells(path: Path, rows: int, columns: int) -> None:
@@ -65,13 +68,7 @@ def _refuse_many_cells(path: Path, rows: int, columns: int) -> None:
         raise InputError(f"{path}: a file may hold at most {MAX_CELLS:,} cells; leave out the unused columns")
 
 
-def _table(
-    frame: pd.DataFrame, path: Path, single_precision: Iterable[Any], labels: Mapping[str, Any]
-) -> Table:
-    for name in single_precision:
-        # Through its shortest digits, so that a stored 0.03 does not fall just short of a cut at 0.03.
-        stored = pa.array(frame[name].astype("float32"))
-        frame[name] = stored.cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
+def _table(frame: pd.DataFrame, path: Path, labels: Mapping[str, Any]) -> Table:
     return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row")), (path,), labels=labels)
 
 

@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,11 @@ from riskbench.data.spelling import cell_text
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError, choices
+
+SPARSE_CELLS = 5_000_000
+
+_EXTENT = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]+)([0-9]+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)([0-9]+)"[^>/]*><[^/]')
 
 
 def read_workbook(path: Path, read: ReadSettings) -> Table:
@@ -51,16 +58,42 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[Any]]]:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 refuse_above_limit(path, sum(part.file_size for part in archive.infolist()))
+                _refuse_distant_cells(path, archive)
         with CalamineWorkbook.from_path(path) as book:
             if wanted and wanted not in book.sheet_names:
                 raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, book.sheet_names)}")
             names = [wanted] if wanted else book.sheet_names
             return {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False, preserve_errors=True
+                )
                 for name in names
             }
-    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
+
+
+def _refuse_distant_cells(path: Path, archive: zipfile.ZipFile) -> None:
+    """The library fills the whole rectangle in memory, however few of its cells hold anything."""
+    for part in archive.infolist():
+        most = max(SPARSE_CELLS, part.file_size)
+        with archive.open(part) as file:
+            # The stated extent includes cells that are only formatted, so it alone refuses nothing.
+            if _area(_EXTENT.findall(top := file.read(4096))) <= most:
+                continue
+            cells = _FILLED_CELL.findall(top + file.read())
+        if _area(cells) > most:
+            last = b"".join(max(cells, key=lambda cell: _area([cell]))).decode()
+            raise InputError(
+                f"{path}: a sheet is nearly empty, yet reaches the cell {last}; clear stray cells"
+            )
+
+
+def _area(cells: list[tuple[bytes, bytes]]) -> int:
+    """Of the rectangle from A1 that holds these cells, each given by its letters and its row."""
+    letters = max((letters for letters, _ in cells), key=lambda text: (len(text), text), default=b"")
+    columns = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+    return columns * max((int(row) for _, row in cells), default=0)
 
 
 def _column(cells: tuple[Any, ...]) -> "pd.Series[Any]":
@@ -71,7 +104,8 @@ def _column(cells: tuple[Any, ...]) -> "pd.Series[Any]":
 
 def _text(cell: Any) -> str | None:
     if not isinstance(cell, float):
-        return str(cell) or None
+        # An error such as #DIV/0! stays as it is shown, and does not pass for an empty cell.
+        return str(getattr(cell, "value", cell)) or None
     # A fourth decimal keeps a stored 1.234 from being taken for ambiguous text.
     text = cell_text(cell)
     return f"{text}0" if text[-4:-3] == "." else text
