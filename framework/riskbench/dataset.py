@@ -39,11 +39,13 @@ class Outcome:
     """Years for which each person would have been followed without the event, where that is known."""
     reentry: BoolArray | None = None
     """Rows in which a person enters again, and so is followed for less long."""
+    completed: BoolArray | None = None
+    """Censored rows that reach a nearer horizon of their own, such as an age cap, and so are controls."""
     slack: float = 0.0
     """Years by which a censoring may fall short of a horizon and reach it: a day, with days or dates."""
 
     def __getitem__(self, rows: Rows) -> "Outcome":
-        arrays = ("status", "time", "weight", "cluster", "potential_time", "reentry")
+        arrays = ("status", "time", "weight", "cluster", "potential_time", "reentry", "completed")
         taken: dict[str, Any] = {
             name: values[rows] for name in arrays if (values := getattr(self, name)) is not None
         }

@@ -6,7 +6,7 @@ import pytest
 
 import riskbench
 from riskbench import registry
-from riskbench.metrics.age_cap import stopped_by_age
+from riskbench.metrics.age_cap import stopped_by_cap
 from tests.metrics.cohorts import PENCIL, analysed, first, outcome_of, simulated
 
 EVERY_METRIC = list(registry.metrics())
@@ -50,6 +50,7 @@ def test_survival_passed_as_risk_is_noted_and_never_flipped():
     row = first(PENCIL.assign(risk_a=1 - PENCIL.risk_a), "auc")
     assert row.estimate == pytest.approx(1 - first(PENCIL, "auc").estimate)
     assert "not survival" in row.note
+    assert "survival" not in analysed(PENCIL.assign(risk_a=1 - PENCIL.risk_a), "auc").table.note[2]
 
 
 def test_rounding_noise_does_not_push_an_event_past_the_horizon():
@@ -107,12 +108,47 @@ def test_a_true_model_is_calibrated_when_censoring_depends_on_age():
     assert riskbench.evaluate(study | {"censoring_strata": []}, cohort).table.estimate[0] > 1.08
 
 
+def seen_as_capped(cohort, horizon):
+    (stopped,) = stopped_by_cap(outcome_of(cohort), horizon, None, cohort.age.to_numpy()).values()
+    return stopped
+
+
 def test_an_age_cap_is_seen_only_where_there_is_one():
     cohort = censored_at_death_or_80(3000)
-    assert (stopped_by_age(outcome_of(cohort), 10, cohort.age.to_numpy()) == (cohort.age >= 70)).all()
+    assert (seen_as_capped(cohort, 10) == (cohort.age >= 70)).all()
     for longest in (5.1, 10, 30):
         uncapped = cohort.assign(time=np.random.default_rng(1).uniform(0, longest, 3000))
-        assert not stopped_by_age(outcome_of(uncapped), 5, cohort.age.to_numpy()).any()
+        assert not seen_as_capped(uncapped, 5).any()
+
+
+def test_an_age_cap_is_seen_when_most_are_lost_before_it():
+    cohort = censored_at_death_or_80(20_000)
+    lost = np.random.default_rng(2).exponential(6, len(cohort))
+    cohort = cohort.assign(time=np.minimum(cohort.time, lost), status=cohort.status * (cohort.time < lost))
+    assert (seen_as_capped(cohort, 20) == (cohort.age >= 60)).all()
+
+
+def test_a_true_model_of_risk_to_the_cap_is_calibrated_among_the_oldest():
+    rng = np.random.default_rng(1)
+    age, rate = rng.uniform(72, 80, 50_000), 0.03 * rng.lognormal(0, 0.5, 50_000)
+    event, lost = rng.exponential(1 / rate), rng.exponential(4, len(age))
+    risk = -np.expm1(-rate * np.minimum(5, 80 - age))
+    cohort = pd.DataFrame(
+        {"age": age, "time": np.minimum(event, lost), "y": (event < lost) * 1, "risk": risk}
+    )
+    study = {
+        "outcome": {"time": "time", "status": "y", "event": [1], "censored": [0], "max_age": 80},
+        "at_age_cap": "shorten",
+        "horizons": [5],
+        "models": {"true": {"column": "risk"}},
+        "subgroups": [{"column": "age", "bands": [75]}],
+        "metrics": ["eo_ratio", "c_wolbers"],
+    }
+    table = riskbench.evaluate(study, cohort).table
+    assert list(table.estimate[::2]) == pytest.approx([1] * 3, abs=0.05)
+    # Nobody is lost in this copy, so it needs no weights.
+    whole = riskbench.evaluate(study, cohort.assign(time=np.minimum(event, 9), y=(event < 9) * 1)).table
+    assert list(table.estimate[1::2]) == pytest.approx(list(whole.estimate[1::2]), abs=0.012)
 
 
 AWKWARD = {

@@ -117,12 +117,37 @@ def test_those_whom_the_age_cap_stops_are_counted_out_or_predicted_to_the_cap(wo
     assert (shortened.n, shortened.estimate) == (400, pytest.approx(risks.risk_span.mean()))
 
 
+@pytest.mark.parametrize("form", ["status", "ages"])
+def test_expected_counts_stop_at_death_and_run_on_for_cases(women, form):
+    left = women.age + women.time
+    women = women.assign(**{name: left.where(women.status == code) for code, name in enumerate("xyz")})
+    ages = {"ages": {"entry": "age", "censored": ["x"], "event": ["y"], "competing": ["z"]}}
+    keys = {"outcome": COMPETING if form == "status" else ages, "metrics": ["eo_ratio_counts"]}
+    found = row(evaluate(study(**keys, **BCSC), women).table, "eo_ratio_counts")
+    women["span"] = women.time.clip(upper=5).mask(women.status == 1, 5)
+    mapping = {key: BCSC[key] for key in ("inputs", "unknown")}
+    expected = predict("bcsc-bbd", women, "span", kind="net", mapping=mapping).risk_span.sum()
+    assert found.estimate == pytest.approx(expected / found.events)
+
+
+def test_thresholds_come_in_any_order_and_may_be_0(women):
+    table = evaluate(study(thresholds=[0.2, 0], metrics=["observed", "net_benefit"]), women).table
+    assert list(table.threshold.dropna().unique()) == [0, 0.2]
+    treat_all = row(table, "net_benefit", model="a", threshold=0)
+    assert treat_all.estimate == pytest.approx(row(table, "observed").estimate)
+
+
+def test_an_age_that_cannot_be_banded_is_explained(women):
+    with pytest.raises(InputError, match=r"(?s)expected a number.*unless `censoring_strata`"):
+        evaluate(study(), women.assign(age="40-49"))
+
+
 def test_subgroups_by_level_band_and_quantile_of_risk(women):
     groups = ["density", {"column": "age", "bands": [50, 60]}, {"risk": "a", "quantiles": 4}]
     table = evaluate(study(subgroups=groups), women).table.query("metric == 'expected' and model == 'a'")
     sizes = dict(zip(table.subgroup, table.n, strict=True))
     assert sizes["density=c"] == (women.density == "c").sum()
-    assert sizes["age=50 to under 60"] == women.age.between(50, 59).sum()
+    assert sizes["age=50 to 59"] == women.age.between(50, 59).sum()
     assert [n for name, n in sizes.items() if name.startswith("a risk=")] == [100] * 4
 
 
@@ -181,6 +206,19 @@ def test_fitted_intercepts_make_a_true_score_calibrated(intercepts, evaluated):
     assert set(table.n) == {evaluated}
 
 
+def test_cross_fitted_intercepts_leave_the_ranking_within_small_strata_as_it_was():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"site": np.arange(600) // 30, "status": (np.arange(600) % 10 == 0) * 1})
+    frame["s"] = random.normal(0.2 * frame.status, 0.5)
+    frame.loc[570:, "status"] = 0
+    keys = {"outcome": BINARY, "horizons": [], "models": {"m": {"column": "s", "kind": "score"}}}
+    bare, fitted = (
+        row(evaluate(study(**keys, **more, strata=["site"]), frame).table, "auc")
+        for more in ({}, {"intercepts": {"folds": 5}})
+    )
+    assert (fitted.estimate, fitted.n) == (pytest.approx(bare.estimate), 570)
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -191,6 +229,10 @@ def test_fitted_intercepts_make_a_true_score_calibrated(intercepts, evaluated):
         ({"cuts": {10: [0.1]}}, "nothing is given for the horizon 5"),
         ({"reference": "c"}, "reference: found 'c'"),
         ({"metrics": ["aucc"]}, "did you mean 'auc'"),
+        ({"metrics": []}, "name at least one"),
+        ({"censoring_strata": ["a"]}, "400 strata among 400 people"),
+        ({"id": "a", "subgroups": ["a"]}, "a identifies people"),
+        ({"cluster": "a", "subgroups": ["a"]}, "a identifies people"),
         ({"horizon": 5}, "did you mean 'horizons'"),
         ({"models": {"a": {"column": "a", "model": "gail"}}}, "either `model` or `column`"),
         ({"intercepts": {"folds": 5}}, "need a binary outcome"),

@@ -6,7 +6,6 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
-from riskbench.engines.projection import NOISE
 from riskbench.errors import InputError
 from riskbench.fit.design import Design, require_events, require_someone
 from riskbench.fit.estimates import Estimates, printed
@@ -15,6 +14,7 @@ from riskbench.fit.logistic import INTERCEPT, logistic_fit
 from riskbench.fit.recalibrated import TIMED, RecalibratedModel, log_odds
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
+from riskbench.metrics.age_cap import stopped_by_cap
 from riskbench.spec.schema import Kind
 
 SLOPE = "slope"
@@ -38,12 +38,10 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
         parent, horizon = self.model.spec, self.settings.horizon
         kind = self._kind(data)
         prediction = self.model.predict(data.inputs, [horizon or 0], kind if parent.kind in TIMED else None)
-        before, capped = log_odds(prediction.values[0], prediction.kind), data.cohort.age_limited
+        before = log_odds(prediction.values[0], prediction.kind)
         rules = {"the parent's risk is exactly 0 or 1": np.isinf(before)}
-        if horizon and capped is not None:
-            rules["the age cap ends follow-up before the horizon"] = (
-                capped < horizon - data.outcome.slack - NOISE
-            )
+        if horizon:
+            rules |= stopped_by_cap(data.outcome, horizon, data.cohort.age_limited, _banding_age(data))
         left_out = prediction.reasons.otherwise(Categories.first_of(rules, len(before)))
         require_someone(left_out)
         kept = np.flatnonzero(left_out.codes < 0)
@@ -104,12 +102,15 @@ class UpdateSlope(UpdateIntercept):
     fits_slope = True
 
 
+def _banding_age(data: FitData) -> FloatArray | None:
+    return data.cohort.numbers("age") if data.outcome.time is not None and data.cohort.has("age") else None
+
+
 def _outcome_at(data: FitData, horizon: float | None) -> tuple[BoolArray, FloatArray]:
     """Who has the event by the horizon, and the weights with which the evaluator allows for censoring."""
     from riskbench.study.analysis import follow
 
-    by_age = data.outcome.time is not None and data.cohort.has("age")
-    follow_up = follow(data.outcome, horizon, None, data.cohort.numbers("age") if by_age else None)
+    follow_up = follow(data.outcome, horizon, None, _banding_age(data))
     event, weight = np.zeros(len(data.inputs), dtype=bool), np.zeros(len(data.inputs))
     event[follow_up.rows], weight[follow_up.rows] = follow_up.event, follow_up.known_weight
     return event, weight

@@ -7,7 +7,7 @@ from riskbench.columns import FloatArray, IntArray
 from riskbench.metric import ANY_KIND, Metric, Statistic, Undefined
 from riskbench.metrics.auc import flagged_below_half
 from riskbench.metrics.censoring import Censoring
-from riskbench.metrics.follow_up import CENSORED, COMPETING, KEY_BITS, OUTLASTS
+from riskbench.metrics.follow_up import CENSORED, COMPETING, KEY_BITS, LATE, OUTLASTS
 from riskbench.metrics.pairs import Points, pair_sums
 from riskbench.metrics.ranking import rank
 from riskbench.metrics.sample import Sample
@@ -74,8 +74,9 @@ def c_wolbers(sample: Sample) -> Statistic:
     sample.require(nonevents=False)
     follow_up, pairs = sample.follow_up, _Pairs(sample)
     case_weight, censoring = sample.known_weight[pairs.cases], follow_up.censoring
-    # Here a competing event at the time of a case counts as before it.
-    competing = np.flatnonzero(follow_up.fate == COMPETING)
+    # Here a competing event at the time of a case counts as before it. A horizon of one's own competes too.
+    spared = (follow_up.fate == OUTLASTS) & (follow_up.key < LATE)
+    competing = np.flatnonzero((follow_up.fate == COMPETING) | spared)
     time = follow_up.key.copy()
     time[competing] -= CENSORED
 

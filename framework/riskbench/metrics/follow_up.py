@@ -97,7 +97,9 @@ class FollowUp:
 
     @property
     def reached(self) -> BoolArray:
-        return self.key >= 4 * TICKS
+        """Followed to the horizon, or to a nearer one of their own."""
+        reached: BoolArray = (self.key >= 4 * TICKS) | (self.fate == OUTLASTS)
+        return reached
 
     @cached_property
     def complete(self) -> bool:
@@ -168,4 +170,6 @@ def _early_keys(outcome: Outcome, horizon: float | None) -> tuple[IntArray, IntA
     fate = np.array([CENSORED, EVENT, COMPETING], dtype=np.int8)[outcome.status[rows]]
     last_lost = min(round((1 - outcome.slack / horizon) * TICKS), TICKS - 1)
     early = np.flatnonzero((ticks <= last_lost) | (fate != CENSORED))
+    if outcome.completed is not None:
+        fate[outcome.completed[rows]] = OUTLASTS
     return rows[early], (4 * ticks + fate)[early]

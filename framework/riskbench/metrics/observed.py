@@ -27,7 +27,7 @@ def eo_ratio_counts(sample: Sample) -> Statistic:
     sample.require(nonevents=False)
     risk = sample.to_potential_end
     if risk is None and sample.follow_up.censored.any():
-        raise Undefined("it needs each person's risk to their potential end of follow-up")
+        raise Undefined("it needs a model that gives net risk to each person's potential end of follow-up")
     return sample.baseline_mean(sample.risk if risk is None else risk) / sample.baseline_mean(sample.event)
 
 

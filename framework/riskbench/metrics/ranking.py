@@ -36,7 +36,7 @@ class Ranking:
 
 def rank(sample: Sample) -> Ranking:
     """Rank a sample that has at least one case."""
-    values, size = sample.risk, len(sample.risk)
+    values, size = sample.risk if sample.ranked_by is None else sample.ranked_by, len(sample.risk)
     if sample.strata is None:
         levels = np.unique(values[sample.event])
         return Ranking(_slots(values, levels), np.zeros(2 * len(levels) + 1, dtype=np.intp))

@@ -25,6 +25,8 @@ class Sample:
     strata: IntArray | None = None
     """Codes from 0. People are to be ranked only against others with the same code."""
     to_potential_end: FloatArray | None = None
+    ranked_by: FloatArray | None = None
+    """The score behind a probability, where that is what orders people."""
     cuts: tuple[float, ...] = ()
     threshold: float = np.nan
     reference_risk: FloatArray | None = None
@@ -58,14 +60,9 @@ class Sample:
 
     def within(self, subset: FollowUp) -> "Sample":
         """The people of a subset of this sample's follow-up."""
-        strata, to_end = self.strata, self.to_potential_end
-        return Sample(
-            subset,
-            self.risk[subset.rows],
-            None if strata is None else strata[subset.rows],
-            None if to_end is None else to_end[subset.rows],
-            self.cuts,
-        )
+        arrays = {name: getattr(self, name) for name in ("risk", "strata", "to_potential_end", "ranked_by")}
+        taken = {name: values[subset.rows] for name, values in arrays.items() if values is not None}
+        return Sample(subset, cuts=self.cuts, **taken)
 
     def mean(self, values: FloatArray | BoolArray, among: BoolArray | None = None) -> Statistic:
         """The mean of something that depends on the outcome, allowing for censoring."""

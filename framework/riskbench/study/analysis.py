@@ -7,7 +7,7 @@ import pandas as pd
 from attrs import Factory, evolve, frozen
 
 from riskbench import registry
-from riskbench.columns import Categories, FloatArray
+from riskbench.columns import Categories, FloatArray, Rows
 from riskbench.dataset import Outcome
 from riskbench.errors import InputError
 from riskbench.metric import Metric
@@ -34,6 +34,12 @@ class Scored:
     """People are ranked only against others of their stratum."""
     to_potential_end: FloatArray | None = None
     """Net risk to the horizon or to the person's potential end of follow-up, whichever comes first."""
+    ranked_by: FloatArray | None = None
+    """The score behind a probability, where that is what orders people."""
+
+    def __getitem__(self, rows: Rows) -> "Scored":
+        arrays = {name: getattr(self, name) for name in ("values", "strata", "to_potential_end", "ranked_by")}
+        return evolve(self, **{name: values[rows] for name, values in arrays.items() if values is not None})
 
 
 @frozen
@@ -134,6 +140,7 @@ def _people(follow_up: FollowUp, outcome: Outcome, predictions: Mapping[str, Sco
             scored.values,
             None if scored.strata is None else scored.strata.codes.astype(np.int64) + 1,
             scored.to_potential_end,
+            scored.ranked_by,
             plan.cuts,
         ).within(follow_up)
         for name, scored in predictions.items()

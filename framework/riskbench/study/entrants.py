@@ -1,14 +1,14 @@
 """The models of a study, built and asked for predictions of one kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from attrs import frozen
 
-from riskbench.columns import Categories, FloatArray
+from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.data.cohort import Cohort
-from riskbench.dataset import Outcome
+from riskbench.dataset import Outcome, Status
 from riskbench.errors import Problems
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.catalogue import locate
@@ -114,15 +114,18 @@ def _from_model(
         horizons = [np.fmin(years, cohort.age_limited) for years in horizons]
     data = cohort.datasets[name]
     to_potential_end = None
-    if (
-        "eo_ratio_counts" in (study.metrics or ())
-        and outcome.potential_time is not None
-        and "net" in model.kinds
-    ):
-        # Net, since follow-up already stops at death and absolute risk would count it twice.
-        ends = [np.minimum(years, outcome.potential_time) for years in horizons]
-        to_potential_end = model.predict(data, ends, "net").values
+    if "eo_ratio_counts" in (study.metrics or ()) and outcome.time is not None and "net" in model.kinds:
+        # Net, since these ends already stop at death and absolute risk would count it twice.
+        ends = _potential_ends(outcome, cohort.age_limited)
+        to_potential_end = model.predict(data, [np.minimum(years, ends) for years in horizons], "net").values
     return Entrant(model.predict(data, horizons, kind), model, to_potential_end)
+
+
+def _potential_ends(outcome: Outcome, to_cap: FloatArray | None) -> FloatArray:
+    """How long each person would have been followed without the event: for all but cases, as they were."""
+    assert outcome.time is not None
+    limits = [limit for limit in (outcome.potential_time, to_cap) if limit is not None]
+    return np.where(outcome.status == Status.EVENT, np.min(limits, axis=0, initial=np.inf), outcome.time)
 
 
 def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> Entrant:
@@ -136,3 +139,39 @@ def _columns(study: Study, entry: ModelEntry) -> list[str]:
     if entry.column is None:
         return []
     return [at_horizon(entry.column, horizon, "") for horizon in study.horizons or (None,)]
+
+
+def incomplete_rows(cohort: Cohort, entrants: Mapping[str, Entrant]) -> BoolArray:
+    """Who lacks an input. Those that the cohort did not record at all make nobody incomplete."""
+    incomplete = np.zeros(cohort.size, dtype=bool)
+    for name, entrant in entrants.items():
+        if entrant.model:
+            data = cohort.datasets[name]
+            for input_name, rows in entrant.model.unknown_inputs(data).items():
+                if not (
+                    entrant.model.spec.inputs[input_name].may_be_absent
+                    or is_unknown(data.columns[input_name]).all()
+                ):
+                    incomplete |= rows
+    return incomplete
+
+
+def cautions(name: str, entrant: Entrant, cohort: Cohort, outcome: Outcome) -> Iterator[str]:
+    """What a reader must know beside this model's results."""
+    kind = entrant.prediction.kind
+    if kind in TIMED and kind != observed_kind(outcome):
+        yield f"It gives {kind} risk, while these data show {observed_kind(outcome)} risk."
+    if entrant.model is None:
+        return
+    spec, data = entrant.model.spec, cohort.datasets[name]
+    if spec.caveat:
+        yield spec.caveat
+    if entrant.to_potential_end is not None and outcome.potential_time is None:
+        yield "E/O (counts) sums each case's risk to the horizon, since no potential end is given."
+    absent = [input_name for input_name in spec.inputs if is_unknown(data.columns[input_name]).all()]
+    if unchecked := [input_name for input_name in absent if spec.inputs[input_name].unknown == "in_scope"]:
+        yield f"Scope was not checked for: {', '.join(unchecked)}."
+    if unknown := [input_name for input_name in absent if input_name not in unchecked]:
+        yield f"Unknown for everyone: {', '.join(unknown)}."
+    if spec.fitted and spec.fitted.data_sha256 == cohort.sha256():
+        yield "It was fitted to these same data, so its performance here is optimistic."

@@ -149,7 +149,8 @@ class Study(DataSettings):
                 faults.append(((key,), message))
 
         require(self.outcome or self.prepare, "outcome", "a study needs an outcome")
-        require(self.models, "models", "name at least one model")
+        require(self.models and all(self.models), "models", "name at least one model, and each by a name")
+        require(self.metrics != (), "metrics", "name at least one, or leave this out for the standard set")
         require(
             0.5 <= self.confidence < 1, "confidence", f"found {self.confidence:g}, expected one like 0.95"
         )
@@ -174,8 +175,9 @@ class Study(DataSettings):
             )
         for key, setting in (("cuts", self.cuts), ("thresholds", self.thresholds)):
             for risks in setting.values() if isinstance(setting, Mapping) else [setting or ()]:
+                rising = all(low < high for low, high in pairwise((0, *risks)))
                 require(
-                    all(low < high for low, high in pairwise((0, *risks, 1))),
+                    all(0 <= risk < 1 for risk in risks) and (rising or key == "thresholds"),
                     key,
                     f"found {list(risks)}, expected rising fractions between 0 and 1 (0.03 for 3%)",
                 )

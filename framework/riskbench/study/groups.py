@@ -12,6 +12,7 @@ from riskbench.metrics.thresholds import NOISE
 from riskbench.study.file import MAX_GROUPS, Subgroup
 
 MAX_LEVELS = 5 * MAX_GROUPS
+FEW_LEVELS, FEW_PEOPLE = 20, 10
 
 
 def source_column(group: Subgroup, cohort: Cohort) -> Column:
@@ -42,18 +43,25 @@ def grouped(
 
 def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Categories:
     """A value equal to a limit, but for rounding noise, is in the upper band."""
-    while (
-        len(set(names := [f"{float(f'{limit:.{digits}g}'):.15g}" for limit in limits])) < len(limits)
-        and digits < 17
-    ):
-        digits += 1
-    levels = (
-        f"under {names[0]}",
-        *(f"{low} to under {high}" for low, high in pairwise(names)),
-        f"{names[-1]} and over",
-    )
     codes = np.searchsorted(limits - np.abs(limits) * NOISE, values, side="right")
+    whole = not np.any(values % 1 > 0) and all(limit % 1 == 0 for limit in limits)
+    names = _written(limits, 17 if whole else digits)
+    between = [f"{low} to under {high}" for low, high in pairwise(names)]
+    if whole:
+        between = [f"{low:.0f}" + f" to {high - 1:.0f}" * (high > low + 1) for low, high in pairwise(limits)]
+    levels = (f"under {names[0]}", *between, f"{names[-1]} and over")
     return Categories(np.where(np.isnan(values), -1, codes), levels)
+
+
+def _written(limits: Sequence[float], digits: int) -> list[str]:
+    """To this many significant digits, or as many more as tell them apart."""
+    names = [np.format_float_positional(limit, digits, fractional=False, trim="-") for limit in limits]
+    return names if len(set(names)) == len(names) or digits >= 17 else _written(limits, digits + 1)
+
+
+def is_fragmented(groups: Categories) -> bool:
+    """Whether there are many levels of a handful of people each, as ids and measurements give."""
+    return len(groups.counts()) > max(FEW_LEVELS, len(groups) / FEW_PEOPLE)
 
 
 def crossed(factors: Sequence[Categories], size: int) -> Categories:

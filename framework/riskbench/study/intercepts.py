@@ -4,6 +4,7 @@ import numpy as np
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Outcome, Status
+from riskbench.metrics.logistic import expit
 from riskbench.study.file import Intercepts
 from riskbench.study.splits import fold_numbers, training_rows
 
@@ -13,7 +14,7 @@ _MOST_STEPS = 200
 def held_out_sets(settings: Intercepts, outcome: Outcome, strata: IntArray, seed: int) -> list[BoolArray]:
     """The rows that each fit predicts, having seen all the others.
 
-    Folds share each stratum's cases evenly, so that their intercepts barely differ and ranks are kept.
+    Folds share each stratum's cases evenly, so that their intercepts differ as little as they can.
     """
     size, balance = len(strata), 2 * strata + (outcome.status == Status.EVENT)
     if settings.training is not None:
@@ -23,6 +24,7 @@ def held_out_sets(settings: Intercepts, outcome: Outcome, strata: IntArray, seed
     return [folds == fold for fold in range(settings.folds)]
 
 
+@np.errstate(over="ignore")
 def probabilities(
     scores: FloatArray, outcome: Outcome, strata: IntArray, held_out: list[BoolArray]
 ) -> FloatArray:
@@ -32,7 +34,7 @@ def probabilities(
     fitted = np.full(len(scores), np.nan)
     for rows in held_out:
         intercepts = fit_intercepts(scores, cases, np.where(rows, 0.0, weight), strata)
-        fitted[rows] = _expit(scores[rows] + intercepts[strata[rows]])
+        fitted[rows] = expit(scores[rows] + intercepts[strata[rows]])
     return fitted
 
 
@@ -43,7 +45,7 @@ def fit_intercepts(scores: FloatArray, cases: BoolArray, weight: FloatArray, str
     with np.errstate(all="ignore"):
         intercepts = np.where(possible, -np.bincount(strata, weight * scores) / total, 0.0)
         for _ in range(_MOST_STEPS):
-            risk = _expit(scores + intercepts[strata])
+            risk = expit(scores + intercepts[strata])
             step = (observed - np.bincount(strata, weight * risk)) / np.bincount(
                 strata, weight * risk * (1 - risk)
             )
@@ -52,7 +54,3 @@ def fit_intercepts(scores: FloatArray, cases: BoolArray, weight: FloatArray, str
             if not (np.abs(step) > 1e-12).any():
                 break
     return np.where(possible & (np.abs(step) < 1e-9), intercepts, np.nan)
-
-
-def _expit(log_odds: FloatArray) -> FloatArray:
-    return np.exp(-np.logaddexp(0, -log_odds))

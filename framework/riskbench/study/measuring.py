@@ -109,6 +109,7 @@ def _difference(metric: Metric, own: Statistic, base: Statistic) -> Statistic:
         if math.isnan(side.estimate):
             raise Undefined(side.note)
     difference = own / base if metric.scale == "log" else own - base
+    difference = evolve(difference, note="see the notes on the models' own rows" * bool(difference.note))
     if own.se is None and base.se is None:
         return difference
     return evolve(difference, se=math.nan, note=joined(difference.note, "its formula gives no paired error"))

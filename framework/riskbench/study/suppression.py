@@ -197,7 +197,7 @@ def _follow_up(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 def _subgroups(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     return _counts(
-        rules, table, lambda row: (rules.longest, row.subgroup), (), list(table.filter(like="age_"))
+        rules, table, lambda row: (rules.longest, row.subgroup), (), list(table.filter(like="age_").columns)
     )
 
 
