@@ -4,14 +4,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_ROWS_AT_ONCE = 100_000
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 def csv_text(frame: pd.DataFrame) -> str:
     """Numbers keep every digit. Text that a spreadsheet would run as a formula gains a leading apostrophe."""
-    header = _lines([_cells(pd.Series([str(name)])) for name in frame.columns])
-    return header + _lines([_cells(frame.iloc[:, index]) for index in range(frame.shape[1])])
+    parts = [_lines([_cells(pd.Series([str(name)])) for name in frame.columns])]
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        block = frame.iloc[start : start + _ROWS_AT_ONCE]
+        parts.append(_lines([_cells(column) for _, column in block.items()]))
+    return "".join(parts)
 
 
 def _cells(column: "pd.Series[str]") -> pa.Array:

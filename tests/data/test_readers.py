@@ -298,3 +298,24 @@ def test_long_whole_numbers_keep_every_digit_beside_an_empty_cell(tmp_path):
 
 def test_statas_further_missing_values_are_unknown():
     assert listed(load({"age": ["50", ".a", ".z"]}, {"age": AGE}).column("age")) == [50, None, None]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["é", "€", "ÖÄÜ", "±5", "µg", "Åre"])
+def test_text_is_never_judged_by_its_looks(tmp_path, encoding, word):
+    for rows in (2, 21, 400):
+        text = "id;site\r\n" + "".join(f"{row};{word}\r\n" for row in range(rows))
+        (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
+        assert text_files.read_text(path) == text
+
+
+def test_utf_16_without_its_mark_needs_the_setting(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(CLEAN.encode("utf-16-le"))
+    assert "utf-16-le" in error(path)
+    assert_clean(path, read={"encoding": "utf-16-le"})
+
+
+def test_a_transport_file_that_is_cut_short_does_not_just_lose_rows(tmp_path):
+    pyreadstat.write_xport(FRAME, path := tmp_path / "a.xpt")
+    path.write_bytes(path.read_bytes()[:-70])
+    assert "cut short" in error(path)

@@ -75,3 +75,7 @@ def test_a_column_of_horizons_is_not_taken_for_years_when_it_cannot_be(files, sp
     frame = pd.DataFrame({"age": 50, "density": "b", "span": [3, span]})
     with pytest.raises(InputError, match="must hold years"):
         predict(files[0], frame, "span", mapping=mapping)
+
+
+def test_csv_is_not_written_under_another_formats_name(cli, files):
+    assert "written as CSV" in cli("predict", *files, "--out", "risks.xlsx", exit_code=2)

@@ -53,6 +53,8 @@ def predict(
     from riskbench.spreadsheet import csv_text
     from riskbench.study.scoring import predictions
 
+    if out and out.suffix.lower() in (".xlsx", ".xls", ".parquet", ".dta", ".sav", ".tsv", ".gz"):
+        raise click.BadParameter(f"the table is written as CSV, not {out.suffix}", param_hint="--out")
     if person is not None and not explain:
         raise click.UsageError("--id goes with --explain")
     built = load_model(model, settings)

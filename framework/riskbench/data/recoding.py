@@ -28,7 +28,7 @@ def recoded(cells: Cells, source: Source, levels: Sequence[str] = ()) -> Cells:
     cells = cells.as_codes(source.codes)
     # So do an input's own levels, unless the codes give one of them another meaning.
     if max(positions(source.codes, levels)) < 0:
-        codes = {level: level for level in levels} | codes
+        codes = {level: level for level in levels if not cells.is_missing(level)} | codes
     labels, unlisted = _translated(cells, cells.distinct, codes)
     expected = f"expected one of the `codes` ({', '.join(source.codes)}); add it there, or under `missing`"
     faults.add(cells, cells.distinct.lookup(unlisted) == 1, expected)

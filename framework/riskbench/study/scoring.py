@@ -156,7 +156,8 @@ def _own_years(cohort: Cohort, column: str, settings: DataSettings) -> FloatArra
     if in_other_unit or (years > MAX_HORIZON).any():
         raise InputError(
             f"the column {column} is a horizon, so it must hold years up to {MAX_HORIZON} whatever "
-            f"`time_unit` says; derive one with --map, as in `inputs: {{years: {{expression: {column} / 365.25}}}}`"
+            "`time_unit` says; derive one with --map, "
+            f"as in `inputs: {{years: {{expression: {column} / 365.25}}}}`"
         )
     return years
 

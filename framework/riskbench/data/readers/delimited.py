@@ -44,7 +44,10 @@ class _Layout:
 def read_delimited(path: Path, read: ReadSettings) -> Table:
     text = read_text(path, read.encoding)
     if "\0" in text:
-        raise InputError(f"{path}: this is not a text file; give it the suffix of its format, such as .xlsx")
+        raise InputError(
+            f"{path}: this is not a text file, as it holds a NUL; give it the suffix of its format, such as "
+            ".xlsx, or for UTF-16 without a byte-order mark set `read: {encoding: utf-16-le}`"
+        )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     layout = _layout(text[:TOP_CHARACTERS], path, read)

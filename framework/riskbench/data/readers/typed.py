@@ -30,12 +30,12 @@ def read_parquet(path: Path, read: ReadSettings) -> Table:
     refuse_above_limit(path, path.stat().st_size)
     try:
         with pa.parquet.ParquetFile(path) as file:
-            _refuse_many_cells(path, file.metadata.num_rows, file.metadata.num_columns)
+            _refuse_many_cells(file.metadata.num_rows, file.metadata.num_columns)
             # Without pandas' metadata, an index that was saved with the frame comes back as a column.
             frame = file.read().to_pandas(
                 ignore_metadata=True, date_as_object=False, types_mapper=_LONG_IDS.get
             )
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, ValueError, OSError) as error:
         raise InputError(f"{path}: this cannot be read as Parquet ({error})") from None
     return _table(frame, path, {})
 
@@ -48,12 +48,14 @@ def read_statistical(path: Path, read: ReadSettings) -> Table:
             f"{path}: this format needs pyreadstat; install riskbench with its extra [stats]"
         ) from None
     refuse_above_limit(path, path.stat().st_size)
+    if path.suffix.lower() == ".xpt" and path.stat().st_size % 80:
+        raise InputError(f"{path}: this file is cut short, as its last record has fewer than 80 bytes")
     function = getattr(pyreadstat, _FUNCTIONS[path.suffix.lower()])
     try:
         _, about = function(str(path), metadataonly=True, encoding=read.encoding)
-        _refuse_many_cells(path, about.number_rows or 0, about.number_columns or 0)
+        _refuse_many_cells(about.number_rows or 0, about.number_columns or 0)
         frame, about = function(str(path), encoding=read.encoding, dates_as_pandas_datetime=True)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
         raise InputError(f"{path}: this cannot be read as a {path.suffix} file ({error})") from None
     single = {
         name: "float32"
@@ -63,9 +65,9 @@ def read_statistical(path: Path, read: ReadSettings) -> Table:
     return _table(frame.astype(single), path, about.variable_value_labels)
 
 
-def _refuse_many_cells(path: Path, rows: int, columns: int) -> None:
+def _refuse_many_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
-        raise InputError(f"{path}: a file may hold at most {MAX_CELLS:,} cells; leave out the unused columns")
+        raise ValueError(f"a file may hold at most {MAX_CELLS:,} cells; leave out the unused columns")
 
 
 def _table(frame: pd.DataFrame, path: Path, labels: Mapping[str, Any]) -> Table:
