@@ -10,5 +10,7 @@ def decoded(content: bytes, encoding: str | None = None) -> str | None:
     # With no sample to judge, the first encoding that fits every byte wins. Judged by their looks,
     # some tables of valid UTF-8 were taken for Windows text.
     encodings = [encoding] if encoding else _ENCODINGS
-    match = from_bytes(content, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False).best()
+    match = from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
     return None if match is None else str(match).removeprefix("\ufeff")

@@ -319,3 +319,9 @@ def test_a_transport_file_that_is_cut_short_does_not_just_lose_rows(tmp_path):
     pyreadstat.write_xport(FRAME, path := tmp_path / "a.xpt")
     path.write_bytes(path.read_bytes()[:-70])
     assert "cut short" in error(path)
+
+
+@pytest.mark.parametrize("contents", [b"\n", b"\n\n", b"a", b"\xe9", b"\xff\xfe", b"\xef\xbb\xbf", b"\x81"])
+def test_a_file_of_a_few_bytes_is_refused_clearly(tmp_path, contents):
+    (path := tmp_path / "a.csv").write_bytes(contents)
+    assert "a.csv" in error(path)
