@@ -26,30 +26,36 @@ class Censoring:
     blocks: tuple[Block, ...]
     inverse: FloatArray
     """One over the chance of staying uncensored until just before each row."""
-    heirs: tuple[FloatArray, ...]
-    """For each block's early rows: one over the weight that outlasts a censored row, and 0 for the others."""
+    heirs: FloatArray
+    """For early rows: one over the weight that outlasts a censored row, and 0 for the others."""
+    hazard: FloatArray
+    """For early rows: a censored row's share of the weight that is still followed, and 0 for the others."""
 
     @classmethod
     def estimate(cls, weight: FloatArray, censored: BoolArray, blocks: tuple[Block, ...]) -> Self:
-        inverse, heirs = np.empty(len(weight)), []
-        for rows, early, late in blocks:
-            leaving = weight[early]
-            remaining = np.append(leaving[1:], weight[late].sum())[::-1].cumsum()[::-1]
+        inverse, heirs, hazard = np.ones(len(weight)), np.zeros(len(weight)), np.zeros(len(weight))
+        for _, early, late in blocks:
+            if early.start == early.stop:
+                continue
+            remaining = np.concatenate([weight[early][1:], [weight[late].sum()]])[::-1].cumsum()[::-1]
             remaining[-1] = remaining[-1] or np.inf
-            heirs.append(censored[early] / remaining)
-            growth = np.cumprod(np.append(1, 1 + leaving * heirs[-1]))
-            inverse[rows] = growth[-1]
-            inverse[early] = growth[:-1]
-        return cls(weight, blocks, inverse, tuple(heirs))
+            odds = weight[early] * np.divide(censored[early], remaining, out=heirs[early])
+            growth = 1 + odds
+            np.divide(odds, growth, out=hazard[early])
+            growth.cumprod(out=growth)
+            inverse[late], inverse[early][1:] = growth[-1], growth[:-1]
+        return cls(weight, blocks, inverse, heirs, hazard)
 
     def influence(self, terms: FloatArray) -> FloatArray:
         """Each row's influence, through the curve alone, on a sum of terms proportional to `inverse`."""
-        influence = np.empty(len(terms))
-        for (rows, early, late), heirs in zip(self.blocks, self.heirs, strict=True):
-            handed_on = (terms[rows].sum() - np.cumsum(terms[early])) * heirs
-            leaving = self.weight[early] * heirs
-            diluted = np.cumsum(handed_on * leaving / (1 + leaving))
+        influence = np.zeros(len(terms))
+        for rows, early, late in self.blocks:
+            if early.start == early.stop:
+                continue
+            handed_on = terms[rows].sum() - terms[early].cumsum()
+            handed_on *= self.heirs[early]
+            diluted = (handed_on * self.hazard[early]).cumsum()
             np.subtract(handed_on, diluted, out=influence[early])
-            influence[late] = -diluted[-1:].sum()
+            influence[late] = -diluted[-1]
         influence *= self.weight
         return influence

@@ -68,9 +68,8 @@ class FollowUp:
             return part
         stratum = part.strata.merged(part.weight, part.censored, part.reached)
         merged = int(np.count_nonzero(stratum != part.strata.codes))
-        position = stratum.astype(np.int64) << KEY_BITS | part.key
-        if np.any(position[1:] < position[:-1]):
-            order = np.argsort(position, kind="stable")
+        if merged or self.merged:
+            order = np.argsort(stratum.astype(np.int64) << KEY_BITS | part.key, kind="stable")
             part, stratum = self._taken(rows[order]), stratum[order]
         changes = np.flatnonzero(stratum[1:] != stratum[:-1]) + 1
         return evolve(part, starts=(0, *changes.tolist()), merged=merged)
@@ -118,7 +117,7 @@ class FollowUp:
     def blocks(self) -> tuple[Block, ...]:
         blocks = []
         for start, end in pairwise((*self.starts, len(self))):
-            split = start + int(np.searchsorted(self.key[start:end], LATE))
+            split = start + int(self.key[start:end].searchsorted(LATE))
             blocks.append(Block(slice(start, end), slice(start, split), slice(split, end)))
         return tuple(blocks)
 

@@ -11,7 +11,7 @@ BAND_YEARS = 5
 OLDEST = 120
 BANDS = OLDEST // BAND_YEARS + 2
 # Below this share of everyone's rate of reaching the horizon, a band's few controls would carry huge weights.
-LEAST_REACH = 0.1
+LEAST_REACH = 0.02
 
 
 @frozen(eq=False)
@@ -40,15 +40,17 @@ class Strata:
 
         An age band joins the nearest, and any other stratum joins the one that most people complete.
         """
-        tally = np.bincount(3 * self.codes + censored + reached + reached, weight)
-        _, lost, kept = np.append(tally, np.zeros(-len(tally) % 3)).reshape(-1, 3).T
+        tally = np.bincount(3 * self.codes + censored + reached + reached, weight, 3 * self.codes.max() + 3)
+        _, lost, kept = tally.reshape(-1, 3).T
         if not kept.any():
             return np.zeros_like(self.codes)
         least = LEAST_REACH * kept.sum() / (kept.sum() + lost.sum()) if self.by_age else 0
         sound = kept > least * (kept + lost)
+        if not (short := ~sound & (lost > 0)).any():
+            return self.codes
         hosts = np.arange(len(kept), dtype=self.codes.dtype)
         bands = hosts[1:][sound[1:]]
-        for code in np.flatnonzero(~sound & (lost > 0)):
+        for code in np.flatnonzero(short):
             if self.by_age and code and len(bands):
                 apart = np.abs(bands % BANDS - code % BANDS) + BANDS * (bands // BANDS != code // BANDS)
                 hosts[code] = bands[np.argmin(apart)]
