@@ -17,13 +17,14 @@ class InputError(ValueError):
 
 
 class Problems:
-    """Gathers faults, so that one run reports them all."""
+    """Gathers faults, so that one run reports them all, or stops once it has the `most` that it wants."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = None) -> None:
         self.found: list[str] = []
+        self.most = most
 
     def add(self, place: object, message: str) -> None:
-        self.found.append(f"{place}: {message}")
+        self._keep([f"{place}: {message}"])
 
     @contextmanager
     def gathering(self) -> Iterator[None]:
@@ -31,11 +32,16 @@ class Problems:
         try:
             yield
         except InputError as error:
-            self.found.extend(error.args)
+            self._keep(error.args)
 
     def raise_any(self) -> None:
         if self.found:
             raise InputError(*dict.fromkeys(self.found))
+
+    def _keep(self, problems: Iterable[str]) -> None:
+        self.found.extend(problems)
+        if self.most and len(self.found) >= self.most:
+            self.raise_any()
 
 
 def choices(found: str, allowed: Iterable[object]) -> str:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.dataset import Attachment, Dataset
 from riskbench.errors import InputError
 from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.tables import names_a_table
 
 Numbers = TypeVar("Numbers")
 Years: TypeAlias = float | FloatArray
@@ -59,6 +61,8 @@ class Model(ABC, Generic[Numbers]):
 
     engine: ClassVar[str]
     numbers_type: ClassVar[type[Any]]
+    unread: tuple[str, ...] = ()
+    """Declared inputs that play no part, which `riskbench check` points out."""
 
     def __init__(self, spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> None:
         self.spec = spec
@@ -76,6 +80,11 @@ class Model(ABC, Generic[Numbers]):
     def kinds(self) -> tuple[Kind, ...]:
         """The kinds of prediction that this model can give."""
         return (self.spec.kind,)
+
+    def files(self) -> list[Path]:
+        """The files that it is made of: its spec's, and the tables that its options name."""
+        tables = [Path(value).expanduser() for value in self.options.values() if names_a_table(value)]
+        return list(dict.fromkeys([*self.spec.files(), *filter(Path.is_file, tables)]))
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
         """Each term's contribution to the log relative risk or log odds, at the age of entry."""

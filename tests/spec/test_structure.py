@@ -42,7 +42,7 @@ def test_every_fault_is_reported_at_once_with_file_line_and_key():
     assert [problem.removeprefix("folder/a.yaml, ") for problem in caught.value.args] == [
         "line 1, sise: unknown key; did you mean 'size'? "
         "Use one of: name, size, rate, flag, colour, cuts, from",
-        "line 2, rate: found '1,5', expected a number such as 12, 0.25 or 1e-5",
+        "line 2, rate: found '1,5', expected a number such as 12, 0.25 or 1e-5, without commas",
         "line 3, cuts[2]: found 'x', expected a number such as 12, 0.25 or 1e-5",
         "line 4, colour: found a list, expected one value",
         "line 5, size: found '1.5', expected a whole number",

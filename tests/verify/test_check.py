@@ -14,7 +14,7 @@ def test_numbers_that_no_example_reaches_are_listed(tmp_path):
     # The example has density c at age 50 and 5 years: 1 - 0.9 ** 2 = 0.19.
     verdict = check_spec(write_spec(tmp_path))
     assert verdict.examples == {"outside": 1, "snapshot": 0}
-    assert {where.split("numbers.")[1]: by for where, by in verdict.reach.items()} == {
+    assert {".".join(where): by for where, by in verdict.reach.items()} == {
         "effects.terms.age.effect": "nothing",
         "effects.terms.density.levels.a": "nothing",
         "effects.terms.density.levels.c": "outside",
@@ -36,10 +36,8 @@ def test_cells_of_a_table_are_reached_one_by_one(tmp_path):
     path = write_spec(tmp_path, "    terms:", "    snps: snps.csv\n    terms:")
     text = path.read_text().replace("inputs:\n", f"inputs:\n  rs1: {counts}\n  rs2: {counts}\n")
     path.write_text(text.replace("density: c}", "density: c, rs1: 1, rs2: 0}").replace("0.190", "0.240"))
-    reach = {
-        where.split("snps.csv, ")[1]: by for where, by in check_spec(path).reach.items() if ".csv" in where
-    }
-    assert (reach["line 2, effect"], reach["line 3, effect"]) == ("outside", "nothing")
+    reach = check_spec(path).reach
+    assert [reach["snps.csv", "effect", "lines", line] for line in (2, 3)] == ["outside", "nothing"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -52,19 +53,24 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
 
 
 def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
+    from riskbench.verify.reach import unreached
+
     click.echo(f"{verdict.name}: passed lint, examples and conformance")
     click.echo(
         "  examples: {outside} from outside, {snapshot} snapshots of its own output".format(
             **verdict.examples
         )
     )
+    for name in verdict.unread:
+        click.echo(f"  warning: nothing reads the input {name}; add its term, or remove it")
     if not verdict.reach:
         return
     counts = Counter(verdict.reach.values())
     click.echo(
         f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots "
-        f"alone, {counts['loader']} guarded by the loader, {counts['nothing']} not reached"
+        f"alone, {counts['nothing']} not reached"
     )
-    for where, noticed_by in verdict.reach.items():
-        if list_numbers and noticed_by == "nothing":
-            click.echo(f"    not reached: {where}")
+    if list_numbers and counts["nothing"]:
+        click.echo("  not reached, so to be proofread:")
+        for line in unreached(verdict.reach):
+            click.echo(textwrap.fill(line, 110, initial_indent=" " * 4, subsequent_indent=" " * 8))

@@ -10,11 +10,13 @@ from attrs import Factory, frozen
 from riskbench.columns import Categories, Column, FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
-from riskbench.engines.schedule import InlineTable, Schedule, SpecTable, group_of, table_column, year_of
-from riskbench.engines.variables import YES_NO, Variables, as_levels, require_every_level
+from riskbench.engines.schedule import Schedule, group_of, table_column, year_of
+from riskbench.engines.variables import Variables, as_levels, require_every_level
 from riskbench.errors import choices
 from riskbench.spec.expression import Expression
+from riskbench.spec.printed import parse_share
 from riskbench.spec.schema import Sourced
+from riskbench.spec.tables import InlineTable, SpecTable
 
 MAX_COMBINATIONS = 100_000
 _PAIRS_AT_ONCE = 500_000
@@ -33,7 +35,9 @@ class Distribution(Sourced):
     """A formula in the table's columns and `age`. Default: the column `share`."""
 
     def __attrs_post_init__(self) -> None:
-        if bool(self.shares) == bool(self.table) or (self.shares and (len(self.of) > 1 or self.share)):
+        if bool(self.shares) == (self.table is not None) or (
+            self.shares and (len(self.of) > 1 or self.share)
+        ):
             raise ValueError("give `shares` for one variable, or else a `table`")
 
 
@@ -56,15 +60,19 @@ class Block:
             {names[0]: tuple(written.shares), "share": tuple(written.shares.values())},
             written.place.at("shares"),
         )
-        columns = {each: table_column(table, each, blank[each], gaps=True) for each in names}
+        columns = {each: table_column(table, each, variables, gaps=True) for each in names}
         for each, column in columns.items():
-            if isinstance(column, Categories) or set(table.text(each)) <= set(YES_NO):
+            declared = variables.inputs.get(each)
+            is_yes_no = declared.type == "yes_no" if declared else np.isin(_plain(column), (0, 1)).all()
+            if isinstance(column, Categories) or is_yes_no:
                 labels = as_levels(column)
                 require_every_level(labels.counts(), labels.levels, table.place)
         size = len(columns[names[0]])
         rows, cells = distinct(columns.values(), size)
         formula = written.share or Expression("share", written.place)
-        schedule = Schedule.of(table, formula, variables, cells=cells, not_keys=names)
+        schedule = Schedule.of(table, formula, variables, cells=cells, not_keys=names, parse=parse_share)
+        if not np.nansum(schedule.values, axis=(1, 2)).all():
+            raise table.place.error("the shares add up to 0")
         return cls(Dataset(size, columns)[rows], schedule)
 
     @classmethod

@@ -1,6 +1,7 @@
 """A linear predictor: terms with their coefficients, and unknown inputs averaged over a population."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -10,16 +11,22 @@ from attrs import Factory, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.dataset import Dataset
+from riskbench.engines.inputs import with_snps
 from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean
-from riskbench.engines.schedule import SpecTable, row_error, table_numbers
+from riskbench.engines.schedule import MAX_VALUES
 from riskbench.engines.terms import Effect, Scale, Shape, Term
 from riskbench.engines.variables import Derived, Variables, as_levels
 from riskbench.errors import Problems
 from riskbench.spec.expression import Expression
-from riskbench.spec.printed import Estimate
+from riskbench.spec.printed import Estimate, parse_number
 from riskbench.spec.schema import Sourced, Spec
+from riskbench.spec.tables import SpecTable
+from riskbench.spec.tree import MOST_PROBLEMS
 
 STRATUM = "stratum"
+MAX_TERMS = 5_000
+MAX_VARIABLES = 500
+MAX_STRATA = 200
 
 
 @frozen(kw_only=True)
@@ -33,6 +40,13 @@ class Effects(Sourced):
     snps: SpecTable | None = None
     """Columns `snp`, `frequency`, and the effect of one allele: in `effect`, or a column to a stratum."""
 
+    def every_term(self) -> Iterator[tuple[str, Term]]:
+        if self.intercept:
+            yield "intercept", Term(of=Expression("1"), effect=self.intercept, place=self.intercept.place)
+        yield from self.terms.items()
+        if self.snps:
+            yield from _snp_terms(self.snps)
+
 
 @frozen(kw_only=True)
 class PredictorNumbers:
@@ -43,6 +57,14 @@ class PredictorNumbers:
     population: Mapping[str, Distribution] = Factory(dict)
     flags: Mapping[str, Expression] = Factory(dict)
     """Notes in words, each with the condition under which a person gets it."""
+
+    def __attrs_post_init__(self) -> None:
+        terms = sum(len(block.terms) + len(block.snps or ()) + 1 for block in self.effects)
+        if terms > MAX_TERMS or len(self.derived) + len(self.population) + len(self.flags) > MAX_VARIABLES:
+            raise ValueError(
+                f"there may be at most {MAX_TERMS:,} terms, and {MAX_VARIABLES} derived variables, "
+                "blocks of the population and flags together"
+            )
 
 
 @frozen(eq=False)
@@ -77,30 +99,37 @@ class Predictor:
             for name, value in options.items()
         }
         derived = {**numbers.derived, **({STRATUM: numbers.strata} if numbers.strata else {})}
-        self.variables = Variables(spec.inputs, derived, chosen)
-        self.strata = self.variables.levels(Expression(STRATUM)) if numbers.strata else ()
+        written = [(*named, effects.scale) for effects in numbers.effects for named in effects.every_term()]
+        snps = [name for name, term, _ in written if term.frequency is not None and term.of is None]
+        self.spec = with_snps(spec, (name for name in snps if name not in derived))
+        self.variables = Variables(self.spec.inputs, derived, chosen)
+        self.strata = (
+            self.variables.levels(Expression(STRATUM, numbers.strata.place)) if numbers.strata else ()
+        )
+        spec.place.at("numbers", "strata").at_most(MAX_STRATA, len(self.strata), "strata")
+        self._place = spec.place.at("numbers", "population")
+        self._mentioned = {STRATUM, *(name for flag in numbers.flags.values() for name in flag.names)}
         self.terms: dict[str, WeightedTerm] = {}
         self.blocks: list[Block] = []
-        problems = Problems()
-        for effects in numbers.effects:
-            for name, term in self._terms_of(effects):
-                with problems.gathering():
-                    self._add(name, term, effects.scale)
+        problems = Problems(MOST_PROBLEMS)
+        for name, term, scale in written:
+            with problems.gathering():
+                self._add(name, term, scale)
         for name, distribution in numbers.population.items():
             with problems.gathering():
                 self.blocks.append(Block.of(name, distribution, self.variables))
+            self._place.at_most(MAX_VALUES, sum(each.schedule.values.size for each in self.blocks), "shares")
         self._flags = numbers.flags
         for flag in self._flags.values():
             with problems.gathering():
                 flag.numbers(self.variables.blank.columns, 1, strict=True)
         problems.raise_any()
 
-        self._place = spec.place.at("numbers", "population")
-        described = [name for block in self.blocks for name in block.cells.columns]
+        described = Counter(name for block in self.blocks for name in block.cells.columns)
         self.distributed = set(described)
         """The variables that the population describes."""
-        for name in sorted(self.distributed):
-            if described.count(name) > 1:
+        for name, count in described.items():
+            if count > 1:
                 raise self._place.error(f"{name} has two distributions; keep one")
         for block in self.blocks:
             if tied := self.variables.roots(block.given, self.distributed) & self.distributed:
@@ -109,11 +138,17 @@ class Predictor:
                 )
         self._components = self._find_components()
 
-    def require_averages(self, spec: Spec) -> None:
+    def inputs_read(self, *others: str) -> set[str]:
+        """The inputs behind the terms, under any option, and behind these other variables."""
+        used = {block for component in self._components for block in component.blocks}
+        described = {name for block in used for name in (*block.given, *block.cells.columns)}
+        return self.variables.roots({*self._mentioned, *described, *others})
+
+    def require_averages(self) -> None:
         """Refuse a spec that promises to average an input which its population does not describe."""
         for name in sorted(self.variables.roots(self.reads, self.distributed) - self.distributed):
-            if spec.inputs[name].unknown == "average":
-                raise spec.place.at("inputs", name, "unknown").error(
+            if self.spec.inputs[name].unknown == "average":
+                raise self.spec.place.at("inputs", name, "unknown").error(
                     f"averaging {name} needs its distribution under numbers.population; or choose `refuse`"
                 )
 
@@ -161,31 +196,11 @@ class Predictor:
             total += self._log_mean(component, Dataset(len(data), given))
         return total
 
-    def _terms_of(self, effects: Effects) -> Iterator[tuple[str, Term]]:
-        if effects.intercept:
-            yield (
-                "intercept",
-                Term(of=Expression("1"), effect=effects.intercept, place=effects.intercept.place),
-            )
-        yield from effects.terms.items()
-        if table := effects.snps:
-            by_stratum = self.strata and "effect" not in table.names
-            columns: dict[str | None, str] = {s: s for s in self.strata} if by_stratum else {None: "effect"}
-            cells = {stratum: table.text(column) for stratum, column in columns.items()}
-            frequencies = table_numbers(table, "frequency")
-            for row, name in enumerate(table.text("snp")):
-                try:
-                    estimates = {
-                        stratum: (Estimate.from_text(texts[row]),) for stratum, texts in cells.items()
-                    }
-                except ValueError as error:
-                    raise row_error(table, row, str(error)) from None
-                yield name, Term(effect=Effect(estimates), frequency=frequencies[row], place=table.place)
-
     def _add(self, name: str, term: Term, scale: Scale) -> None:
         shape = Shape(name, term, self.variables)
         stratified = any(effect.stratified for effect in shape.effects())
         weighted = WeightedTerm(shape, shape.coefficients(scale, self.strata), stratified)
+        self._mentioned |= shape.reads
         options, when = self.variables.options, term.when
         if when and set(when.names) <= options.keys() and when.numbers(options, 1)[0] == 0:
             return
@@ -198,22 +213,18 @@ class Predictor:
             self.blocks.append(Block.genotypes(shape.of.names[0], term.frequency))
 
     def _find_components(self) -> list[_Component]:
-        components: list[_Component] = []
+        block_of = {name: block for block in self.blocks for name in block.cells.columns}
+        component_of: dict[Block, _Component] = {}
         for name, term in self.terms.items():
-            roots = self.variables.roots(term.reads, self.distributed)
-            blocks = [block for block in self.blocks if roots & block.cells.columns.keys()]
-            linked = [other for other in components if any(block in other.blocks for block in blocks)]
-            blocks = list(dict.fromkeys([*(block for other in linked for block in other.blocks), *blocks]))
-            if math.prod(len(block.cells) for block in blocks) > MAX_COMBINATIONS:
-                raise self._place.error(
-                    f"the term {name} links blocks with over {MAX_COMBINATIONS:,} combinations of values"
-                )
-            if blocks:
-                merged = _Component(
-                    (*(each for other in linked for each in other.terms), name), tuple(blocks)
-                )
-                components = [*(other for other in components if other not in linked), merged]
-        return components
+            roots = sorted(self.variables.roots(term.reads, self.distributed) & self.distributed)
+            own = [block_of[root] for root in roots]
+            linked = dict.fromkeys(component_of[block] for block in own if block in component_of)
+            blocks = tuple(dict.fromkeys([*(block for other in linked for block in other.blocks), *own]))
+            combinations = math.prod(len(block.cells) for block in blocks)
+            self._place.at_most(MAX_COMBINATIONS, combinations, f"combinations of values linked by {name}")
+            merged = _Component((*(each for other in linked for each in other.terms), name), blocks)
+            component_of |= dict.fromkeys(blocks, merged)
+        return list(dict.fromkeys(component_of.values()))
 
     def _reads_of(self, component: _Component) -> set[str]:
         return {name for term in component.terms for name in self.terms[term].reads}
@@ -233,6 +244,27 @@ class Predictor:
     def _total(self, component: _Component, people: Dataset) -> Any:
         people = self.variables.complete(people, self._reads_of(component))
         return sum(self.terms[name].value(people) for name in component.terms)
+
+
+def _snp_terms(table: SpecTable) -> Iterator[tuple[str, Term]]:
+    def frequency(cell: str) -> float:
+        if not 0 <= (value := parse_number(cell)) <= 1:
+            raise ValueError(f"found {cell}, expected a fraction from 0 to 1")
+        return value
+
+    frequencies = table.numbers("frequency", frequency)
+    strata = [name for name in table.names if name.lower() not in ("snp", "frequency")]
+    columns: dict[str | None, str] = {name: name for name in strata}
+    if "effect" in table or len(strata) < 2:
+        columns = {None: "effect"}
+    cells = {stratum: table.text(column) for stratum, column in columns.items()}
+    for row, name in enumerate(table.text("snp")):
+        place = table.place_of(row)
+        try:
+            estimates = {stratum: (Estimate.from_text(texts[row]),) for stratum, texts in cells.items()}
+        except ValueError as error:
+            raise place.error(str(error)) from None
+        yield name, Term(effect=Effect(estimates, place), frequency=frequencies[row], place=place)
 
 
 def summed(contributions: Mapping[str, FloatArray], size: int) -> tuple[FloatArray, Categories]:

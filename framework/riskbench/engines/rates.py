@@ -1,5 +1,6 @@
 """Incidence and competing rates, from tables or curves, on one grid of groups and ages."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal, Self
 
@@ -7,10 +8,13 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
-from riskbench.engines.schedule import Keys, Schedule, SpecTable, every_group, group_of
+from riskbench.engines.schedule import MAX_VALUES, YEARS, Keys, Schedule, every_group, group_of
 from riskbench.engines.variables import Variables
 from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Sourced
+from riskbench.spec.tables import SpecTable
+
+MAX_COMPETING = 20
 
 
 @frozen(kw_only=True)
@@ -86,12 +90,15 @@ class Hazards:
         variables: Variables,
         rule: Rule,
     ) -> Self:
+        incidence.place.at_most(MAX_COMPETING, len(competing), "blocks of competing rates")
         part_of_year = 0.5 if rule == "exact" else 0.0
         own = incidence.schedule(variables, part_of_year)
         rivals = [(rates.scaled, rates.schedule(variables, part_of_year)) for rates in competing.values()]
         shares = [attributable.schedule(variables)] if attributable else []
         schedules = [own, *shares, *(schedule for _, schedule in rivals)]
         keys = {name: levels for schedule in schedules for name, levels in schedule.keys.items()}
+        size = math.prod(map(len, keys.values())) * YEARS
+        incidence.place.at_most(MAX_VALUES, size, "rates by group and year of age")
         groups = every_group(keys)
 
         def laid_out(schedule: Schedule) -> FloatArray:
@@ -99,13 +106,16 @@ class Hazards:
             return np.vstack([values, np.full(values.shape[1], np.nan)])
 
         zero = laid_out(own) * 0
-        return cls(
+        hazards = cls(
             keys,
             laid_out(own),
             zero + (laid_out(shares[0]) if shares else 1),
             sum((laid_out(schedule) for scaled, schedule in rivals if scaled), zero),
             sum((laid_out(schedule) for scaled, schedule in rivals if not scaled), zero),
         )
+        if np.isnan(hazards.baseline_share + hazards.scaled + hazards.competing)[:-1].all(axis=1).any():
+            raise incidence.table.place.error("the incidence and the other tables have no age in common")
+        return hazards
 
 
 def _require_no_gap(schedule: Schedule, table: SpecTable) -> None:

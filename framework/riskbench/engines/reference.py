@@ -10,12 +10,13 @@ from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
 from riskbench.engines.predictor import Predictor, summed
-from riskbench.engines.schedule import SpecTable, row_error, table_column, table_numbers
+from riskbench.engines.schedule import table_column
 from riskbench.spec.schema import Sourced
+from riskbench.spec.tables import SpecTable
 
-MAX_SIMULATED = 2_000_000
+MAX_PEOPLE = 500_000
 MAX_SPREAD = 40
-MAX_GENOTYPES = 50_000_000
+MAX_TERM_VALUES = 50_000_000
 
 
 @frozen(kw_only=True)
@@ -48,7 +49,7 @@ class Sample:
         terms = predictor.observed(predictor.variables.complete(people, predictor.reads))
         total, reasons = summed(terms, len(people))
         if (failed := np.flatnonzero(reasons.codes >= 0)).size:
-            raise row_error(table, failed[0] % len(table.text(table.names[0])), reasons.labels()[failed[0]])
+            raise table.row_error(failed[0] % len(table), reasons.labels()[failed[0]])
         if (spread := np.ptp(total)) > MAX_SPREAD:
             raise table.place.error(
                 f"relative risks differ by a factor of e^{spread:.0f}; check units and `scale`"
@@ -108,23 +109,25 @@ def _people(written: Reference, predictor: Predictor) -> tuple[Dataset, FloatArr
     snps = [
         term
         for term in predictor.terms.values()
-        if term.shape.term.frequency is not None and term.shape.of.names[0] not in table.names
+        if term.shape.term.frequency is not None and term.shape.of.names[0] not in table
     ]
     names = [term.shape.of.names[0] for term in snps]
-    size = len(table.text(table.names[0]))
-    weights = table_numbers(table, written.weight) if written.weight else np.ones(size)
+    size = len(table)
+    weights = table.numbers(written.weight) if written.weight else np.ones(size)
     if weights.min() < 0 or weights.max() == 0:
-        raise row_error(table, int(weights.argmin()), "expected weights of 0 or more, and not all 0")
+        raise table.row_error(int(weights.argmin()), "expected weights of 0 or more, and not all 0")
     needed = sorted(variables.roots(predictor.reads) - set(names))
-    people = Dataset(size, {n: table_column(table, n, variables.blank.columns[n], gaps=True) for n in needed})
+    people = Dataset(size, {n: table_column(table, n, variables, gaps=True) for n in needed})
+    most = min(MAX_PEOPLE, MAX_TERM_VALUES // (len(predictor.terms) + len(variables.derived) + 1))
+    written.place.at_most(most, size * (written.copies if snps else 1), "people, with their `copies`")
     if not snps:
         return people, weights
-    if size * written.copies > (most := min(MAX_SIMULATED, MAX_GENOTYPES // len(snps))):
-        raise written.place.error(f"genotypes can be simulated for {most:,} people; ask for fewer `copies`")
     rows = np.tile(np.arange(size), written.copies)
-    history = (
-        table_numbers(table, written.family_history) == 1 if written.family_history else np.zeros(size, bool)
-    )
+    history = np.zeros(size, dtype=bool)
+    if name := written.family_history:
+        if name not in variables.inputs or variables.inputs[name].type == "category":
+            raise written.place.at("family_history").error(f"found {name!r}, expected a yes or no input")
+        history = np.asarray(table_column(table, name, variables)) > 0
     genotypes = _genotypes(
         np.array([term.shape.term.frequency for term in snps]),
         np.array([term.coefficients.flat[0] for term in snps]),
@@ -138,7 +141,7 @@ def _genotypes(frequencies: FloatArray, logs: FloatArray, history: BoolArray, se
     """Hardy-Weinberg draws. An affected relative multiplies an allele's odds by the root of its ratio."""
     generator = np.random.default_rng(seed)
     genotypes = np.empty((len(logs), len(history)))
-    for rows, tilt in ((~history, 1.0), (history, np.exp(logs / 2))):
+    for rows, tilt in ((~history, 1.0), (history, np.exp(logs.clip(-MAX_SPREAD, MAX_SPREAD) / 2))):
         allele = frequencies * tilt / (1 - frequencies + frequencies * tilt)
         draws = generator.random((np.count_nonzero(rows), len(logs)))
         genotypes[:, rows] = np.add(draws > (1 - allele) ** 2, draws > 1 - allele**2, dtype=np.int8).T

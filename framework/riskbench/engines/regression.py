@@ -8,8 +8,10 @@ from attrs import frozen
 
 from riskbench.columns import Categories, FloatArray
 from riskbench.dataset import Dataset
+from riskbench.engines.inputs import without_unread
 from riskbench.engines.predictor import STRATUM, Predictor, PredictorNumbers, summed
 from riskbench.engines.projection import NOISE
+from riskbench.engines.schedule import YEARS
 from riskbench.engines.terms import Effect
 from riskbench.engines.variables import as_levels
 from riskbench.model import Computed, Model, Years
@@ -22,7 +24,8 @@ class _Regression(Model[Numbers]):
     def __init__(self, spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> None:
         super().__init__(spec, numbers, options)
         self.predictor = Predictor(spec, numbers, options)
-        self.predictor.require_averages(spec)
+        self.predictor.require_averages()
+        self.spec, self.unread = without_unread(self.predictor.spec, self.predictor.inputs_read())
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
         return self.predictor.contributions(self.predictor.variables.complete(data))
@@ -88,6 +91,8 @@ class CoxModel(_Regression[CoxNumbers]):
             raise spec.place.at("kind").error(message)
         baseline, strata = numbers.baseline, self.predictor.strata
         times = sorted(baseline.survival)
+        if times and times[-1] > YEARS:
+            raise baseline.place.at("survival").error(f"found the time {times[-1]:g}; give times in years")
         self._times = np.array([0.0, *times])
         survival = np.hstack(
             [np.ones((len(strata) or 1, 1)), *(baseline.survival[time].logs("log", strata) for time in times)]

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from riskbench.columns import FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
+from riskbench.engines.inputs import without_unread
 from riskbench.engines.predictor import Predictor, PredictorNumbers, summed
 from riskbench.engines.projection import Projection, ProjectionNumbers
 from riskbench.engines.reference import Reference, Sample
@@ -35,6 +36,8 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         self.predictor = Predictor(spec, numbers, options)
         self.projection = Projection(numbers, self.predictor.variables)
         self._check_variables()
+        read = self.predictor.inputs_read("age", *self.projection.hazards.keys)
+        self.spec, self.unread = without_unread(self.predictor.spec, read)
         self.sample = Sample(numbers.reference, self.predictor) if numbers.reference else None
         if self.sample:
             hazards = self.projection.hazards
@@ -164,7 +167,7 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
                     "yearly (follow attained age), or the ages at which it switches"
                 )
         if not numbers.reference:
-            predictor.require_averages(self.spec)
+            predictor.require_averages()
         elif twice := sorted(roots(keys) & roots(predictor.reads)):
             raise numbers.place.at("effects").error(
                 f"{twice[0]} would count twice, in a term and in the rates; keep one"

@@ -1,8 +1,9 @@
-"""Tables of rates or shares, in a CSV file or inline, laid out by group and year of age."""
+"""Tables of rates or shares, laid out by group and year of age."""
 
 import math
-from collections.abc import Collection, Mapping
-from typing import ClassVar, Self, TypeAlias
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Self, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -10,79 +11,42 @@ from attrs import frozen
 from riskbench.columns import Categories, Column, FloatArray, IntArray
 from riskbench.dataset import Dataset
 from riskbench.engines.variables import Variables, as_levels
-from riskbench.errors import InputError, choices
+from riskbench.errors import choices
 from riskbench.spec.expression import Expression
-from riskbench.spec.printed import parse_number
-from riskbench.spec.structure import structure
-from riskbench.spec.tables import TableFile
-from riskbench.spec.tree import Place
+from riskbench.spec.printed import TRUTH, parse_number
+from riskbench.spec.tables import SpecTable
 
 YEARS = 130
-MAX_VALUES = 20_000_000
+MAX_KEYS = 20
+MAX_VALUES = 2_000_000
 Keys: TypeAlias = Mapping[str, tuple[str, ...]]
 
-_TRUTH = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_AGE_BAND = re.compile(r"\d+ *(?:\+|(?:[-–]|to) *\d+)")
 
 
-@frozen(eq=False)
-class InlineTable:
-    """A list of rows, of which the first names the columns."""
+def table_column(table: SpecTable, name: str, variables: Variables, *, gaps: bool = False) -> Column:
+    """The column of a variable. Each cell must be a value that the variable can have."""
+    like, declared = variables.blank.columns[name], variables.inputs.get(name)
+    levels = like.levels if isinstance(like, Categories) else ()
+    codes = {level.casefold(): code for code, level in enumerate(levels)}
 
-    shapes: ClassVar[tuple[type, ...]] = (list,)
+    def parse(cell: str) -> float:
+        if gaps and not cell:
+            return -1 if levels else np.nan
+        if levels:
+            if cell.casefold() not in codes:
+                raise ValueError(f"there is no level {cell!r}; {choices(cell, levels)}")
+            return codes[cell.casefold()]
+        value = float(TRUTH[cell.lower()]) if cell.lower() in TRUTH else parse_number(cell)
+        low, high = (declared and declared.range) or (-np.inf, np.inf)
+        if declared and declared.type == "yes_no" and value not in (0, 1):
+            raise ValueError(f"found {cell}, expected yes or no")
+        if not low <= value <= high:
+            raise ValueError(f"found {cell}, expected {low:g} to {high:g}, which is the input's `range`")
+        return value
 
-    columns: Mapping[str, tuple[str, ...]]
-    place: Place
-
-    @classmethod
-    def from_place(cls, place: Place) -> Self:
-        rows = structure(place, tuple[tuple[str | None, ...], ...])
-        if len(rows) < 2 or len(set(rows[0]) - {None}) < len(rows[0]):
-            raise ValueError("expected a row of distinct column names, and at least one row of values")
-        for index, row in enumerate(rows):
-            if len(row) != len(rows[0]):
-                raise place.at(index).error(f"found {len(row)} cells, expected {len(rows[0])}")
-        columns = zip(*([cell or "" for cell in row] for row in rows), strict=True)
-        return cls({column[0]: column[1:] for column in columns}, place)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(self.columns)
-
-    def text(self, column: str) -> tuple[str, ...]:
-        if column not in self.columns:
-            raise self.place.error(f"there is no column {column!r}; {choices(column, self.columns)}")
-        return self.columns[column]
-
-
-SpecTable: TypeAlias = TableFile | InlineTable
-
-
-def row_error(table: SpecTable, row: int, message: str) -> InputError:
-    if isinstance(table, InlineTable):
-        return table.place.at(int(row) + 1).error(message)
-    return InputError(f"{table.path}, line {table.lines[row]}: {message}")
-
-
-def table_column(table: SpecTable, name: str, like: Column | None = None, *, gaps: bool = False) -> Column:
-    """A column as levels of the category `like`, or else as numbers, in which yes and no are 1 and 0."""
-    cells = table.text(name)
-    codes = {level: code for code, level in enumerate(like.levels)} if isinstance(like, Categories) else None
-    known: dict[str, float] = {"": -1 if codes else np.nan} if gaps else {}
-    known |= codes or _TRUTH
-    for cell in dict.fromkeys(cells):
-        try:
-            if cell not in known:
-                if codes:
-                    raise ValueError(f"there is no level {cell!r}; {choices(cell, codes)}")
-                known[cell] = parse_number(cell)
-        except ValueError as error:
-            raise row_error(table, cells.index(cell), f"in the column {name}: {error}") from None
-    values = np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
-    return Categories(values.astype(np.int64), tuple(codes)) if codes else values
-
-
-def table_numbers(table: SpecTable, name: str) -> FloatArray:
-    return np.asarray(table_column(table, name))
+    values = table.numbers(name, parse)
+    return Categories(values.astype(np.int64), levels) if levels else values
 
 
 def group_of(data: Dataset, keys: Keys) -> IntArray:
@@ -122,6 +86,7 @@ class Schedule:
         cells: IntArray | None = None,
         not_keys: Collection[str] = (),
         part_of_year: float = 0.0,
+        parse: Callable[[str], float] = parse_number,
     ) -> Self:
         """Lay a table out. A column named after a variable is a key, and every level of it needs rows.
 
@@ -130,38 +95,37 @@ class Schedule:
         blank = variables.blank.columns
         keys = {
             name: variables.levels(Expression(f"`{name}`", table.place))
-            for name in table.names
-            if name in blank and name not in ("age", *not_keys, *formula.names)
+            for name in blank
+            if name in table and name not in ("age", *not_keys, *formula.names)
         }
-        size = len(table.text(table.names[0]))
-        labels = Dataset(size, {name: table_column(table, name, blank[name]) for name in keys})
+        size = len(table)
+        table.place.at_most(MAX_KEYS, len(keys), "columns named after a variable")
+        table.place.at_most(MAX_VALUES, math.prod(map(len, keys.values())), "groups")
+        labels = Dataset(size, {name: table_column(table, name, variables) for name in keys})
         groups = group_of(labels, keys)
         if groups.min() < 0:
-            raise row_error(
-                table, int(groups.argmin()), f"expected a level, or yes or no, in {', '.join(keys)}"
+            raise table.row_error(
+                int(groups.argmin()), f"expected a level, or yes or no, in {', '.join(keys)}"
             )
         first, last, years = _spans(table, size, by_age="age" in formula.names)
         cells = np.zeros(size, dtype=np.int64) if cells is None else cells
         shape = (math.prod(map(len, keys.values())), years, int(cells.max()) + 1)
-        if max(math.prod(shape), int(np.sum(last - first))) > MAX_VALUES:
-            raise table.place.error(
-                f"by group and year of age, a table may hold at most {MAX_VALUES:,} values"
-            )
+        count = max(math.prod(shape), int(np.sum(last - first)))
+        table.place.at_most(MAX_VALUES, count, "values by group and year of age")
         _require_every_group(table, keys, groups)
 
         rows = np.repeat(np.arange(size), last - first)
         ages = first[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)
-        read = {name: table_numbers(table, name)[rows] for name in formula.names if name != "age"}
+        read = {name: table.numbers(name, parse)[rows] for name in formula.names if name != "age"}
         found = formula.numbers(read | {"age": ages + part_of_year}, len(rows))
         if (bad := np.flatnonzero(~(np.isfinite(found) & (found >= 0)))).size:
             at = f" at age {ages[bad[0]]}" if years > 1 else ""
-            raise row_error(
-                table, rows[bad[0]], f"{formula.text} is {found[bad[0]]:g}{at}; expected 0 or more"
+            raise table.row_error(
+                rows[bad[0]], f"{formula.text} is {found[bad[0]]:g}{at}; expected 0 or more"
             )
         slots = np.ravel_multi_index((groups[rows], ages, cells[rows]), shape)
         if (twice := np.flatnonzero(np.bincount(slots)[slots] > 1)).size:
-            raise row_error(
-                table,
+            raise table.row_error(
                 rows[twice[-1]],
                 "this row overlaps an earlier one; a column tells rows apart only if it is named "
                 f"after a variable ({', '.join(keys) or 'none is'})",
@@ -177,10 +141,16 @@ class Schedule:
 
 def _spans(table: SpecTable, size: int, *, by_age: bool) -> tuple[IntArray, IntArray, int]:
     """Each row's first year of age and the year after its last, and how many years the layout has."""
-    if "from_age" in table.names or "to_age" in table.names:
-        first, last = table_numbers(table, "from_age"), table_numbers(table, "to_age")
-    elif "age" in table.names:
-        first = table_numbers(table, "age")
+    if "to_age" in table and "" in (ends := table.text("to_age")):
+        raise table.row_error(
+            ends.index(""), "a band needs its to_age; close an open one where the model ends"
+        )
+    if "age" in table and (band := next(filter(_AGE_BAND.fullmatch, table.text("age")), None)):
+        raise table.place.error(f"found the age {band!r}; give bands in the columns from_age and to_age")
+    if "from_age" in table or "to_age" in table:
+        first, last = table.numbers("from_age"), table.numbers("to_age")
+    elif "age" in table:
+        first = table.numbers("age")
         last = first + 1
     elif by_age:
         raise table.place.error("say at which ages this holds, in the columns from_age and to_age")
@@ -189,7 +159,7 @@ def _spans(table: SpecTable, size: int, *, by_age: bool) -> tuple[IntArray, IntA
     bad = (first % 1 != 0) | (last % 1 != 0) | (first < 0) | (last <= first) | (last > YEARS)
     if bad.any():
         message = f"expected whole ages from 0 to {YEARS}, with to_age above from_age"
-        raise row_error(table, int(bad.argmax()), message)
+        raise table.row_error(int(bad.argmax()), message)
     return first.astype(np.int64), last.astype(np.int64), YEARS + 1
 
 

@@ -19,7 +19,8 @@ from riskbench.spec.tree import Place
 
 Scale: TypeAlias = Literal["ratio", "log"]
 
-_REFERENCE = re.compile(r"(?:[01](?:\.0*)? *\()?(?:ref|reference|referent)\.?\)?", re.IGNORECASE)
+MAX_KNOTS = 20
+_REFERENCE = re.compile(r"(?:([01])(?:[.·]0*)? *[(\[])?(?:ref|reference|referent)\.?[)\]]?", re.IGNORECASE)
 
 
 @frozen
@@ -52,15 +53,25 @@ class Effect:
             if not strata:
                 raise self.place.error("found values by stratum, but the numbers declare no `strata`")
             require_every_level(map(str, self.by_stratum), strata, self.place)
+        if not self.by_stratum:
+            self._require_reference_on(scale)
         logs = np.zeros((len(strata) or 1, width))
-        for row, name in enumerate(strata or [""] if self.by_stratum else ()):
-            values = [estimate.value for estimate in self.by_stratum[name if self.stratified else None]]
+        for name, estimates in self.by_stratum.items():
+            values = [estimate.value for estimate in estimates]
             if len(values) != width:
                 raise self.place.error(f"found {len(values)} coefficient(s), expected {width}")
             if scale == "ratio" and min(values) <= 0:
                 raise self.place.error(f"found the ratio {min(values):g}; for logarithms, write `scale: log`")
-            logs[row] = [math.log(value) for value in values] if scale == "ratio" else values
+            rows = slice(None) if name is None else strata.index(name)
+            logs[rows] = [math.log(value) for value in values] if scale == "ratio" else values
         return logs
+
+    def _require_reference_on(self, scale: Scale) -> None:
+        """A reference printed as 1.00 shows that the table holds ratios; printed as 0, logarithms."""
+        text = self.place.node.value
+        match = _REFERENCE.fullmatch(text) if isinstance(text, str) else None
+        if match and match[1] and (shown := "ratio" if match[1] == "1" else "log") != scale:
+            raise self.place.error(f"found {text!r} under `scale: {scale}`; should that be `scale: {shown}`?")
 
 
 @frozen(kw_only=True)
@@ -96,6 +107,7 @@ class Term:
     def __attrs_post_init__(self) -> None:
         if sum(map(bool, (self.levels, self.bands, self.knots or self.effect))) > 1:
             raise ValueError("give one of `levels`, `bands` and `effect`; `knots` go with `effect`")
+        self.place.at_most(MAX_KNOTS, len(self.knots), "knots")
         if self.knots and (len(self.knots) < 3 or np.any(np.diff(self.knots) <= 0)):
             raise self.place.at("knots").error("expected three or more knots, rising")
         if self.frequency is not None and not 0 <= self.frequency <= 1:
@@ -126,6 +138,10 @@ class Shape:
                 raise term.place.at("with_age").error("this needs the input `age`; declare it")
             self.reads.add("age")
 
+        if term.of is None and name not in blank:
+            raise term.place.error(
+                f"{name} is not under `inputs` or `derived`, and the term has no `of`; {choices(name, blank)}"
+            )
         value = self.of.evaluate(blank, 1, strict=True)
         self.levels = tuple(term.bands)
         """Empty for a term in a number."""

@@ -1,6 +1,7 @@
 """The names that a spec's numbers may read: its inputs, its options, and variables derived from them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
@@ -12,8 +13,8 @@ from riskbench.dataset import Dataset
 from riskbench.errors import Problems, choices
 from riskbench.spec.expression import Expression
 from riskbench.spec.printed import parse_number
-from riskbench.spec.schema import Input
-from riskbench.spec.tree import Place
+from riskbench.spec.schema import MAX_LEVELS, Input
+from riskbench.spec.tree import MOST_PROBLEMS, Place
 
 YES_NO = ("no", "yes")
 _BAND = re.compile(r"(under|up to|from|over) +(\S+)")
@@ -28,6 +29,7 @@ def as_levels(column: Column) -> Categories:
 
 def band_starts(labels: Sequence[str], place: Place) -> FloatArray:
     """The least value in each band, from labels such as `under 12`, `from 12`, `over 14`."""
+    place.at_most(MAX_LEVELS, len(labels), "bands")
     matches = [match for label in labels if (match := _BAND.fullmatch(label))]
     try:
         edges = np.array([parse_number(match[2]) for match in matches])
@@ -52,13 +54,13 @@ def banded(values: FloatArray, labels: Sequence[str], place: Place) -> Categorie
 
 
 def require_every_level(listed: Iterable[str], levels: Sequence[str], place: Place) -> None:
-    problems, listed = Problems(), list(listed)
-    for level in listed:
+    problems, counts = Problems(MOST_PROBLEMS), Counter(list(listed))
+    for level, count in counts.items():
         if level not in levels:
             problems.add(place, f"there is no level {level!r}; {choices(level, levels)}")
-        elif listed.count(level) > 1:
+        elif count > 1:
             problems.add(place, f"the level {level!r} is listed twice; keep one")
-    if missing := [level for level in levels if level not in listed]:
+    if missing := [level for level in levels if level not in counts]:
         problems.add(place, f"every level must be covered; add {', '.join(missing)}")
     problems.raise_any()
 
@@ -80,6 +82,7 @@ class Grouping:
         forms = [form for form in (self.groups, self.bands, self.unobserved) if form]
         if len(forms) != 1 or (self.of is None) != bool(self.unobserved):
             raise ValueError("give `of` with either `groups` or `bands`; or `unobserved` alone")
+        self.place.at_most(MAX_LEVELS, len(forms[0]), "levels")
         if self.unknown is not None and self.unknown not in forms[0]:
             raise self.place.at("unknown").error(choices(self.unknown, forms[0]))
 

@@ -10,12 +10,13 @@ from riskbench.columns import Categories, FloatArray, IntArray
 from riskbench.dataset import Dataset
 from riskbench.engines.projection import NOISE
 from riskbench.engines.rates import Rates
-from riskbench.engines.schedule import YEARS, Schedule, SpecTable, group_of, year_of
+from riskbench.engines.schedule import YEARS, Schedule, group_of, year_of
 from riskbench.engines.variables import Variables
 from riskbench.fit.wrapping import Layers, Update, Wrapper, first_reason
 from riskbench.model import Computed, Years
 from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.tables import SpecTable
 
 
 @frozen(kw_only=True)

@@ -64,6 +64,7 @@ class Wrapper(Model[Layers], Generic[Step]):
             spec, engine=self.update.of.engine, kind=self.update.of.kind, numbers=numbers.others, place=place
         )
         self.inner: Model[Any] = load_model(beneath, options)
+        self.spec = evolve(spec, inputs={**self.inner.spec.inputs, **spec.inputs})  # with a table's SNPs
 
     def subjects(self, data: Dataset) -> BoolArray:
         return self.inner.subjects(data)

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -12,14 +13,16 @@ from attrs import field, frozen
 from riskbench.columns import Categories, Column, FloatArray
 from riskbench.errors import choices
 from riskbench.spec import operations
+from riskbench.spec.printed import TRUTH
 from riskbench.spec.tree import Place
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
 
-_CONSTANTS = {"yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]+)`""")
-_TYPOGRAPHY = str.maketrans({"−": "-", "×": "*", "≥": ">=", "≤": "<=", "\n": " ", "\xa0": " "})
+_TYPOGRAPHY = str.maketrans(
+    {"−": "-", "×": "*", "≥": ">=", "≤": "<=", "²": "**2", "³": "**3", "\n": " ", "\xa0": " "}
+)
 
 
 @frozen
@@ -36,14 +39,12 @@ class Expression:
     """The columns that it reads."""
 
     def __attrs_post_init__(self) -> None:
-        names: dict[str, None] = {}
         try:
-            tree = _parse(self.text)
-            _check(tree, names, 0)
+            tree, names = _checked(self.text)
         except ValueError as error:
             raise self.place.error(f"in {self.text[:80]!r}: {error}") from None
         object.__setattr__(self, "_tree", tree)
-        object.__setattr__(self, "names", tuple(names))
+        object.__setattr__(self, "names", names)
 
     @classmethod
     def from_place(cls, place: Place) -> Self:
@@ -69,6 +70,14 @@ class Expression:
         if isinstance(value, Categories):
             raise self.place.error(f'{self.text!r} gives a category; compare it, as in {self.text} == "a"')
         return value
+
+
+@lru_cache(maxsize=4096)
+def _checked(text: str) -> tuple[ast.expr, tuple[str, ...]]:
+    tree = _parse(text)
+    names: dict[str, None] = {}
+    _check(tree, names, 0)
+    return tree, tuple(names)
 
 
 def _parse(text: str) -> ast.expr:
@@ -107,7 +116,7 @@ def _check(node: ast.expr, names: dict[str, None], depth: int) -> None:
             if not isinstance(value, str) and abs(value) > 1e300:
                 raise ValueError("a number is too large")
         case ast.Name(id=name):
-            if name not in _CONSTANTS:
+            if name not in TRUTH:
                 names[name] = None
         case ast.BinOp(op=op) if type(op) in operations.ARITHMETIC:
             parts = [node.left, node.right]
@@ -130,6 +139,8 @@ def _check(node: ast.expr, names: dict[str, None], depth: int) -> None:
             if not least <= len(node.args) <= most:
                 raise ValueError(f"{name} takes {least}{' or more' if most > least else ''} argument(s)")
             parts = node.args
+        case ast.BinOp(op=ast.BitXor()):
+            raise ValueError("write a power with **, as in age ** 2")
         case _:
             raise ValueError(
                 "only names, numbers, quoted text, + - * / // % **, comparisons, in [...], and, or, not, "
@@ -172,8 +183,8 @@ class _Interpreter:
         raise AssertionError(node)
 
     def named(self, name: str) -> Any:
-        if name in _CONSTANTS:
-            return np.float64(_CONSTANTS[name])
+        if name in TRUTH:
+            return np.float64(TRUTH[name])
         if name not in self.columns:
             raise ValueError(
                 f"{name} is not known here (a level needs quotes); {choices(name, self.columns)}"

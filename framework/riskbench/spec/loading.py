@@ -13,6 +13,7 @@ from riskbench.model import Model
 from riskbench.spec.catalogue import locate, resolved_tree
 from riskbench.spec.schema import VOCABULARY, Spec
 from riskbench.spec.structure import structure
+from riskbench.spec.tables import names_a_table
 from riskbench.spec.tree import Node, Place, read_yaml
 
 
@@ -77,7 +78,7 @@ def _chosen_options(spec: Spec, given: Mapping[str, object]) -> dict[str, str]:
     problems = Problems()
     chosen = {name: option.default for name, option in spec.options.items()}
     for name, default in chosen.items():
-        if default.lower().endswith(".csv"):
+        if names_a_table(default):
             chosen[name] = str(spec.place.at("options", name, "default").path(default))
     for name, value in given.items():
         if name not in spec.options:

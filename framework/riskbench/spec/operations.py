@@ -9,6 +9,7 @@ import numpy as np
 
 from riskbench.columns import Categories
 from riskbench.errors import choices
+from riskbench.spec.printed import TRUTH
 
 ARITHMETIC: dict[type, Any] = {
     ast.Add: np.add,
@@ -27,19 +28,18 @@ COMPARISONS: dict[type, Any] = {
     ast.Gt: np.greater,
     ast.GtE: np.greater_equal,
 }
-_YES_NO = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 
 
 def as_numbers(value: Any) -> Any:
     if isinstance(value, str):
-        if value.lower() not in _YES_NO:
+        if value.lower() not in TRUTH:
             raise ValueError(f"found the text {value!r} where a number is needed")
-        return np.float64(_YES_NO[value.lower()])
+        return np.float64(TRUTH[value.lower()])
     if isinstance(value, Categories):
-        if not all(level.lower() in _YES_NO for level in value.levels):
+        if not all(level.lower() in TRUTH for level in value.levels):
             shown = ", ".join(value.levels[:5])
             raise ValueError(f"found a category ({shown}) where a number is needed; compare it with == or in")
-        return value.lookup(_YES_NO[level.lower()] for level in value.levels)
+        return value.lookup(TRUTH[level.lower()] for level in value.levels)
     if _is_date(value):
         raise ValueError("found a date where a number is needed; use year(...), or subtract another date")
     return value
@@ -113,7 +113,7 @@ def _same_level(column: Categories, other: Any, strict: bool) -> Any:
     if isinstance(other, str):
         spellings = {other.casefold()}
     elif np.ndim(other) == 0:
-        spellings = {f"{other:.15g}", *(word for word, number in _YES_NO.items() if number == other)}
+        spellings = {f"{other:.15g}", *(word for word, number in TRUTH.items() if number == other)}
     else:
         raise ValueError("a category cannot be compared with a column of numbers")
     if strict and spellings.isdisjoint(names):

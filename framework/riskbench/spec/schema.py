@@ -11,11 +11,14 @@ from riskbench.columns import Categories, Column
 from riskbench.errors import Problems, choices
 from riskbench.spec.expression import Expression
 from riskbench.spec.printed import Printed
-from riskbench.spec.tables import TableFile
-from riskbench.spec.tree import Node, Place
+from riskbench.spec.tables import TableFile, names_a_table
+from riskbench.spec.tree import MOST_PROBLEMS, Node, Place
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
 
+MAX_INPUTS = 5_000
+MAX_LEVELS = 500
+MAX_EXAMPLES = 1_000
 VOCABULARY = Path(__file__).with_name("vocabulary.yaml")
 
 _HANDLING = {
@@ -56,6 +59,8 @@ class Input:
     def __attrs_post_init__(self) -> None:
         if (self.type == "category") != bool(self.levels):
             raise ValueError("a category needs `levels`, and no other type has them")
+        if len(self.levels) > MAX_LEVELS:
+            raise ValueError(f"a category may have at most {MAX_LEVELS} levels")
         if len({level.casefold() for level in self.levels}) < len(self.levels):
             raise ValueError("a level is listed twice")
         if self.range and self.range[0] > self.range[1]:
@@ -163,17 +168,22 @@ class Spec:
     place: Place = Place()
 
     def __attrs_post_init__(self) -> None:
-        problems = Problems()
+        self.place.at("inputs").at_most(MAX_INPUTS, len(self.inputs), "inputs")
+        self.place.at("examples").at_most(MAX_EXAMPLES, len(self.examples), "examples outside tables")
+        problems, blank = Problems(MOST_PROBLEMS), self.unknown_columns(1)
+        for rule in self.scope.values():
+            if not rule.names:
+                problems.add(rule.place, f"{rule.text!r} reads no input; write a rule such as 40 <= age < 75")
         conditions = [declared.applies for declared in self.inputs.values() if declared.applies]
         for rule in [*self.scope.values(), *conditions]:
             with problems.gathering():
-                rule.numbers(self.unknown_columns(1), 1, strict=True)
+                rule.numbers(blank, 1, strict=True)
         problems.raise_any()
 
     def files(self) -> list[Path]:
         """The files that this spec is made of: its own, its ancestors' and its tables."""
         leaves = list(self.place.leaves())
-        tables = [place.path(text) for place, text in leaves if text.lower().endswith(".csv")]
+        tables = [place.path(text) for place, text in leaves if names_a_table(text)]
         written = [place.node.file for place, _ in leaves if place.node.file]
         return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path != VOCABULARY]
 
@@ -181,7 +191,7 @@ class Spec:
         """How many known answers there are of each origin."""
         counts = {"outside": 0, "snapshot": 0}
         for example in self.examples:
-            counts[example.origin] += len(example.table.lines) if example.table else 1
+            counts[example.origin] += len(example.table) if example.table else 1
         return counts
 
     def unknown_columns(self, size: int) -> dict[str, Column]:

@@ -11,19 +11,18 @@ Understood: str, float, int, bool, Path, Literal, tuples, Mapping, unions, Node 
 
 import types
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
 from riskbench.errors import InputError, Problems, choices
-from riskbench.spec.printed import parse_number
-from riskbench.spec.tree import Node, Place
+from riskbench.spec.printed import TRUTH, parse_number
+from riskbench.spec.tree import MOST_PROBLEMS, Node, Place
 
 T = TypeVar("T")
 
-_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _SHAPE_NAMES: dict[type, str] = {str: "one value", list: "a list", dict: "keys with values"}
 
 
@@ -65,6 +64,8 @@ def _convert(place: Place, target: Any) -> Any:
     if type(value) not in shapes(target):
         found = "nothing" if value is None else repr(value[:60]) if isinstance(value, str) else None
         expected = " or ".join(_SHAPE_NAMES[shape] for shape in shapes(target))
+        if shapes(target) == (dict,) and attrs.has(target):
+            expected += f" ({', '.join(keys_of(target))})"
         raise place.error(f"found {found or _SHAPE_NAMES[type(value)]}, expected {expected}")
     try:
         if hasattr(target, "from_place"):
@@ -74,13 +75,16 @@ def _convert(place: Place, target: Any) -> Any:
         if isinstance(value, list):
             return _sequence(place, len(value), get_args(target))
         assert isinstance(value, dict)
-        return _mapping(place, value, *get_args(target)) if origin else _record(place, value, target)
+        return (
+            _mapping(place, value, *get_args(target)) if origin else _record(place.node, place.keys, target)
+        )
     except InputError:
         raise
     except ValueError as error:
         raise place.error(str(error)) from None
 
 
+@cache
 def shapes(target: Any) -> tuple[type, ...]:
     origin = get_origin(target)
     if origin is tuple:
@@ -108,7 +112,7 @@ def _scalar(place: Place, text: str, target: Any) -> Any:
         return place.path(text)
     if target is str:
         return text
-    allowed = _TRUTH if target is bool else {str(name).lower(): name for name in get_args(target)}
+    allowed = TRUTH if target is bool else {str(name).lower(): name for name in get_args(target)}
     assert target is bool or get_origin(target) is Literal, f"{target} cannot be read from YAML"
     if text.strip().lower() not in allowed:
         raise ValueError(f"found {text[:60]!r}; {choices(text, allowed)}")
@@ -120,7 +124,7 @@ def _sequence(place: Place, size: int, members: tuple[Any, ...]) -> tuple[Any, .
         members = members[:1] * size
     if size != len(members):
         raise ValueError(f"found {size} values, expected {len(members)}")
-    problems, items = Problems(), []
+    problems, items = Problems(MOST_PROBLEMS), []
     for index, member in enumerate(members):
         with problems.gathering():
             items.append(_convert(place.at(index), member))
@@ -129,7 +133,7 @@ def _sequence(place: Place, size: int, members: tuple[Any, ...]) -> tuple[Any, .
 
 
 def _mapping(place: Place, nodes: dict[str, Node], key_type: Any, value_type: Any) -> dict[Any, Any]:
-    problems, entries = Problems(), {}
+    problems, entries = Problems(MOST_PROBLEMS), {}
     for text, node in nodes.items():
         with problems.gathering():
             key = _convert(Place(attrs.evolve(node, value=text), (*place.keys, text)), key_type)
@@ -140,8 +144,11 @@ def _mapping(place: Place, nodes: dict[str, Node], key_type: Any, value_type: An
     return entries
 
 
-def _record(place: Place, nodes: dict[str, Node], target: Any) -> Any:
-    problems, keys = Problems(), keys_of(target)
+@lru_cache(maxsize=1024)  # `check` reads hundreds of copies of a tree, which share nearly every node
+def _record(whole: Node, path: tuple[str | int, ...], target: Any) -> Any:
+    place, nodes = Place(whole, path), whole.value
+    assert isinstance(nodes, dict)
+    problems, keys = Problems(MOST_PROBLEMS), keys_of(target)
     values: dict[str, Any] = dict.fromkeys(_place_fields(target), place)
     for key, node in nodes.items():
         if key not in keys:

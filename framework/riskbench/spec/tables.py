@@ -1,25 +1,115 @@
-"""The CSV tables that a spec names: rates, distributions, reference samples and examples."""
+"""The tables of a spec, in CSV files or written in place: rates, distributions, samples and examples."""
 
 import csv
 import io
-from functools import lru_cache
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
+from riskbench.decoding import decoded
 from riskbench.errors import InputError, choices
 from riskbench.spec.printed import parse_number
-from riskbench.spec.tree import Place
+from riskbench.spec.structure import structure
+from riskbench.spec.tree import Node, Place
 
-MAX_TABLE_BYTES = 50_000_000
+MAX_TABLE_BYTES = 20_000_000
+MAX_TABLE_CELLS = 5_000_000
+
+Columns: TypeAlias = Mapping[str, tuple[str, ...]]
+
+_LONGEST_NAME = 255
+_FIGURE = re.compile(r"[-+−]?\d*([.,])\d+(?:[eE][-+]?\d+)?(?: ?%| ?\(.*)?")
+_MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def names_a_table(text: str) -> bool:
+    """Whether text can be the name of a CSV file. A long note may end in one, and is none."""
+    return text.lower().endswith(".csv") and len(Path(text).name.encode()) <= _LONGEST_NAME
+
+
+class _Table(ABC):
+    place: Place
+
+    @property
+    @abstractmethod
+    def columns(self) -> Columns: ...
+
+    @abstractmethod
+    def place_of(self, row: int) -> Place: ...
+
+    def row_error(self, row: int, message: str) -> InputError:
+        return self.place_of(int(row)).error(message)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    def __contains__(self, column: str) -> bool:
+        return self._spelt(column) in self.columns
+
+    def text(self, column: str) -> tuple[str, ...]:
+        """A column's cells. Its header may have other capitals."""
+        if column not in self:
+            raise self.place.error(f"there is no column {column!r}; {choices(column, self.columns)}")
+        return self.columns[self._spelt(column)]
+
+    def numbers(self, column: str, parse: Callable[[str], float] = parse_number) -> FloatArray:
+        """A column as numbers. `parse` raises `ValueError` for a cell that it cannot use."""
+        cells, parsed = self.text(column), {}
+        for cell in dict.fromkeys(cells):
+            try:
+                parsed[cell] = parse(cell)
+            except ValueError as error:
+                raise self.row_error(cells.index(cell), f"in the column {column}: {error}") from None
+        return np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
+
+    def _spelt(self, column: str) -> str:
+        alike = (name for name in self.columns if name.casefold() == column.casefold())
+        return column if column in self.columns else next(alike, column)
 
 
 @frozen(eq=False)
-class TableFile:
-    """A UTF-8 CSV file in the spec's folder or below it, read when first used. `#` starts a comment line."""
+class InlineTable(_Table):
+    """A list of rows, of which the first names the columns."""
+
+    shapes: ClassVar[tuple[type, ...]] = (list,)
+
+    cells: Columns
+    place: Place
+
+    @classmethod
+    def from_place(cls, place: Place) -> Self:
+        rows = structure(place, tuple[tuple[str | None, ...], ...])
+        if len(rows) < 2 or not 0 < len(set(rows[0]) - {None}) == len(rows[0]):
+            raise ValueError("expected a row of distinct column names, and at least one row of values")
+        for index, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise place.at(index).error(f"found {len(row)} cells, expected {len(rows[0])}")
+        columns = zip(*([cell or "" for cell in row] for row in rows), strict=True)
+        return cls({column[0]: column[1:] for column in columns}, place)
+
+    @property
+    def columns(self) -> Columns:
+        return self.cells
+
+    def place_of(self, row: int) -> Place:
+        return self.place.at(row + 1) if isinstance(self.place.node.value, list) else self.place
+
+
+@frozen(eq=False)
+class TableFile(_Table):
+    """A CSV file in the spec's folder or below it, read when first used. `#` starts a comment line."""
 
     path: Path
     place: Place
@@ -28,63 +118,85 @@ class TableFile:
     def from_place(cls, place: Place) -> Self:
         name = str(place.node.value)
         path = place.path(name)
-        if path.suffix.lower() != ".csv" or not path.resolve().is_relative_to(place.path("").resolve()):
+        if not names_a_table(name) or not path.resolve().is_relative_to(place.path("").resolve()):
             raise ValueError(f"found {name!r}, expected a .csv file in the spec's folder or below it")
         if not path.is_file():
             raise ValueError(f"there is no file {path}")
-        if path.stat().st_size > MAX_TABLE_BYTES:
-            raise ValueError(f"{path} is over the limit of {MAX_TABLE_BYTES:,} bytes")
         return cls(path, place)
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(self._contents()[0])
+    def columns(self) -> Columns:
+        return self._contents[0]
 
     @property
     def lines(self) -> tuple[int, ...]:
         """The line of each row in the file."""
-        return self._contents()[1]
+        return self._contents[1]
 
-    def text(self, column: str) -> tuple[str, ...]:
-        columns, _ = self._contents()
-        if column not in columns:
-            raise self.place.error(f"{self.path.name} has no column {column!r}; {choices(column, columns)}")
-        return columns[column]
+    def place_of(self, row: int) -> Place:
+        return Place(Node(None, self.path, self.lines[row]))
 
-    def numbers(self, column: str) -> FloatArray:
-        """A column with no empty cell."""
-        cells = self.text(column)
-        parsed = {}
-        for cell in dict.fromkeys(cells):
-            try:
-                parsed[cell] = parse_number(cell)
-            except ValueError as error:
-                line = self.lines[cells.index(cell)]
-                raise InputError(f"{self.path}, line {line}, {column}: {error}") from None
-        return np.array([parsed[cell] for cell in cells], dtype=np.float64)
-
-    def _contents(self) -> tuple[dict[str, tuple[str, ...]], tuple[int, ...]]:
+    @cached_property
+    def _contents(self) -> tuple[Columns, tuple[int, ...]]:
+        if self.path.stat().st_size > MAX_TABLE_BYTES:
+            raise InputError(f"{self.path}: a spec's table may hold at most {MAX_TABLE_BYTES:,} bytes")
         return _parse(self.path, self.path.read_bytes())
 
 
+SpecTable: TypeAlias = TableFile | InlineTable
+
+
 @lru_cache(maxsize=32)
-def _parse(path: Path, content: bytes) -> tuple[dict[str, tuple[str, ...]], tuple[int, ...]]:
+def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     """The columns, and the line of each row."""
-    try:
-        lines = io.StringIO(content.decode("utf-8-sig"), newline=None)
-        reader = csv.reader("" if line.startswith("#") else line for line in lines)
-        numbered = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-        rows = {line: row for line, row in numbered if any(row)}
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"{path}: expected CSV in UTF-8 ({error})") from None
+    separator, rows = _rows(path, content)
     if len(rows) < 2:
         raise InputError(f"{path}: expected a header and at least one row")
-    header = rows.pop(min(rows))
-    if len(set(header)) < len(header):
-        raise InputError(f"{path}: two columns share a name in the header {','.join(header)}")
+    header_line = min(rows)
+    header = rows.pop(header_line)
+    named = [name for name in header if name]
+    if len(set(named)) < len(named):
+        raise InputError(f"{path}: two columns share a name in the header {separator.join(header)[:200]}")
+    width = header.index(named[-1]) + 1
     for line, row in rows.items():
-        if len(row) != len(header):
+        if len(row) < width or any(row[width:]):
             raise InputError(
-                f"{path}, line {line}: found {len(row)} cells, expected {len(header)} with commas between"
+                f"{path}, line {line}: found {len(row)} cells, expected {width} as in the header on line "
+                f"{header_line}; start a title or a note with #, and quote a value that holds {separator!r}"
             )
-    return dict(zip(header, zip(*rows.values(), strict=True), strict=True)), tuple(rows)
+    columns = zip(header, zip(*rows.values(), strict=False), strict=False)
+    written = {name: cells for name, cells in columns if name}
+    return _with_decimal_points(written, path, separator), tuple(rows)
+
+
+def _rows(path: Path, content: bytes) -> tuple[str, dict[int, list[str]]]:
+    """The header's separator, and each row that holds something, under its line."""
+    text = decoded(content)
+    if text is None or "\0" in text:
+        raise InputError(f"{path}: this is not text; save it as CSV in UTF-8")
+    if sum(map(text.count, ",;\t\n\r")) > MAX_TABLE_CELLS:
+        raise InputError(f"{path}: a spec's table may hold at most {MAX_TABLE_CELLS:,} cells")
+    written = io.StringIO(unicodedata.normalize("NFC", text), newline=None)
+    lines = ["" if line.startswith(("#", '"#', "sep=")) else line for line in written]
+    separator = max(",;\t", key=next(filter(str.strip, lines), "").count)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        numbered = ((reader.line_num, list(map(str.strip, row))) for row in reader)
+        return separator, {line: row for line, row in numbered if any(row)}
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}; is a quote left open?") from None
+
+
+def _with_decimal_points(columns: Columns, path: Path, separator: str) -> Columns:
+    """Turn decimal commas into points, where some figure shows that its comma cannot group thousands."""
+    marks = {cell: match[1] for cell in set().union(*columns.values()) if (match := _FIGURE.fullmatch(cell))}
+    shown = {mark for cell, mark in marks.items() if not _MAYBE_THOUSANDS.fullmatch(cell)}
+    if not marks or ("," not in shown and (shown or separator != ";")):
+        return columns
+    if doubtful := [cell for cell, mark in marks.items() if mark == "." or not shown]:
+        raise InputError(
+            f"{path}: {min(doubtful)} can be read in two ways here; "
+            "keep to one decimal mark, group no thousands, or save the file with commas between its cells"
+        )
+    pointed = {cell: re.sub(r",(?=\d)", ".", cell) for cell in marks}
+    return {name: tuple(pointed.get(cell, cell) for cell in cells) for name, cells in columns.items()}

@@ -15,9 +15,10 @@ from riskbench.errors import InputError, Problems
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 30
 MAX_NODES = 300_000  # counting each alias at its full size
+MOST_PROBLEMS = 50
 
+_CHARACTERS_TO_A_VALUE = 10  # long text counts as many values, or aliases could multiply it
 _NULLS = ("", "~", "null", "Null", "NULL")
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 Value: TypeAlias = "str | list[Node] | dict[str, Node] | None"
 
@@ -100,6 +101,11 @@ class Place:
     def error(self, message: str) -> InputError:
         return InputError(f"{self}: {message}")
 
+    def at_most(self, most: int, count: int, what: str) -> None:
+        """Hold a stated limit."""
+        if count > most:
+            raise self.error(f"found {count:,} {what}, but there may be at most {most:,}")
+
     def path(self, name: str) -> Path:
         """A file name that stands here, taken relative to this file."""
         return (self.node.file.parent if self.node.file else Path()) / Path(name).expanduser()
@@ -124,7 +130,7 @@ def read_yaml(path: Path) -> Node:
 
 def parse_yaml(source: str | bytes, file: Path | None = None) -> Node:
     try:
-        return _Composer(yaml.parse(source, Loader=_LOADER), file).document()
+        return _Composer(yaml.parse(source, Loader=yaml.CBaseLoader), file).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         where = Place(Node(None, file, mark.line + 1 if mark else None))
@@ -151,6 +157,14 @@ def tree_of(value: object) -> Node:
     return Node(None if value is None else str(value))
 
 
+def _is_cut_at_a_comma(event: Any, following: Any) -> bool:
+    """Whether unquoted text has a bracket left open, or stands as a key with no colon."""
+    if not isinstance(event, yaml.ScalarEvent) or event.style or not event.value:
+        return False
+    touching = event.end_mark and event.end_mark.index == following.start_mark.index
+    return bool(touching or event.value.count("(") > event.value.count(")"))
+
+
 class _Composer:
     """Builds nodes from parser events, within the limits. Tags are refused, so nothing is constructed."""
 
@@ -160,7 +174,7 @@ class _Composer:
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         self.size = 0
         self.deepest = 0
-        self.problems = Problems()
+        self.problems = Problems(MOST_PROBLEMS)
 
     def document(self) -> Node:
         documents = [
@@ -185,7 +199,7 @@ class _Composer:
         if event.tag:
             raise Place(here).error(f"the tag {event.tag} is not allowed; write plain values")
         size_before, deepest_before, self.deepest = self.size, self.deepest, 0
-        self.grow(1, depth, here)
+        self.grow(1 + len(getattr(event, "value", "")) // _CHARACTERS_TO_A_VALUE, depth, here)
         node = Node(self.value(event, depth + 1), self.file, here.line)
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - size_before, self.deepest - depth
@@ -203,9 +217,13 @@ class _Composer:
     def value(self, event: Any, depth: int) -> Value:
         if isinstance(event, yaml.ScalarEvent):
             return None if not event.style and event.value in _NULLS else str(event.value)
-        items = []
+        items, previous = [], event
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
             items.append(self.node(inner, depth))
+            if event.flow_style and _is_cut_at_a_comma(previous, inner):
+                message = f"found {previous.value[:60]!r}, but inside {{...}} or [...] a comma ends a value"
+                self.problems.add(Place(items[-1]), f"{message}; put quotes around the whole value")
+            previous = inner
         return items if isinstance(event, yaml.SequenceStartEvent) else self.mapping(items)
 
     def mapping(self, items: list[Node]) -> dict[str, Node]:

@@ -1,23 +1,18 @@
 """`riskbench check`: lint, examples, conformance, and which numbers the examples reach."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
-from riskbench.errors import InputError, Problems
-from riskbench.model import Model
-from riskbench.parallel import tracked
+from riskbench.errors import Problems
 from riskbench.spec.loading import load_model
 from riskbench.spec.schema import Spec
-from riskbench.spec.tree import Place
 from riskbench.testing.checks import ConformanceError
 from riskbench.testing.models import check_model
-from riskbench.verify.examples import Cases, prepare
-from riskbench.verify.slips import estimate_in, slips
+from riskbench.verify.examples import prepare, variants
+from riskbench.verify.reach import Reach, reach_of
+from riskbench.verify.slips import Address, estimate_in
 
 
 @frozen
@@ -26,8 +21,10 @@ class Verdict:
     failures: tuple[str, ...]
     examples: Mapping[str, int]
     """How many cases ran, by origin."""
-    reach: Mapping[str, str]
-    """For each number, what notices a slip in it: `outside`, `snapshot`, `loader` or `nothing`."""
+    reach: Mapping[Address, Reach]
+    """For each number, what notices a slip in it."""
+    unread: tuple[str, ...]
+    """Declared inputs that play no part."""
 
 
 def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
@@ -35,12 +32,12 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
     built = load_model(model)
     spec, problems = built.spec, Problems()
     problems.found.extend(_outside_their_intervals(spec))
-    variant = _variants(spec)
+    variant = variants(spec)
     cases = []
     for example in spec.examples:
         with problems.gathering():
             cases.append(prepare(example, variant(example.options)))
-            problems.found.extend(cases[-1].misses(variant(example.options)))
+            problems.found.extend(cases[-1].failures(variant(example.options)))
     other_choices = [
         {name: choice}
         for name, option in spec.options.items()
@@ -59,7 +56,8 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
         name=spec.name,
         failures=tuple(problems.found),
         examples=spec.example_counts(),
-        reach=_reach(spec, cases) if reach and not problems.found else {},
+        reach=reach_of(spec, cases) if reach and not problems.found else {},
+        unread=built.unread,
     )
 
 
@@ -70,31 +68,3 @@ def _outside_their_intervals(spec: Spec) -> Iterator[str]:
             continue
         if not estimate.lower <= estimate.value <= estimate.upper:
             yield f"{place}: in {text}, the estimate is outside its interval; compare with the paper"
-
-
-def _variants(spec: Spec) -> Callable[[Mapping[str, str]], Model[Any]]:
-    """The spec's model under given options, each built once."""
-    built: dict[tuple[tuple[str, str], ...], Model[Any]] = {}
-
-    def variant(options: Mapping[str, str]) -> Model[Any]:
-        key = tuple(sorted(options.items()))
-        if key not in built:
-            built[key] = load_model(spec, options)
-        return built[key]
-
-    return variant
-
-
-def _reach(spec: Spec, cases: Sequence[Cases]) -> dict[str, str]:
-    outside_first = sorted(cases, key=lambda case: case.example.origin != "outside")
-    reach: dict[str, str] = {}
-    with TemporaryDirectory() as scratch, np.errstate(all="ignore"):
-        for slip in tracked(slips(spec.place, Path(scratch)), None, f"Changing each number of {spec.name}"):
-            variant = _variants(evolve(spec, place=Place(slip.tree)))
-            try:
-                variant({})
-                noticing = (case for case in outside_first if case.misses(variant(case.example.options)))
-                reach[slip.where] = next((case.example.origin for case in noticing), "nothing")
-            except InputError:
-                reach[slip.where] = "loader"
-    return reach

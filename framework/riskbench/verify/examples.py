@@ -1,20 +1,22 @@
 """Runs a spec's examples, with tolerances from their printed digits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from attrs import frozen
 
-from riskbench.columns import FloatArray
+from riskbench.columns import FloatArray, IntArray
 from riskbench.data.cohort import load_cohort
 from riskbench.data.settings import DataSettings
 from riskbench.dataset import Dataset
 from riskbench.errors import InputError, choices
 from riskbench.model import Model
+from riskbench.spec.loading import load_model
 from riskbench.spec.printed import Printed
-from riskbench.spec.schema import Example
+from riskbench.spec.schema import Example, Spec
 from riskbench.testing.sampling import with_attachments
 
 _VERSUS = "versus."
@@ -27,15 +29,17 @@ class Cases:
 
     example: Example
     people: Dataset
-    others: Dataset | None
+    """For ratios, these are followed by as many to compare them with."""
+    are_ratios: bool
     horizons: FloatArray
     expected: FloatArray
     allowed: FloatArray
 
     def computed(self, model: Model[Any]) -> FloatArray:
         example = self.example
-        if self.others is not None:
-            log_ratio = _total(model, self.people) - _total(model, self.others)
+        if self.are_ratios:
+            totals = sum(model.explain(self.people).values(), np.zeros(len(self.people)))
+            log_ratio: FloatArray = np.subtract(*totals.reshape(2, -1))
             return log_ratio if example.unit == "log" else np.exp(log_ratio)
         prediction = model.predict(self.people, [self.horizons], example.kind)
         outputs: Mapping[str | None, FloatArray] = {None: prediction.values[0]} | dict(prediction.extras)
@@ -44,25 +48,44 @@ class Cases:
         values = outputs[example.output]
         return np.log(values) if example.unit == "log" else values * (100 if example.unit == "percent" else 1)
 
-    def misses(self, model: Model[Any]) -> list[str]:
+    def misses(self, model: Model[Any]) -> bool:
+        return bool(self._wrong(self.computed(model)).size)
+
+    def failures(self, model: Model[Any]) -> Iterator[str]:
         """A message for each case that the model gets wrong."""
         computed, table = self.computed(model), self.example.table
-        messages = []
-        for row in np.flatnonzero(~(np.abs(computed - self.expected) <= self.allowed)):
-            place = f"{table.path}, line {table.lines[row]}" if table else self.example.place
-            found = f"{computed[row]:.10g}"
-            if np.isnan(computed[row]):
-                found = f"nothing ({model.predict(self.people, [self.horizons]).reasons.labels()[row]})"
-            messages.append(
-                f"{place}: expected {self.expected[row]:.10g} ± {self.allowed[row]:.1g}, found {found}"
+        for row in self._wrong(computed):
+            place = table.place_of(row) if table else self.example.place
+            found = (
+                f"nothing ({self._reason(model, row)})"
+                if np.isnan(computed[row])
+                else f"{computed[row]:.10g}"
             )
-        return messages
+            hint = "; for a percentage, write `unit: percent`"
+            is_percentage = abs(100 * computed[row] - self.expected[row]) <= self.allowed[row]
+            yield (
+                f"{place}: expected {self.expected[row]:.10g} ± {self.allowed[row]:.1g}, found {found}"
+                + (hint if is_percentage and self.example.unit == "plain" else "")
+            )
+
+    def _wrong(self, computed: FloatArray) -> IntArray:
+        return np.flatnonzero(~(np.abs(computed - self.expected) <= self.allowed))
+
+    def _reason(self, model: Model[Any], row: int) -> str:
+        rows = np.arange(row, len(self.people), len(self.expected))
+        reasons = model.predict(self.people[rows], [0.0 if self.are_ratios else self.horizons[row]]).reasons
+        return "; ".join(reasons.counts())
+
+
+def variants(spec: Spec) -> Callable[[Mapping[str, str]], Model[Any]]:
+    """The spec's model under given options, each built once."""
+    built = cache(lambda options: load_model(spec, dict(options)))
+    return lambda options: built(tuple(sorted(options.items())))
 
 
 def prepare(example: Example, model: Model[Any]) -> Cases:
     table = example.table
-    cells = {name: table.text(name) for name in table.names} if table else {}
-    size = len(table.lines) if table else 1
+    cells, size = (dict(table.columns), len(table)) if table else ({}, 1)
     if table:
         table.numbers("expect")
     printed = (
@@ -74,28 +97,25 @@ def prepare(example: Example, model: Model[Any]) -> Cases:
 
     own = {**example.inputs, **{name: text for name, text in cells.items() if not name.startswith(_VERSUS)}}
     changes = {name.removeprefix(_VERSUS): text for name, text in cells.items() if name.startswith(_VERSUS)}
-    has_versus = example.versus is not None or bool(changes)
-    others = (
-        _people({**own, **(example.versus or {}), **changes}, size, example, model) if has_versus else None
-    )
+    are_ratios = example.versus is not None or bool(changes)
+    groups = [own, {**own, **(example.versus or {}), **changes}] if are_ratios else [own]
     expected = np.array([number.value for number in printed])
     rounding = np.array([number.rounding for number in printed])
     allowed = rounding + np.abs(expected) * (example.tolerance + _ARITHMETIC_NOISE)
-    return Cases(example, _people(own, size, example, model), others, horizons, expected, allowed)
+    return Cases(example, _people(groups, size, example, model), are_ratios, horizons, expected, allowed)
 
 
-def _people(cells: Mapping[str, Any], size: int, example: Example, model: Model[Any]) -> Dataset:
+def _people(groups: list[dict[str, Any]], size: int, example: Example, model: Model[Any]) -> Dataset:
     inputs = model.spec.inputs
-    for name in cells:
+    for name in groups[-1]:
         if name not in inputs:
             raise example.place.error(f"{name} is not an input; {choices(name, inputs)}")
-    frame = pd.DataFrame({name: cells.get(name, "") for name in inputs}, index=range(size))
+    if not inputs:
+        return with_attachments(model, Dataset(size * len(groups)), None)
+    frames = [pd.DataFrame({name: cells.get(name, "") for name in inputs}, range(size)) for cells in groups]
+    frame = pd.concat(frames, ignore_index=True)
     try:
         data = load_cohort(DataSettings(), {"": inputs}, data=frame).datasets[""]
     except InputError as error:
         raise InputError(*(f"{example.place}: {problem}" for problem in error.args)) from None
     return with_attachments(model, data, None)
-
-
-def _total(model: Model[Any], people: Dataset) -> FloatArray:
-    return sum(model.explain(people).values(), np.zeros(len(people)))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from riskbench.report.console import print_table, print_text
 from riskbench.spec.schema import Spec
-from riskbench.spec.tables import TableFile
 from riskbench.spec.tree import Place
+from riskbench.verify.slips import named_tables
 
 _ABOUT = ("source", "status")
 _EFFECTS = ("effect", "levels", "bands")
@@ -30,14 +30,11 @@ def print_numbers(spec: Spec) -> None:
             ]
             print_table("", ("term", *strata, _CODING), rows)
         if isinstance(inline := block.at("table").node.plain(), list):
-            print_table("", inline[0], inline[1:])
-    for text, place in {text: place for place, text in spec.place.at("numbers").leaves()}.items():
-        if text.lower().endswith(".csv"):
-            table = TableFile.from_place(place)
-            cut = f" (the first {MOST_ROWS} rows)" if len(table.lines) > MOST_ROWS else ""
-            print_table(
-                text + cut, table.names, list(zip(*map(table.text, table.names), strict=True))[:MOST_ROWS]
-            )
+            print_table("", inline[0], [[cell or "" for cell in row] for row in inline[1:]])
+    for table in {table.path: table for table in named_tables(spec)}.values():
+        cut = f" (the first {MOST_ROWS} rows)" if len(table) > MOST_ROWS else ""
+        cells = zip(*(column[:MOST_ROWS] for column in table.columns.values()), strict=True)
+        print_table(table.path.name + cut, table.names, list(cells))
 
 
 def _blocks(place: Place) -> Iterator[Place]:

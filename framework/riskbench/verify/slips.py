@@ -1,25 +1,36 @@
-"""Copies of a spec's numbers, each with one slip of the kind that retyping makes."""
+"""The figures of a spec, and copies of it in which some have slipped as they do in retyping."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from itertools import cycle
 from pathlib import Path
+from typing import TypeAlias
 
 from attrs import evolve, frozen
 
-from riskbench.spec.printed import Estimate
-from riskbench.spec.tables import TableFile
+from riskbench.spec.printed import Estimate, parse_share
+from riskbench.spec.schema import Spec
+from riskbench.spec.tables import TableFile, names_a_table
 from riskbench.spec.tree import Node, Place
 
-SLIP = 0.1
 MOST_CELLS = 400  # larger tables slip a column at a time
 
+Address: TypeAlias = tuple[str | int, ...]
 
-@frozen
-class Slip:
-    """One number changed by a tenth of itself."""
+# These say how the figures are laid out or used, and are not estimates.
+_LAYOUT_KEYS = {"per", "degree", "update_at", "copies", "seed"}
+_LAYOUT_COLUMNS = {"age", "from_age", "to_age"}
 
-    where: str
-    tree: Node
+
+@frozen(eq=False)
+class Figure:
+    """A number in a spec, or in a table that it names; or a whole column of a large table."""
+
+    address: Address
+    """Its keys, or its table, column and line, for a reader."""
+    place: Place
+    column: str | None = None
+    rows: range = range(0)
 
 
 def estimate_in(text: str) -> Estimate | None:
@@ -29,42 +40,97 @@ def estimate_in(text: str) -> Estimate | None:
         return None
 
 
-def slips(spec: Place, scratch: Path) -> Iterator[Slip]:
-    """Use each slip before asking for the next: changed tables share one file in `scratch`."""
-    tables: dict[Path, list[Place]] = {}
-    for place, text in spec.at("numbers").leaves():
-        if changed := _slipped(text):
-            yield Slip(str(place), spec.node.replaced(place.keys, evolve(place.node, value=changed)))
-        elif text.lower().endswith(".csv") and place.path(text).is_file():
-            tables.setdefault(place.path(text), []).append(place)
-    copy = scratch / "table.csv"
-    for places in tables.values():
-        tree = spec.node
-        for place in places:
-            tree = tree.replaced(place.keys, Node(copy.name, scratch / "spec.yaml"))
-        for where, columns in _table_slips(TableFile.from_place(places[0])):
+def figures(spec: Spec) -> list[Figure]:
+    """Those of one block, or of one column, stand together."""
+    numbers = spec.place.at("numbers")
+    derived = [str(place.keys[-1]) for place in numbers.at("derived").children()]
+    layout = {*_LAYOUT_COLUMNS, *spec.inputs, *derived}
+    found = list(_written(numbers, layout))
+    for table in {table.path: table for table in named_tables(spec)}.values():
+        found.extend(_tabled(table, layout))
+    return found
+
+
+def named_tables(spec: Spec) -> list[TableFile]:
+    """Each mention of a CSV file among the numbers. A source may end in such a name, and is no mention."""
+    return [
+        TableFile.from_place(place)
+        for place, text in spec.place.at("numbers").leaves()
+        if names_a_table(text) and place.keys[-1] != "source" and place.path(text).is_file()
+    ]
+
+
+class Copier:
+    """Use each copy before asking for the next, since changed tables share files in `scratch`."""
+
+    def __init__(self, spec: Spec, scratch: Path) -> None:
+        self.spec, self.scratch = spec, scratch
+        self.tables = {table.place.keys: table for table in named_tables(spec)}
+
+    def slipped(self, slips: Mapping[Figure, float]) -> Spec:
+        """The spec with each of these figures changed by that share of itself."""
+        tree = self.spec.place.node
+        tables: dict[Path, dict[str, list[str]]] = {}
+        for figure, share in slips.items():
+            place = figure.place
+            if figure.column is None:
+                text = _slipped(str(place.node.value), share)
+                tree = tree.replaced(place.keys, evolve(place.node, value=text))
+                continue
+            table = self.tables[place.keys]
+            if table.path not in tables:
+                tables[table.path] = {name: list(cells) for name, cells in table.columns.items()}
+            cells = tables[table.path][figure.column]
+            # Equal slips would cancel in a column of shares.
+            for row, times in zip(figure.rows, cycle([1, 2])):
+                cells[row] = cells[row] and _slipped(cells[row], share * times)
+        for index, (path, columns) in enumerate(tables.items()):
+            copy = self.scratch / f"{index}.csv"
             with copy.open("w", newline="", encoding="utf-8") as file:
                 csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
-            yield Slip(where, tree)
+            for keys in (keys for keys, table in self.tables.items() if table.path == path):
+                tree = tree.replaced(keys, Node(copy.name, copy))
+        return evolve(self.spec, place=Place(tree))
 
 
-def _table_slips(table: TableFile) -> Iterator[tuple[str, dict[str, tuple[str, ...]]]]:
-    columns = {name: table.text(name) for name in table.names}
-    by_cell = len(columns) * len(table.lines) <= MOST_CELLS
-    for name, cells in columns.items():
-        changed = {cell: _slipped(cell) for cell in set(cells)}
-        if not all(changed[cell] for cell in changed if cell):
+def _written(place: Place, layout: Collection[str]) -> Iterator[Figure]:
+    key, value = place.keys[-1], place.node.value
+    address = tuple(part + 1 if isinstance(part, int) else part for part in place.keys[1:])
+    if key in _LAYOUT_KEYS or key == "source":
+        return
+    if isinstance(value, str) and _number(value) is not None:
+        yield Figure(address, place)
+    elif key == "table" and isinstance(value, list) and value and isinstance(value[0].value, list):
+        for column, name in enumerate(value[0].plain()):
+            for row in range(1, len(value)) if name not in layout else ():
+                cell = place.at(row, column)
+                if _number(str(cell.node.value)) is not None:
+                    yield Figure((*address, name, "rows", row), cell)
+    else:
+        for child in place.children():
+            yield from _written(child, layout)
+
+
+def _tabled(table: TableFile, layout: Collection[str]) -> Iterator[Figure]:
+    for name, cells in table.columns.items():
+        if name in layout or not any(cells) or any(_number(cell) is None for cell in set(cells) - {""}):
             continue
-        if not by_cell:
-            yield f"{table.path}, column {name}", columns | {name: tuple(changed[cell] for cell in cells)}
+        address = (table.path.name, name)
+        if len(table.names) * len(table) > MOST_CELLS:
+            yield Figure(address, table.place, name, range(len(table)))
             continue
-        for row, cell in enumerate(cells):
-            if cell:
-                one = (*cells[:row], changed[cell], *cells[row + 1 :])
-                yield f"{table.path}, line {table.lines[row]}, {name}", columns | {name: one}
+        for row, line in enumerate(table.lines):
+            if cells[row]:
+                yield Figure((*address, "lines", line), table.place, name, range(row, row + 1))
 
 
-def _slipped(text: str) -> str:
-    """Empty for text that is no number."""
-    estimate = estimate_in(text)
-    return "" if estimate is None else repr(estimate.value * (1 + SLIP) or SLIP)
+def _number(text: str) -> float | None:
+    try:
+        return parse_share(text)
+    except ValueError:
+        estimate = estimate_in(text)
+        return estimate.value if estimate else None
+
+
+def _slipped(text: str, share: float) -> str:
+    return repr((_number(text) or 0.0) * (1 + share) or share)
