@@ -130,7 +130,7 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
         competing = f", and a competing event by {' or '.join(outcome.competing)}" * bool(outcome.competing)
         yield f"The event was marked by {outcome.status} = {' or '.join(outcome.event)}{competing}."
     if outcome.lag:
-        yield f"The clock started {outcome.lag.years * 12:.3g} months after entry."
+        yield f"The clock started {outcome.lag.years * 12:.3g} months after entry, with inputs as at entry."
     if outcome.max_years:
         yield f"Follow-up stopped after {horizon_text(outcome.max_years)}."
     if outcome.max_age:
