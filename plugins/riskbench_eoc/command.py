@@ -39,7 +39,7 @@ def command(study: Path, model: str | None, out: Path | None, **snps: Any) -> No
     with np.errstate(divide="ignore"):
         log_odds = scored.values if scored.kind == "score" else np.log(scored.values / (1 - scored.values))
     found = more_snps(
-        log_odds,
+        log_odds if scored.ranked_by is None else scored.ranked_by,
         outcome.status == Status.EVENT,
         weight=outcome.weight,
         strata=None if scored.strata is None else scored.strata.codes,

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,6 +64,17 @@ def test_the_evaluator_finds_an_updated_model_calibrated(method, outcome, tmp_pa
     assert "recalibrated" in predict(fitted.model, WOMEN, horizons=[10]).note[0]
 
 
+def test_an_update_leaves_out_those_whom_the_evaluator_would_under_an_undeclared_age_cap(tmp_path):
+    women = screening()
+    to_cap = 75 - women.age
+    women = women.assign(time=np.minimum(women.time, to_cap), status=women.status * (women.time <= to_cap))
+    models = {"new": written(fit_model(update("slope", horizon=5), women), tmp_path / "new.yaml")}
+    results = evaluate({"outcome": COMPETING, "horizons": [5], "models": models}, women)
+    left_out = results.main.run.comparisons[0].left_out.counts()
+    assert left_out["too old to reach the horizon: follow-up stops at one age"] == (women.age > 70).sum()
+    assert estimate(results, "calibration_slope", "new") == pytest.approx(1, abs=1e-7)
+
+
 @pytest.mark.parametrize(("outcome", "horizon"), [(BINARY, None), (TIMED, 3)])
 def test_a_score_becomes_a_risk(outcome, horizon, tmp_path):
     score = fit_model(regression(spec={"outcome": "relapse", "kind": "score"}), clinic(), name="score")
@@ -85,6 +98,7 @@ def test_a_score_gets_an_intercept_in_each_of_its_strata():
         :, 1
     ]
     assert (data.case - risk).groupby(data.age < 50).sum().abs().max() < 1e-6
+    assert parent.spec.caveat.startswith("It turns the score eoc-no-snps into a risk")
 
 
 def _unknown(model, data):
@@ -123,14 +137,40 @@ def test_an_update_can_be_updated(tmp_path):
 
 def test_tables_of_rates_replace_the_parents():
     def risks(incidence, mortality):
-        fitted = fit_model(
-            update("rates", incidence=rates(incidence), mortality=rates(mortality)), screening()
-        )
+        fitted = fit_model(update("rates", incidence=rates(incidence), mortality=rates(mortality)))
         assert fitted.spec.engine == "relative_risk"
         return predict(fitted.model, WOMEN.assign(age=60), horizons=[5]).risk_5
 
     np.testing.assert_allclose(1 - risks(0.002, 0), (1 - risks(0.001, 0)) ** 2)
     np.testing.assert_allclose(risks(1e-6, 0.1) / risks(1e-6, 0), (1 - np.exp(-0.5)) / 0.5, rtol=1e-5)
+
+
+@pytest.mark.parametrize("parent", ["gail", "bcsc-bbd", "eoc-absolute"])
+def test_tables_of_rates_need_no_cohort(parent, cli):
+    fit = {"method": "update-rates", "parent": parent, "settings": {"incidence": rates(0.001)}}
+    fit_model(fit).write("local.yaml")
+    assert "passed" in cli("check", "local.yaml", "--quick")
+
+
+def test_a_cohort_that_only_validated_tables_is_not_called_their_own(tmp_path):
+    keys = {"horizons": [5], "metrics": ["auc"]}
+    fit = update("rates", incidence=rates(0.001)) | {"validation": {"folds": 2, **keys}}
+    fitted = fit_model(fit, screening(), name="local")
+    assert fitted.validation.main.run.study.title == "Internal validation of local"
+    models = {"new": written(fitted, tmp_path / "new.yaml")}
+    results = evaluate({"outcome": COMPETING, "models": models, **keys}, screening())
+    assert "same data" not in str(results.main.run.cautions)
+
+
+def test_a_parents_table_of_snps_is_read(tmp_path):
+    effects = {"source": "made up", "status": "assumed", "scale": "log", "intercept": 0}
+    snps = [["snp", "effect", "frequency"], ["rs1", 1, 0.3]]
+    head = {"name": "snp", "title": "SNP", "citation": "made up", "outcome": "relapse", "kind": "probability"}
+    spec = head | {"engine": "logistic", "numbers": {"effects": effects | {"snps": snps}}}
+    (tmp_path / "snp.yaml").write_text(json.dumps(spec))
+    data = pd.DataFrame({"rs1": [0] * 4 + [1] * 4, "case": [0, 0, 0, 1, 0, 1, 1, 1]})
+    fitted = fit_model(update("slope", tmp_path / "snp.yaml", BINARY), data)
+    assert fitted.tables["recalibration"].estimate.tolist() == pytest.approx(np.log([9, 1 / 3]))
 
 
 def test_a_pedigree_model_is_updated_like_any_other(tmp_path):
