@@ -137,6 +137,12 @@ def test_thresholds_come_in_any_order_and_may_be_0(women):
     assert treat_all.estimate == pytest.approx(row(table, "observed").estimate)
 
 
+def test_repeated_ids_without_clusters_are_noted_beside_the_intervals(women):
+    women["id"] = np.arange(400).clip(2)
+    assert evaluate(study(), women).notes[0].endswith("different people: 3.")
+    assert not evaluate(study(cluster="id"), women).notes
+
+
 def test_an_age_that_cannot_be_banded_is_explained(women):
     with pytest.raises(InputError, match=r"(?s)expected a number.*unless `censoring_strata`"):
         evaluate(study(), women.assign(age="40-49"))

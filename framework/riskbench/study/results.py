@@ -9,6 +9,7 @@ import pandas as pd
 from attrs import Factory, frozen
 
 from riskbench import registry
+from riskbench.data.sampling import REPEATED
 from riskbench.metric import Metric
 from riskbench.study import describe
 from riskbench.study.characteristics import characteristics, development
@@ -100,6 +101,11 @@ class Results:
     def notes(self) -> tuple[str, ...]:
         """Sentences about what was assumed, left out or suppressed."""
         run, notes = self.main.run, list(self.main.notes)
+        if repeated := run.cohort.notes.get(REPEATED):
+            notes.append(
+                "Intervals may be too narrow unless `cluster` names the id, "
+                f"since rows that share one are taken as different people: {repeated:,}."
+            )
         for comparison in run.comparisons:
             prefix = f"At {horizon_text(comparison.horizon)}: " if len(run.comparisons) > 1 else ""
             notes += [prefix + note for note in comparison.analysis.notes]

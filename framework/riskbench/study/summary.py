@@ -66,7 +66,8 @@ class Grid:
     def frame(self) -> pd.DataFrame:
         cells = [[str(cell) for cell in row.cells] or [""] * len(self.header[1:]) for row in self.rows]
         above = [title for title, count in self.spans for _ in range(count)][1:]
-        columns = pd.MultiIndex.from_arrays([above, self.header[1:]]) if above else self.header[1:]
+        header = list(self.header[1:])
+        columns = pd.MultiIndex.from_arrays([above, header]) if above else header
         return pd.DataFrame(cells, [row.label for row in self.rows], columns)
 
 
