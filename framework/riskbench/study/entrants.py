@@ -15,6 +15,7 @@ from riskbench.spec.catalogue import locate
 from riskbench.spec.loading import load_model
 from riskbench.spec.schema import Kind
 from riskbench.study.file import ModelEntry, Study, at_horizon
+from riskbench.study.same_data import optimism
 
 TIMED: tuple[Kind, ...] = ("absolute", "net")
 
@@ -173,5 +174,5 @@ def cautions(name: str, entrant: Entrant, cohort: Cohort, outcome: Outcome) -> I
         yield f"Scope was not checked for: {', '.join(unchecked)}."
     if unknown := [input_name for input_name in absent if input_name not in unchecked]:
         yield f"Unknown for everyone: {', '.join(unknown)}."
-    if spec.fitted and spec.fitted.data_sha256 == cohort.sha256():
-        yield "It was fitted to these same data, so its performance here is optimistic."
+    if caution := optimism(spec.fitted, spec, data, cohort):
+        yield f"It {caution}"
