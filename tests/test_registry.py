@@ -72,8 +72,11 @@ def test_the_example_plugin_installs_and_is_evaluated_beside_a_built_in(tmp_path
         "import nothing_here",
         "@hookimpl\ndef riskbench_spects(): ...",
         "@hookimpl\ndef riskbench_specs(): 1 / 0",
+        "@hookimpl\ndef riskbench_specs(): return ['absent']",
+        "def riskbench_specs(): ...",
+        "raise SystemExit('needs R')",
     ],
-    ids=["import", "misspelt hook", "hook"],
+    ids=["import", "misspelt hook", "hook", "absent folder", "unmarked hook", "exit"],
 )
 def test_a_broken_plugin_is_named_and_the_rest_work(tmp_path, source):
     add_plugin(tmp_path, source)
@@ -82,6 +85,12 @@ def test_a_broken_plugin_is_named_and_the_rest_work(tmp_path, source):
     assert "odd_plugin" in done.stderr
     assert "bcsc-bbd" in done.stdout
     assert "gail" in done.stdout
+
+
+def test_an_engine_without_a_name_is_left_out(tmp_path):
+    add_plugin(tmp_path, "@hookimpl\ndef riskbench_engines(): return [object]")
+    done = python(tmp_path, "-c", COMMAND, "models", "gail")
+    assert (done.returncode, done.stderr.count("engines of the plugin odd_plugin")) == (0, 1)
 
 
 @pytest.mark.parametrize("argument", ["--help", "models"])

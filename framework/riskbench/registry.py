@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 log = logging.getLogger("riskbench")
+_FAILURES = (Exception, SystemExit)
 
 
 @cache
@@ -35,9 +36,12 @@ def plugin_manager() -> pluggy.PluginManager:
     manager.add_hookspecs(hookspecs)
     for entry in sorted(entry_points(group="riskbench"), key=lambda entry: entry.value):
         try:
-            manager.register(entry.load(), name=entry.value)
+            plugin = entry.load()
+            manager.register(plugin, name=entry.value)
             manager.check_pending()
-        except Exception as error:
+            if not manager.get_hookcallers(plugin):
+                raise ValueError("it has no hooks; mark each with @riskbench.hookimpl")
+        except _FAILURES as error:
             log.warning("The plugin %s is broken and was left out: %r", entry.value, error)
             if manager.has_plugin(entry.value):
                 manager.unregister(name=entry.value)
@@ -45,7 +49,7 @@ def plugin_manager() -> pluggy.PluginManager:
 
 
 def engines() -> dict[str, type[Model[Any]]]:
-    return _by_name("engines", lambda engine: engine.engine)
+    return _by_name("engines", "engine")
 
 
 def readers() -> dict[str, Reader]:
@@ -73,7 +77,7 @@ def commands() -> dict[str, click.Command]:
 
 
 def spec_paths() -> list[Path]:
-    return [path for _, path in _registered("specs")]
+    return [path for _, path in _registered("specs", _existing)]
 
 
 def pick(registered: Mapping[str, T], name: str, what: str, place: object = None) -> T:
@@ -84,22 +88,32 @@ def pick(registered: Mapping[str, T], name: str, what: str, place: object = None
     return registered[name]
 
 
-def _registered(kind: str) -> Iterator[tuple[str, Any]]:
+def _existing(name: str | Path) -> Path:
+    return Path(name).resolve(strict=True)
+
+
+def _registered(kind: str, read: Callable[[Any], T]) -> Iterator[tuple[str, T]]:
+    """What each plugin's hook returns. One that fails, or returns what `read` cannot use, is left out."""
     for hook in getattr(plugin_manager().hook, f"riskbench_{kind}").get_hookimpls():
         try:
-            items = list(hook.function())
-        except Exception as error:
-            log.warning("The %s of the plugin %s were left out: %r", kind, hook.plugin_name, error)
+            returned: Any = hook.function()
+            items = [read(item) for item in returned]
+        except _FAILURES as error:
+            _warn_once(f"The {kind} of the plugin {hook.plugin_name} were left out: {error!r}")
             continue
         for item in items:
             yield hook.plugin_name, item
 
 
-def _by_name(kind: str, name_of: Callable[[Any], str] = lambda item: item.name) -> dict[str, Any]:
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
+
+
+def _by_name(kind: str, attribute: str = "name") -> dict[str, Any]:
     found: dict[str, Any] = {}
     owners: dict[str, str] = {}
-    for plugin, item in _registered(kind):
-        name = name_of(item)
+    for plugin, (name, item) in _registered(kind, lambda item: (getattr(item, attribute), item)):
         if name in found:
             raise InputError(f"two {kind} are named {name!r}, in the plugins {owners[name]} and {plugin}")
         found[name], owners[name] = item, plugin

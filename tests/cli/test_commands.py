@@ -36,6 +36,7 @@ def test_a_new_spec_passes_as_it_stands_and_an_edited_one_is_kept(cli):
 
 
 def test_a_name_cannot_be_a_path(cli):
+    assert "installed already" in cli("new", "plugin", "gail", exit_code=1)
     assert "use letters, digits and hyphens" in cli("new", "plugin", "../elsewhere", exit_code=2)
 
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import riskbench_specs
-from riskbench import InputError, load_model, load_spec
+from riskbench import Estimate, InputError, load_model, load_spec
 from riskbench.spec.catalogue import catalogue
 from riskbench.spec.json_schema import spec_schema
 from tests.specs import SMALL, write_spec
@@ -46,6 +46,21 @@ MISTAKES = {
     "a table that is no table": ("expect: 0.190", "table: small.yaml", "expected a .csv file"),
     "a table that is absent": ("expect: 0.190", "table: absent.csv", "there is no file"),
     "an unknown parent": ("engine: cox", "extends: gale", "line 3, extends: there is no model named 'gale'"),
+    "a band as a scope": ("age >= 40", "40-74", "line 8, .* reads no input"),
+    "a term's input in scope": ("age: {unknown: refuse", "age: {unknown: in_scope", "the numbers read age"),
+    "a term with no input": ("      age: {of: (age - 50) / 10,", "      bmi: {", "bmi is not under `inputs`"),
+    "a caret for a power": ("/ 10,", "^ 2,", r"write a power with \*\*"),
+    "a comma in an interval": ("1.4 to 1.6", "1.4, 1.6", "line 18: found '1.5 .1.4', .* put quotes"),
+    "a comma in a source": ("by hand,", "Doe, Table 2,", "line 26: found 'Table 2', .* put quotes"),
+    "a decimal comma in a list": ("1.5 (1.4 to 1.6)", "[1,05]", "found '05', .* use a decimal point"),
+    "a reference on the other scale": ("b: reference", "b: 0 (ref)", "should that be `scale: log`"),
+    "survival by days": ("10: 0.8", "3652: 0.8", "give times in years"),
+    "too many knots": ("10, effect", f"10, knots: {list(range(21))}, effect", "found 21 knots"),
+    "text multiplied by aliases": (
+        "kind: net",
+        f"kind: net\nnotes: [&a {'x' * 10_000}{', *a' * 300}]",
+        "with aliases expanded",
+    ),
     "its own parent": ("engine: cox", "extends: small.yaml", "in a circle"),
 }
 
@@ -81,6 +96,26 @@ def test_a_setting_names_folders_of_specs(tmp_path, monkeypatch):
     (tmp_path / "study.yaml").write_text("models: {a: small}")
     monkeypatch.setenv("RISKBENCH_SPECS", str(tmp_path))
     assert load_spec("small").title == "A small model"
+
+
+def test_a_spec_whose_parent_is_gone_does_not_stop_the_list(cli, tmp_path, monkeypatch):
+    (tmp_path / "orphan.yaml").write_text("name: orphan\ntitle: t\nextends: gone")
+    monkeypatch.setenv("RISKBENCH_SPECS", str(tmp_path))
+    listed = cli("models")
+    assert "left out" in listed
+    assert "BCSC model" in listed
+
+
+def test_a_models_files_include_a_table_that_an_option_names(tmp_path):
+    (tmp_path / "own.csv").write_text("age,rate\n50,1\n")
+    path = write_spec(tmp_path, "inputs:", "options: {rates: {default: none}}\ninputs:")
+    assert load_model(path, {"rates": tmp_path / "own.csv"}).files() == [path, tmp_path / "own.csv"]
+
+
+@pytest.mark.parametrize("printed", ["1·5 (1·4–1·6)", "1.5 (95% CI, 1.4-1.6)", "1.5 [1.4—1.6]"])
+def test_an_estimate_is_typed_as_journals_print_it(printed):
+    estimate = Estimate.from_text(printed)
+    assert (estimate.value, estimate.lower, estimate.upper) == (1.5, 1.4, 1.6)
 
 
 def test_two_models_of_one_name_are_an_error(tmp_path):

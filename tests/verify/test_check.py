@@ -2,6 +2,7 @@ import pytest
 
 from riskbench.spec.catalogue import catalogue
 from riskbench.verify.check import check_spec
+from riskbench.verify.reach import unreached
 from tests.specs import write_spec
 
 
@@ -49,6 +50,7 @@ def test_cells_of_a_table_are_reached_one_by_one(tmp_path):
             "1.3 (1.4",
             "line 18, numbers.effects.terms.age.effect: in 1.3 (1.4 to 1.6), the estimate is",
         ),
+        ("0.190", "19.0", "for a percentage, write `unit: percent`"),
         ("{age: 50,", "{age: 30,", "found nothing (outside the model's scope: aged 40 or more)"),
         ("{age: 50,", "{agee: 50,", "agee is not an input"),
         ("density: c}", "density: e}", "line 26"),
@@ -77,3 +79,36 @@ def test_the_command_fails_loudly_and_prints_the_table_back(cli, tmp_path):
     assert "effects: invented (assumed)" in table
     assert "2.50" in table
     assert "1.5 (1.4 to 1.6)" in table
+
+
+def test_ages_and_units_are_not_counted_as_numbers():
+    reach = check_spec("bcsc-biopsy").reach
+    assert not {"per", "degree", "from_age", "to_age"} & {key for address in reach for key in address}
+    assert reach["incidence", "table", "alpha", "rows", 1] == "outside"
+    assert reach["density.csv", "share", "lines", 3] == "nothing"
+
+
+def test_a_survival_that_cannot_rise_by_a_tenth_is_still_searched(tmp_path):
+    path = write_spec(tmp_path, "10: 0.8", "10: 0.899, 15: 0.898")
+    assert check_spec(path).reach["baseline", "survival", "10"] == "nothing"
+
+
+def test_what_is_not_reached_is_listed_in_groups():
+    reach = {("rates.csv", "rate", "lines", line): "nothing" for line in (2, 3, 4, 9)}
+    reach |= {("rates.csv", "rate", "lines", 5): "outside", ("terms", "age"): "snapshot"}
+    reach |= dict.fromkeys([("terms", "bmi"), ("population", "no"), ("population", "yes")], "nothing")
+    assert list(unreached(reach)) == ["population (all 2)", "rates.csv > rate > lines: 2-4, 9", "terms: bmi"]
+
+
+def test_a_forgotten_term_is_pointed_out(cli, tmp_path):
+    write_spec(tmp_path, "inputs:", "inputs:\n  bmi: {unknown: refuse}")
+    assert "nothing reads the input bmi" in cli("check", "small.yaml")
+
+
+def test_a_model_without_inputs_has_examples_too(tmp_path):
+    (tmp_path / "flat.yaml").write_text(
+        "{name: flat, title: t, engine: logistic, citation: c, outcome: o, kind: probability,"
+        " numbers: {effects: {source: s, status: assumed, scale: ratio, intercept: 0.25}},"
+        " examples: {source: s, origin: outside, expect: 0.200}}"
+    )
+    assert check_spec(tmp_path / "flat.yaml").reach == {("effects", "intercept"): "outside"}

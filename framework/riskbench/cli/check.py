@@ -54,6 +54,7 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
 
 def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
     from riskbench.verify.reach import unreached
+    from riskbench.verify.slips import WHOLE_COLUMN
 
     click.echo(f"{verdict.name}: passed lint, examples and conformance")
     click.echo(
@@ -70,6 +71,12 @@ def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
         f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots "
         f"alone, {counts['nothing']} not reached"
     )
+    if columns := sum(
+        address[-1] == WHOLE_COLUMN and by != "nothing" for address, by in verdict.reach.items()
+    ):
+        click.echo(
+            f"  {columns} of those reached are whole columns of large tables, in which a cell may not be"
+        )
     if list_numbers and counts["nothing"]:
         click.echo("  not reached, so to be proofread:")
         for line in unreached(verdict.reach):

@@ -5,6 +5,7 @@ import textwrap
 
 import click
 
+from riskbench.errors import InputError
 from riskbench.spec.catalogue import catalogue, resolved_tree
 
 
@@ -19,7 +20,12 @@ def models(model: str | None) -> None:
         print_card(load_model(model))
         return
     keys = ("name", "outcome", "kind", "title")
-    trees = [resolved_tree(path) for path in catalogue().values()]
+    trees = []
+    for path in catalogue().values():
+        try:
+            trees.append(resolved_tree(path))
+        except InputError as error:
+            click.echo(f"A spec was left out: {error}", err=True)
     rows = [keys, *([str(node.value) if (node := tree.child(key)) else "" for key in keys] for tree in trees)]
     widths = [max(len(row[column]) for row in rows) + 2 for column in range(len(keys) - 1)]
     for *cells, title in rows:

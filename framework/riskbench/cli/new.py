@@ -1,12 +1,15 @@
 """`riskbench new`: files to start from."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from riskbench.cli.new_study import study
+from riskbench.errors import InputError
 from riskbench.files import write_new_files
+from riskbench.spec.catalogue import catalogue
 
 _TEMPLATES = Path(__file__).with_name("templates")
 SCHEMA_FILE = "spec.schema.json"
@@ -19,8 +22,8 @@ def new() -> None:
 
 def _plain_name(context: click.Context, parameter: click.Parameter, name: str) -> str:
     name = name.removesuffix(".yaml")
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name):
-        raise click.BadParameter(f"found {name!r}; use letters, digits and hyphens, starting with a letter")
+    if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name) or name.lower() == "null":
+        raise click.BadParameter(f"found {name!r}; use letters, digits and hyphens, as in doe-2020")
     return name
 
 
@@ -36,6 +39,8 @@ def spec(name: str) -> None:
 @click.argument("name", default="my-plugin", callback=_plain_name)
 def plugin(name: str) -> None:
     """Write the folder NAME, an installable plugin with a spec, a metric and their tests."""
+    if name in catalogue() or find_spec(_package(name)):
+        raise InputError(f"a model or a plugin named {name!r} is installed already; choose another name")
     package = Path(name, _package(name))
     files = {
         Path(name, "pyproject.toml"): "plugin/pyproject.toml.txt",

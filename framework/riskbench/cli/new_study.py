@@ -28,7 +28,7 @@ def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path) 
     from riskbench.data.raw import RawColumns
     from riskbench.data.settings import DataSettings
     from riskbench.data.sources import read_table
-    from riskbench.spec.loading import load_spec
+    from riskbench.spec.loading import load_model
     from riskbench.spec.structure import structure
     from riskbench.spec.tree import tree_of
 
@@ -36,7 +36,8 @@ def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path) 
         return Path(path if path.is_absolute() else os.path.relpath(path, out.parent)).as_posix()
 
     specs = {
-        from_study(Path(model)) if Path(model).is_file() else model: load_spec(model) for model in models
+        from_study(Path(model)) if Path(model).is_file() else model: load_model(model).spec
+        for model in models
     }
     settings = structure(tree_of({"read": read}), DataSettings)
     columns = RawColumns(read_table([data], settings), settings.read)

@@ -62,7 +62,7 @@ def predict(
     if explain:
         print_explanation(built, found, person)
     if out:
-        inputs = [*data, *found.sources, *built.spec.files(), *([mapping] if mapping else [])]
+        inputs = [*data, *found.sources, *built.files(), *([mapping] if mapping else [])]
         write_files({out: csv_text(found.frame)}, inputs)
     elif not explain:
         click.echo(csv_text(found.frame), nl=False)

@@ -16,7 +16,7 @@ from riskbench.spec.tables import SpecTable
 
 MAX_PEOPLE = 500_000
 MAX_SPREAD = 40
-MAX_TERM_VALUES = 50_000_000
+MAX_TERM_VALUES = 40_000_000
 
 
 @frozen(kw_only=True)
@@ -54,9 +54,10 @@ class Sample:
             raise table.place.error(
                 f"relative risks differ by a factor of e^{spread:.0f}; check units and `scale`"
             )
-        self.terms = np.array(list(terms.values())).reshape(len(terms), len(people))
         middle, half = total.min() + spread / 2, max(spread / 2, 0.01)
         points = chebpts1(12 + int(6 * spread))
+        written.place.at_most(MAX_TERM_VALUES // len(points), len(people), "people with risks so far apart")
+        self.terms = np.array(list(terms.values())).reshape(len(terms), len(people))
         self.nodes = middle + half * points
         self._moments = chebvander((total - middle) / half, len(points) - 1) * self.weights[:, None]
         self._to_nodes = np.linalg.inv(chebvander(points, len(points) - 1))

@@ -19,6 +19,7 @@ from riskbench.spec.tables import SpecTable
 YEARS = 130
 MAX_KEYS = 20
 MAX_VALUES = 2_000_000
+MAX_FORMULA_WORK = 100_000_000
 Keys: TypeAlias = Mapping[str, tuple[str, ...]]
 
 _AGE_BAND = re.compile(r"\d+ *(?:\+|(?:[-–]|to) *\d+)")
@@ -112,6 +113,7 @@ class Schedule:
         shape = (math.prod(map(len, keys.values())), years, int(cells.max()) + 1)
         count = max(math.prod(shape), int(np.sum(last - first)))
         table.place.at_most(MAX_VALUES, count, "values by group and year of age")
+        formula.place.at_most(MAX_FORMULA_WORK // count, len(formula.text), "characters for so large a table")
         _require_every_group(table, keys, groups)
 
         rows = np.repeat(np.arange(size), last - first)

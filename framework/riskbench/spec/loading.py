@@ -13,7 +13,7 @@ from riskbench.model import Model
 from riskbench.spec.catalogue import locate, resolved_tree
 from riskbench.spec.schema import VOCABULARY, Spec
 from riskbench.spec.structure import structure
-from riskbench.spec.tables import names_a_table
+from riskbench.spec.tables import MAX_TABLE_BYTES, names_a_table, tables_under
 from riskbench.spec.tree import Node, Place, read_yaml
 
 
@@ -44,6 +44,8 @@ def as_model(
 def spec_of(tree: Node) -> Spec:
     """Type a resolved tree, reporting the faults of the engine's block together with the rest."""
     tree = _with_vocabulary(tree)
+    size = sum(table.path.stat().st_size for table in tables_under(Place(tree)))
+    Place(tree).at_most(MAX_TABLE_BYTES, size, "bytes in tables, counting each whenever it is named")
     problems = Problems()
     with problems.gathering():
         return structure(tree, Spec)

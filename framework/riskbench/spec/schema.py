@@ -11,14 +11,14 @@ from riskbench.columns import Categories, Column
 from riskbench.errors import Problems, choices
 from riskbench.spec.expression import Expression
 from riskbench.spec.printed import Printed
-from riskbench.spec.tables import TableFile, names_a_table
+from riskbench.spec.tables import TableFile, tables_under
 from riskbench.spec.tree import MOST_PROBLEMS, Node, Place
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
 
 MAX_INPUTS = 5_000
 MAX_LEVELS = 500
-MAX_EXAMPLES = 1_000
+MAX_ENTRIES = 1_000
 VOCABULARY = Path(__file__).with_name("vocabulary.yaml")
 
 _HANDLING = {
@@ -88,6 +88,8 @@ class Option:
     description: str = ""
 
     def __attrs_post_init__(self) -> None:
+        if len(self.choices) > MAX_LEVELS:
+            raise ValueError(f"an option may have at most {MAX_LEVELS} choices")
         if self.choices and self.default not in self.choices:
             raise ValueError(f"found the default {self.default!r}; {choices(self.default, self.choices)}")
 
@@ -169,7 +171,8 @@ class Spec:
 
     def __attrs_post_init__(self) -> None:
         self.place.at("inputs").at_most(MAX_INPUTS, len(self.inputs), "inputs")
-        self.place.at("examples").at_most(MAX_EXAMPLES, len(self.examples), "examples outside tables")
+        for key in ("scope", "options", "examples"):
+            self.place.at(key).at_most(MAX_ENTRIES, len(getattr(self, key)), "entries")
         problems, blank = Problems(MOST_PROBLEMS), self.unknown_columns(1)
         for rule in self.scope.values():
             if not rule.names:
@@ -182,9 +185,8 @@ class Spec:
 
     def files(self) -> list[Path]:
         """The files that this spec is made of: its own, its ancestors' and its tables."""
-        leaves = list(self.place.leaves())
-        tables = [place.path(text) for place, text in leaves if names_a_table(text)]
-        written = [place.node.file for place, _ in leaves if place.node.file]
+        tables = [table.path for table in tables_under(self.place)]
+        written = [place.node.file for place, _ in self.place.leaves() if place.node.file]
         return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path != VOCABULARY]
 
     def example_counts(self) -> dict[str, int]:

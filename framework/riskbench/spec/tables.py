@@ -22,6 +22,8 @@ from riskbench.spec.tree import Node, Place
 
 MAX_TABLE_BYTES = 20_000_000
 MAX_TABLE_CELLS = 5_000_000
+MAX_TABLE_ROWS = 200_000
+MAX_TABLE_COLUMNS = 10_000
 
 Columns: TypeAlias = Mapping[str, tuple[str, ...]]
 
@@ -33,6 +35,12 @@ _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 def names_a_table(text: str) -> bool:
     """Whether text can be the name of a CSV file. A long note may end in one, and is none."""
     return text.lower().endswith(".csv") and len(Path(text).name.encode()) <= _LONGEST_NAME
+
+
+def tables_under(place: Place) -> list["TableFile"]:
+    """Each mention of a table's file, at or below a place. A source that names a file is none."""
+    named = [(at, text) for at, text in place.leaves() if names_a_table(text) and at.keys[-1:] != ("source",)]
+    return [TableFile(at.path(text), at) for at, text in named if at.path(text).is_file()]
 
 
 class _Table(ABC):
@@ -75,8 +83,11 @@ class _Table(ABC):
         return np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
 
     def _spelt(self, column: str) -> str:
-        alike = (name for name in self.columns if name.casefold() == column.casefold())
-        return column if column in self.columns else next(alike, column)
+        return column if column in self.columns else self._by_lower_case.get(column.lower(), column)
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {name.lower(): name for name in self.columns}
 
 
 @frozen(eq=False)
@@ -138,8 +149,7 @@ class TableFile(_Table):
 
     @cached_property
     def _contents(self) -> tuple[Columns, tuple[int, ...]]:
-        if self.path.stat().st_size > MAX_TABLE_BYTES:
-            raise InputError(f"{self.path}: a spec's table may hold at most {MAX_TABLE_BYTES:,} bytes")
+        Place(Node(None, self.path)).at_most(MAX_TABLE_BYTES, self.path.stat().st_size, "bytes")
         return _parse(self.path, self.path.read_bytes())
 
 
@@ -154,6 +164,7 @@ def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
         raise InputError(f"{path}: expected a header and at least one row")
     header_line = min(rows)
     header = rows.pop(header_line)
+    Place(Node(None, path, header_line)).at_most(MAX_TABLE_COLUMNS, len(header), "columns")
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         raise InputError(f"{path}: two columns share a name in the header {separator.join(header)[:200]}")
@@ -174,8 +185,9 @@ def _rows(path: Path, content: bytes) -> tuple[str, dict[int, list[str]]]:
     text = decoded(content)
     if text is None or "\0" in text:
         raise InputError(f"{path}: this is not text; save it as CSV in UTF-8")
-    if sum(map(text.count, ",;\t\n\r")) > MAX_TABLE_CELLS:
-        raise InputError(f"{path}: a spec's table may hold at most {MAX_TABLE_CELLS:,} cells")
+    whole = Place(Node(None, path))
+    whole.at_most(MAX_TABLE_ROWS, max(map(text.count, "\n\r")), "lines")
+    whole.at_most(MAX_TABLE_CELLS, sum(map(text.count, ",;\t")), "separators between cells")
     written = io.StringIO(unicodedata.normalize("NFC", text), newline=None)
     lines = ["" if line.startswith(("#", '"#', "sep=")) else line for line in written]
     separator = max(",;\t", key=next(filter(str.strip, lines), "").count)

@@ -108,7 +108,8 @@ class Place:
 
     def path(self, name: str) -> Path:
         """A file name that stands here, taken relative to this file."""
-        return (self.node.file.parent if self.node.file else Path()) / Path(name).expanduser()
+        written = Path(name).expanduser() if name.startswith(("~/", "~\\")) else Path(name)
+        return (self.node.file.parent if self.node.file else Path()) / written
 
     @property
     def key(self) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from riskbench.study.characteristics import specs_of
 from riskbench.study.run import Run
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "matplotlib")
@@ -36,9 +35,8 @@ def study_files(run: Run) -> list[Path]:
 
 
 def spec_files(runs: list[Run]) -> list[Path]:
-    return list(
-        dict.fromkeys(path for run in runs for spec in specs_of(run).values() for path in spec.files())
-    )
+    models = [entrant.model for run in runs for entrant in run.entrants.values() if entrant.model]
+    return list(dict.fromkeys(path for model in models for path in model.files()))
 
 
 def _sha256(path: Path) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from riskbench.report.console import print_table, print_text
 from riskbench.spec.schema import Spec
+from riskbench.spec.tables import tables_under
 from riskbench.spec.tree import Place
-from riskbench.verify.slips import named_tables
 
 _ABOUT = ("source", "status")
 _EFFECTS = ("effect", "levels", "bands")
@@ -31,7 +31,7 @@ def print_numbers(spec: Spec) -> None:
             print_table("", ("term", *strata, _CODING), rows)
         if isinstance(inline := block.at("table").node.plain(), list):
             print_table("", inline[0], [[cell or "" for cell in row] for row in inline[1:]])
-    for table in {table.path: table for table in named_tables(spec)}.values():
+    for table in {table.path: table for table in tables_under(spec.place.at("numbers"))}.values():
         cut = f" (the first {MOST_ROWS} rows)" if len(table) > MOST_ROWS else ""
         cells = zip(*(column[:MOST_ROWS] for column in table.columns.values()), strict=True)
         print_table(table.path.name + cut, table.names, list(cells))

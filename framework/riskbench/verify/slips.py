@@ -10,10 +10,11 @@ from attrs import evolve, frozen
 
 from riskbench.spec.printed import Estimate, parse_share
 from riskbench.spec.schema import Spec
-from riskbench.spec.tables import TableFile, names_a_table
+from riskbench.spec.tables import TableFile, tables_under
 from riskbench.spec.tree import Node, Place
 
 MOST_CELLS = 400  # larger tables slip a column at a time
+WHOLE_COLUMN = "the whole column"
 
 Address: TypeAlias = tuple[str | int, ...]
 
@@ -46,18 +47,9 @@ def figures(spec: Spec) -> list[Figure]:
     derived = [str(place.keys[-1]) for place in numbers.at("derived").children()]
     layout = {*_LAYOUT_COLUMNS, *spec.inputs, *derived}
     found = list(_written(numbers, layout))
-    for table in {table.path: table for table in named_tables(spec)}.values():
+    for table in {table.path: table for table in tables_under(numbers)}.values():
         found.extend(_tabled(table, layout))
     return found
-
-
-def named_tables(spec: Spec) -> list[TableFile]:
-    """Each mention of a CSV file among the numbers. A source may end in such a name, and is no mention."""
-    return [
-        TableFile.from_place(place)
-        for place, text in spec.place.at("numbers").leaves()
-        if names_a_table(text) and place.keys[-1] != "source" and place.path(text).is_file()
-    ]
 
 
 class Copier:
@@ -65,7 +57,7 @@ class Copier:
 
     def __init__(self, spec: Spec, scratch: Path) -> None:
         self.spec, self.scratch = spec, scratch
-        self.tables = {table.place.keys: table for table in named_tables(spec)}
+        self.tables = {table.place.keys: table for table in tables_under(spec.place.at("numbers"))}
 
     def slipped(self, slips: Mapping[Figure, float]) -> Spec:
         """The spec with each of these figures changed by that share of itself."""
@@ -117,7 +109,7 @@ def _tabled(table: TableFile, layout: Collection[str]) -> Iterator[Figure]:
             continue
         address = (table.path.name, name)
         if len(table.names) * len(table) > MOST_CELLS:
-            yield Figure(address, table.place, name, range(len(table)))
+            yield Figure((*address, WHOLE_COLUMN), table.place, name, range(len(table)))
             continue
         for row, line in enumerate(table.lines):
             if cells[row]:
