@@ -93,3 +93,5 @@ from .report.figures.forest import plot_subgroups as plot_subgroups
 from .report.figures.forest import plot_variations as plot_variations
 from .report.figures.flow import plot_flow as plot_flow
 from .report.figures.sheet import svg_text as svg_text
+from .fit.blas import one_blas_thread as one_blas_thread
+from .fit.design import inputs_of as inputs_of

@@ -112,6 +112,23 @@ def test_further_entries_do_not_count_towards_prevalence():
     assert first == second
 
 
+def test_a_cluster_that_is_no_woman_is_not_taken_for_one():
+    fit = {"method": "tice", "parent": "bcsc-bbd", "outcome": COMPETING, "cluster": "clinic"}
+    fit["settings"] = {"terms": {"density": {}}, "adjust": {}, "intervals": [5]}
+    data = women().assign(clinic=np.arange(len(women())) % 50)
+    with pytest.raises(InputError, match="not one woman's entries"):
+        fit_model(fit, data)
+    fitted = fit_model(fit | {"inputs": {"entry_number": {"value": 1}}}, data)
+    assert fitted.spec.fitted.details["rows for prevalence"] == str((data.age >= 40).sum())
+
+
+def test_a_small_cohort_can_merge_levels_and_do_without_interactions(cli):
+    groups = {"none": ["none"], "any": ["undiagnosed", "nonproliferative", "proliferative", "atypia", "lcis"]}
+    derived = {"benign": {"of": "benign_disease", "groups": groups}}
+    tice(derived=derived, terms={"benign": {"reference": "none"}}, adjust={}).write("small.yaml")
+    assert "passed" in cli("check", "small.yaml", "--quick")
+
+
 def test_prevalence_may_come_from_other_data(tmp_path):
     women().assign(relatives_breast=lambda frame: frame.id // 20 % 2).to_csv(
         tmp_path / "all.csv", index=False

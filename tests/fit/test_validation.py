@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from riskbench import InputError, evaluate, fit_model, workers
-from tests.fit.cohorts import COMPETING, clinic, estimate, regression
+from tests.fit.cohorts import BINARY, COMPETING, clinic, estimate, regression
 
 AUC = {"metrics": ["auc"]}
 
@@ -20,6 +20,26 @@ def test_noise_looks_good_on_its_own_data_and_not_in_validation(tmp_path):
     assert estimate(apparent, "auc", "own") > 0.68
     assert estimate(fitted.validation, "auc", "fitted") < 0.58
     assert any("same data" in caution for caution in apparent.main.run.cautions["own"])
+
+
+def test_its_own_data_are_recognised_in_any_form(tmp_path):
+    def cautions(data, **keys):
+        study = {"outcome": BINARY, "models": {"own": tmp_path / "own.yaml"}, **AUC, **keys}
+        return " ".join(evaluate(study, data).main.run.cautions["own"])
+
+    clinic().to_csv(path := tmp_path / "clinic.csv", index=False)
+    fit_model(regression(), path).write(tmp_path / "own.yaml")
+    assert "same data, so" in cautions(clinic().sample(frac=1, random_state=1).drop(columns="smoker"))
+    assert "for anyone who was in that fit" in cautions(path, include={"smokers": "smoker == 'yes'"})
+    assert not cautions(clinic(seed=2))
+
+
+def test_events_are_dealt_evenly_wherever_they_stand_in_a_cluster():
+    data = clinic(200).assign(family=np.arange(200) // 2, case=(np.arange(200) % 10 == 1) * 1)
+    for seed in range(5):
+        fit = regression(settings={"terms": {"marker": {}}}, cluster="family", seed=seed)
+        results = fit_model(fit | {"validation": {"training": 0.5, **AUC}}, data).validation
+        assert results.table.events.item() == 10
 
 
 def test_results_follow_the_seed_and_not_the_workers():

@@ -9,9 +9,12 @@ from attrs import evolve, field, frozen
 from riskbench.columns import BoolArray, Categories, FloatArray, IntArray, Rows
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
+from riskbench.engines.predictor import STRATUM
 from riskbench.engines.terms import Shape, Term
-from riskbench.engines.variables import Variables
+from riskbench.engines.variables import Derived, Variables
 from riskbench.errors import InputError, Problems
+from riskbench.spec.expression import Expression
+from riskbench.spec.loading import vocabulary
 
 MAX_COLUMNS = 1000
 
@@ -94,6 +97,28 @@ def require_events(event: BoolArray, *, nonevents: bool = False) -> None:
         )
     if nonevents and event.all():
         raise InputError(f"all {len(event):,} rows are events; check the codes under `outcome`")
+
+
+def inputs_of(terms: Mapping[str, Term], derived: Mapping[str, Derived]) -> dict[str, dict[str, Any]]:
+    """Each input that these read, with as much of its declaration as they imply."""
+    names: list[str] = []
+    categories: dict[str, dict[str, Any]] = {}
+    for name, term in terms.items():
+        of = term.of or Expression(f"`{name}`", term.place)
+        names += [each for part in (of, term.times, term.when) if part for each in part.names]
+        names += ["age"] if term.with_age else []
+        if (term.levels or term.reference) and not term.bands:
+            levels = {"levels": list(term.levels)} if term.levels else {}
+            categories[of.text.strip("` ")] = {"type": "category", **levels}
+    for name, variable in derived.items():
+        names += variable.names
+        if isinstance(variable, Expression) and name == STRATUM:
+            categories[variable.text.strip("` ")] = {"type": "category"}
+    return {
+        name: {} if vocabulary().child(name) else categories.get(name, {})
+        for name in names
+        if name not in derived
+    }
 
 
 def shapes_of(terms: Mapping[str, Term], variables: Variables) -> dict[str, Shape]:

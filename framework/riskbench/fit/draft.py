@@ -34,6 +34,7 @@ class Draft:
             tree = resolved_tree(locate(file.parent, place=file.place.at("parent")))
             parent = spec_of(tree)
             title = f"{parent.title}, fitted anew by the method {file.method}"
+            base = tree_of(_beside(defaults, parent))
             base = base.overlaid(_inherited(tree, file.parent, extends=extends))
             if ordered := [name for name, declared in parent.inputs.items() if declared.monotone]:
                 # New numbers need not keep the parent's promises of order.
@@ -85,6 +86,16 @@ class Draft:
                     f"{name} has {len(levels):,} levels, expected 1 to {MOST_LEVELS}; group them"
                 )
         return evolve(self, base=self.base.overlaid(tree_of({"inputs": inputs})))
+
+
+def _beside(defaults: Mapping[str, Any], parent: Spec) -> Mapping[str, Any]:
+    """A method's defaults, without the inputs that the parent declares or derives."""
+    derived = [place.keys[-1] for place in parent.place.at("numbers", "derived").children()]
+    inputs = defaults.get("inputs", {})
+    return {
+        **defaults,
+        "inputs": {name: inputs[name] for name in inputs if name not in (*parent.inputs, *derived)},
+    }
 
 
 def _inherited(parent: Node, named: str, *, extends: bool) -> Node:

@@ -108,6 +108,10 @@ class Fitter(ABC, Generic[Settings]):
         """The columns that `fit` reads from the cohort, beside the spec's inputs."""
         return ()
 
+    def without_cohort(self) -> Fit | None:
+        """The result, if the settings alone decide it. A cohort then serves only for validation."""
+        return None
+
     @abstractmethod
     def fit(self, data: FitData) -> Fit: ...
 

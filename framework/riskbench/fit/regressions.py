@@ -16,13 +16,11 @@ from riskbench.engines.terms import Term
 from riskbench.engines.variables import Derived, Variables, as_levels
 from riskbench.errors import InputError
 from riskbench.fit.cox import CoxFit, Ties, cox_fit
-from riskbench.fit.design import Terms, lay_out, shapes_of
+from riskbench.fit.design import Terms, inputs_of, lay_out, shapes_of
 from riskbench.fit.estimates import Estimates, printed
 from riskbench.fit.fitter import Fit, FitData, Fitter, HeldOut
 from riskbench.fit.logistic import INTERCEPT, logistic_fit
 from riskbench.model import Model
-from riskbench.spec.expression import Expression
-from riskbench.spec.loading import vocabulary
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.tree import Place
 
@@ -87,26 +85,8 @@ class _Regression(Fitter[Settings]):
     @classmethod
     def defaults(cls, settings: Settings) -> Mapping[str, Any]:
         """Whatever the terms read is an input, without which there is no prediction."""
-        names: list[str] = []
-        categories: dict[str, dict[str, Any]] = {}
-        for name, term in settings.given_terms.items():
-            of = term.of or Expression(f"`{name}`", term.place)
-            names += [each for part in (of, term.times, term.when) if part for each in part.names]
-            names += ["age"] if term.with_age else []
-            if (term.levels or term.reference) and not term.bands:
-                levels = {"levels": list(term.levels)} if term.levels else {}
-                categories[of.text.strip("` ")] = {"type": "category", **levels}
-        for name, variable in settings.variables.items():
-            names += variable.names
-            if isinstance(variable, Expression) and name == STRATUM:
-                categories[variable.text.strip("` ")] = {"type": "category"}
-        return {
-            "inputs": {
-                name: {**({} if vocabulary().child(name) else categories.get(name, {})), "unknown": "refuse"}
-                for name in names
-                if name not in settings.variables
-            }
-        }
+        inputs = inputs_of(settings.given_terms, settings.variables)
+        return {"inputs": {name: declared | {"unknown": "refuse"} for name, declared in inputs.items()}}
 
     def _found(self, terms: Terms, estimates: Estimates, events: int, *, robust: bool) -> dict[str, Any]:
         """The parts of a `Fit` that the methods share."""

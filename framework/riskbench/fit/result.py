@@ -91,11 +91,21 @@ def _node(value: Any, *, top: bool = False) -> yaml.Node:
     return yaml.MappingNode(tags.DEFAULT_MAPPING_TAG, pairs, flow_style=inline)
 
 
+def table_files(block: Place) -> dict[tuple[str | int, ...], Path]:
+    """The CSV files that a block names, by their keys. A `source` may name one, and is only text."""
+    return {
+        place.keys: path
+        for place, text in block.leaves()
+        if text.lower().endswith(".csv")
+        and place.keys[-1] != "source"
+        and (path := place.path(text)).is_file()
+    }
+
+
 def _with_own_tables(tree: Node, path: Path) -> tuple[Node, dict[Path, Path]]:
     """The tree with each CSV file that it names replaced by a copy beside the spec, and those copies."""
     copies: dict[Path, Path] = {}
-    for place, text in Place(tree).leaves():
-        if text.lower().endswith(".csv") and (original := place.path(text)).is_file():
-            name = f"{path.stem}-{len(copies) + 1}-{original.name}"
-            tree = tree.replaced(place.keys, tree_of(copies.setdefault(original, path.with_name(name)).name))
+    for keys, original in table_files(Place(tree)).items():
+        name = f"{path.stem}-{len(copies) + 1}-{original.name}"
+        tree = tree.replaced(keys, tree_of(copies.setdefault(original, path.with_name(name)).name))
     return tree, copies

@@ -1,30 +1,37 @@
 """`riskbench.fit_model`: reads a fit file's data, fits its method, and validates it."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from attrs import evolve
 
 from riskbench import registry
+from riskbench.columns import Categories
 from riskbench.data.cohort import Cohort, load_cohort
 from riskbench.data.sources import load_table
 from riskbench.dataset import Dataset
+from riskbench.fit.blas import one_blas_thread
 from riskbench.fit.design import require_events, require_someone
 from riskbench.fit.draft import Draft
-from riskbench.fit.examples import snapshots
+from riskbench.fit.examples import CANDIDATES, snapshots
 from riskbench.fit.file import FitFile, load_fit_file
 from riskbench.fit.fitter import Fit, FitData
-from riskbench.fit.result import FittedModel
+from riskbench.fit.result import FittedModel, table_files
 from riskbench.fit.validation import check_validation, validate
 from riskbench.model import Computed, Model, Years
-from riskbench.spec.schema import Kind
+from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
 from riskbench.study.evaluator import Data, as_source
+from riskbench.study.same_data import FINGERPRINT, fingerprint
+from riskbench.testing.sampling import random_people
 
 
+@one_blas_thread()
 def fit_model(
     fit: str | Path | Mapping[str, object], data: Data | None = None, *, name: str = "fitted"
 ) -> FittedModel:
@@ -37,47 +44,40 @@ def fit_model(
     method = registry.pick(registry.fitters(), file.method, "method", file.place.at("method"))
     settings = structure(file.block("settings"), method.settings_type)
     draft = Draft.of(file, method.defaults(settings), name, extends=method.extends)
-    table = load_table(file, as_source(data))
+    table = cache(lambda: load_table(file, as_source(data)))
     if untyped := draft.untyped_inputs():
-        draft = draft.typed_by(load_cohort(file, {}, data=table, columns=untyped))
-    outline = draft.outline()
-    fitter = method(settings, outline, draft.parent)
-    cohort = load_cohort(file, {outline.name: outline.inputs}, data=table, columns=fitter.columns)
+        draft = draft.typed_by(load_cohort(file, {}, data=table(), columns=untyped))
+    fitter = method(settings, draft.outline(), draft.parent)
+    given = fitter.without_cohort()
+    if given and not file.validation:
+        return _from_settings(file, draft, given)
+
+    outline = fitter.outline
+    cohort = load_cohort(file, {outline.name: outline.inputs}, data=table(), columns=fitter.columns)
+    people, left_out = _in_scope(file, outline, cohort)
+    horizons = check_validation(file, outline.name, people) if file.validation else ()
+    found = given or fitter.fit(people)
+    fitted = (
+        _from_settings(file, draft, given) if given else _from_cohort(file, draft, found, cohort, left_out)
+    )
+    fitted = evolve(fitted, sources=(*fitted.sources, *cohort.sources))
+    if not file.validation:
+        return fitted
+    results, tables = validate(file, fitter, draft, draft.model(found), people, cohort, left_out, horizons)
+    return evolve(fitted, tables={**fitted.tables, **tables}, validation=results)
+
+
+def _in_scope(file: FitFile, outline: Spec, cohort: Cohort) -> tuple[FitData, Categories]:
+    """Those whom the spec will be able to score, and the reason for each of the others."""
     if cohort.outcome is None:
         raise file.place.at("outcome").error("a fit needs an outcome")
-
     inputs = cohort.datasets[outline.name]
     left_out = _Anyone(outline, None, {}).predict(inputs).reasons
     require_someone(left_out)
     people = FitData(inputs, cohort.outcome, cohort, file.seed, file.time_unit)
     people = people[left_out.codes < 0] if left_out.counts() else people
     require_events(people.event)
-    horizons = check_validation(file, outline.name, people) if file.validation else ()
-
-    found = fitter.fit(people)
-    model = draft.model(found)
-    tables, results = {title: pd.DataFrame(rows) for title, rows in found.tables.items()}, None
-    if file.validation:
-        results, held_out = validate(file, fitter, draft, model, people, cohort, left_out, horizons)
-        tables |= held_out
-    unused = Counter(cohort.flow.excluded) + Counter(left_out.counts()) + Counter(found.left_out)
-    used = cohort.flow.total - unused.total()
-    counts = {
-        "read": cohort.flow.total,
-        **{f"left out: {why}": n for why, n in unused.items()},
-        "fitted": used,
-    }
-    tables = {"rows": pd.DataFrame([*counts.items(), *cohort.notes.items()], columns=["rows", "n"]), **tables}
-    record = _record(file, draft, found, cohort, used)
-    if cohort.simulated:
-        record["caveat"] = f"It was fitted to simulated data. {model.spec.caveat}".strip()
-    record["examples"] = snapshots(model, people.inputs, found.horizon)
-    sources = (
-        *cohort.sources,
-        *filter(None, [file.place.node.file]),
-        *(draft.parent.files() if draft.parent else ()),
-    )
-    return FittedModel(draft.tree({**found.spec, **record}), tables, results, sources)
+    return people, left_out
 
 
 class _Anyone(Model[None]):
@@ -87,12 +87,45 @@ class _Anyone(Model[None]):
         return Computed(np.zeros((1, len(data))))
 
 
-def _record(file: FitFile, draft: Draft, found: Fit, cohort: Cohort, used: int) -> dict[str, Any]:
-    return {
-        "fitted": {
-            "method": file.method,
-            **({"parent": draft.parent.name} if draft.parent else {}),
-            "data_sha256": cohort.sha256(),
-            "details": {"rows": used, "rows left out": cohort.flow.total - used, **found.details},
-        }
-    }
+def _from_cohort(
+    file: FitFile, draft: Draft, found: Fit, cohort: Cohort, left_out: Categories
+) -> FittedModel:
+    model, total = draft.model(found), cohort.flow.total
+    inputs = cohort.datasets[model.spec.name]
+    unused = Counter(cohort.flow.excluded) + Counter(left_out.counts()) + Counter(found.left_out)
+    used = total - unused.total()
+    counts = {"read": total, **{f"left out: {why}": n for why, n in unused.items()}, "fitted": used}
+    rows = [{"rows": label, "n": n} for label, n in (counts | dict(cohort.notes)).items()]
+    details = {"rows": str(used), "rows left out": str(total - used), **found.details}
+    spec = dict(found.spec)
+    if cohort.simulated:
+        spec["caveat"] = f"It was fitted to simulated data. {model.spec.caveat}".strip()
+    found = evolve(
+        found,
+        spec=spec,
+        tables={"rows": rows, **found.tables},
+        details=details | {FINGERPRINT: fingerprint(model.spec, inputs, cohort)},
+    )
+    examples = snapshots(model, inputs[left_out.codes < 0], found.horizon)
+    return _recorded(file, draft, found, cohort.sha256(), examples)
+
+
+def _from_settings(file: FitFile, draft: Draft, found: Fit) -> FittedModel:
+    """The data of such a fit are its settings and their tables."""
+    model, settings = draft.model(found), file.block("settings")
+    digest = hashlib.sha256(repr(settings.node.plain()).encode())
+    for path in table_files(settings).values():
+        digest.update(path.read_bytes())
+    examples = snapshots(model, random_people(model, CANDIDATES, seed=1), found.horizon)
+    return _recorded(file, draft, found, digest.hexdigest(), examples)
+
+
+def _recorded(file: FitFile, draft: Draft, found: Fit, sha256: str, examples: object) -> FittedModel:
+    parent = {"parent": draft.parent.name} if draft.parent else {}
+    record = {"method": file.method, **parent, "data_sha256": sha256, "details": found.details}
+    return FittedModel(
+        draft.tree({**found.spec, "fitted": record, "examples": examples}),
+        {name: pd.DataFrame(rows) for name, rows in found.tables.items() if len(rows)},
+        None,
+        (*filter(None, [file.place.node.file]), *(draft.parent.files() if draft.parent else ())),
+    )

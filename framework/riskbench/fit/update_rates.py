@@ -69,12 +69,14 @@ class UpdateRates(Updater[RatesSettings]):
     name = "update-rates"
     settings_type = RatesSettings
 
+    def without_cohort(self) -> Fit | None:
+        if not (self.settings.incidence or self.settings.mortality):
+            return None
+        return self.updated(self._from_tables(), details={"rates": "from tables, without a cohort"})
+
     def fit(self, data: FitData) -> Fit:
-        settings = self.settings
-        if settings.incidence or settings.mortality:
-            return self.updated(
-                self._from_tables(), details={"rates": "from tables; the cohort played no part"}
-            )
+        if found := self.without_cohort():
+            return found
         self._require_hazards()
         if data.outcome.time is None:
             raise InputError("rates from the cohort need follow-up times; or give tables under `incidence`")

@@ -72,6 +72,11 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
         }
         source = "Logistic regression on the log odds of the model beneath, with 95% intervals"
         spec = wrapped(parent, RecalibratedModel.engine, source, update)
+        if parent.kind == "score":
+            spec["caveat"] = (
+                f"It turns the score {parent.name} into a risk in the data that it was fitted to."
+            )
+            spec["caveat"] += f" Of that score: {parent.caveat}" * bool(parent.caveat)
         return self.updated(
             spec | {"kind": parent.kind if parent.kind in TIMED else kind},
             tables={"recalibration": estimates.intervals()},

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from riskbench.fit.fitter import Fit, FitData, Fitter, HeldOut
 from riskbench.model import Model
@@ -45,6 +45,8 @@ class Updater(Fitter[Settings]):
             for name, value in settings.options.items()
         }
         self.model = load_model(parent, options)
+        # An engine may read more than its spec declares, such as the SNPs of a table.
+        self.outline = evolve(outline, inputs={**self.model.spec.inputs, **outline.inputs})
 
     def updated(self, spec: Mapping[str, Any], **found: Any) -> Updated:
         chosen = {

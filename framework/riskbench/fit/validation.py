@@ -13,6 +13,7 @@ from riskbench.data.cohort import Cohort
 from riskbench.data.settings import DataSettings
 from riskbench.dataset import Status
 from riskbench.errors import InputError
+from riskbench.fit.blas import one_blas_thread
 from riskbench.fit.draft import Draft
 from riskbench.fit.file import FitFile, Split
 from riskbench.fit.fitter import FitData, Fitter, HeldOut
@@ -25,15 +26,16 @@ from riskbench.study.entrants import TIMED, observed_kind
 from riskbench.study.evaluator import evaluate_predictions
 from riskbench.study.file import Study
 from riskbench.study.results import Results
+from riskbench.study.same_data import optimism
 from riskbench.study.splits import fold_numbers, training_rows
 
 
-def validation_study(file: FitFile, models: Iterable[str]) -> Study:
+def validation_study(file: FitFile, fitted: str, models: Iterable[str]) -> Study:
     assert file.validation is not None
-    place, names = file.validation.study, list(models)
+    place = file.validation.study
     keys = {key: node for key in keys_of(DataSettings) if (node := file.place.node.child(key))}
-    title = f"Internal validation of {names[0]}"
-    own = tree_of({**keys, "title": title, "seed": file.seed, "models": {name: name for name in names}})
+    title = f"Internal validation of {fitted}"
+    own = tree_of({**keys, "title": title, "seed": file.seed, "models": {name: name for name in models}})
     return structure(evolve(place, node=own.overlaid(place.node)), Study)
 
 
@@ -41,7 +43,7 @@ def check_validation(file: FitFile, name: str, data: FitData) -> tuple[float, ..
     """Find the block's faults before any fitting, and return its horizons."""
     assert file.validation is not None
     reference = file.validation.study.at("reference").node.value
-    study = validation_study(file, [name, *([reference] if isinstance(reference, str) else [])])
+    study = validation_study(file, name, [name, *([reference] if isinstance(reference, str) else [])])
     if data.outcome.time is not None and not study.horizons:
         raise study.place.error("give the years at which to validate, such as horizons: [5]")
     if data.outcome.time is None and len(study.horizons) > 1:
@@ -67,10 +69,9 @@ def validate(
     assert cohort.outcome is not None
     split, outcome = file.validation.split, cohort.outcome
     notes = [_description(split, file.seed, clustered=outcome.cluster is not None)]
-    if draft.parent and draft.parent.fitted and draft.parent.fitted.data_sha256 == cohort.sha256():
-        notes.append(
-            f"The parent {draft.parent.name} was fitted to these same data, so results are optimistic."
-        )
+    inputs = cohort.datasets[model.spec.name]
+    if draft.parent and (caution := optimism(draft.parent.fitted, model.spec, inputs, cohort)):
+        notes.append(f"The parent {draft.parent.name} {caution}")
     kind = observed_kind(outcome) if observed_kind(outcome) in model.kinds else model.spec.kind
     if kind == "net" and outcome.competing:
         notes.append("The model gives net risk, so competing events were treated as censoring here.")
@@ -94,7 +95,8 @@ def validate(
         )
         for name in answers[0].tables
     }
-    return evaluate_predictions(validation_study(file, predictions), cohort, predictions, notes), tables
+    study = validation_study(file, model.spec.name, predictions)
+    return evaluate_predictions(study, cohort, predictions, notes), tables
 
 
 def _description(split: Split, seed: int, *, clustered: bool) -> str:
@@ -111,7 +113,10 @@ def _description(split: Split, seed: int, *, clustered: bool) -> str:
 
 
 def _held_out_sets(split: Split, data: FitData) -> list[BoolArray]:
-    clusters, size, balance = data.outcome.cluster, len(data.inputs), data.event.astype(np.int8)
+    clusters, size, balance = data.outcome.cluster, len(data.inputs), data.event.astype(np.int64)
+    if clusters is not None:
+        # A cluster is dealt by its first row, and its events may be in any.
+        balance = np.bincount(clusters, balance).astype(np.int64)[clusters]
     if split.training is not None:
         training = training_rows(clusters, size, split.training, data.seed, balance)
         if training.all() or not training.any():
@@ -122,6 +127,7 @@ def _held_out_sets(split: Split, data: FitData) -> list[BoolArray]:
     return [folds == fold for fold in range(split.folds)]
 
 
+@one_blas_thread()
 def _fit_and_predict(
     fitter: Fitter[Any],
     draft: Draft,

@@ -34,6 +34,7 @@ from riskbench_bcsc.tice.curves import rate_block
 from riskbench_bcsc.tice.prevalence import RACE, population_block, share_model
 
 ENTRY_AGES = (35, 75)
+MOST_ENTRIES = 40  # one at every yearly mammogram
 # These adjust the ratios and stay out of the spec, where age and race choose the rates.
 _ADJUSTMENTS = {
     "age": {"of": "age - 55"},
@@ -119,7 +120,9 @@ class Tice(Fitter[TiceSettings]):
             "scale": "log",
             "terms": {name: shapes[name].written(text) for name in self.factors},
         }
-        population, absent = self._population(*(self.reference or _first_entries(people, data)), entries)
+        women, weight = self.reference or _first_entries(people, data)
+        counted = women.numbers("age") >= settings.prevalence_from_age
+        population, absent = self._population(women[counted], weight[counted], entries)
         tables = {
             "coefficients": estimates.ratios(),
             "interactions": ratios.interaction_tests(shapes, estimates),
@@ -136,7 +139,11 @@ class Tice(Fitter[TiceSettings]):
             spec={"caveat": caveat, "development": None, "numbers": self._numbers(effects, population)},
             tables=tables,
             left_out=entries.terms.left_out.counts(),
-            details={"events": str(entries.event.sum()), "ties": settings.ties},
+            details={
+                "events": str(entries.event.sum()),
+                "ties": settings.ties,
+                "rows for prevalence": str(counted.sum()),
+            },
         )
 
     def _cox(self, people: Dataset, data: FitData) -> tuple[ratios.Entries, CoxFit]:
@@ -175,8 +182,7 @@ class Tice(Fitter[TiceSettings]):
         self, people: Dataset, weight: FloatArray, entries: ratios.Entries
     ) -> tuple[dict[str, Any], list[str]]:
         """The spec's blocks, and the races of which there is nobody."""
-        rows = people.numbers("age") >= self.settings.prevalence_from_age
-        people, blocks = self.variables.complete(people[rows]), {}
+        people, blocks = self.variables.complete(people), {}
         race = people.categories(RACE)
         for name in self.factors:
             column, labels = people.columns[name], entries.terms.shapes[name].levels
@@ -190,7 +196,7 @@ class Tice(Fitter[TiceSettings]):
             if name == "benign_disease":
                 # So that an unknown history of biopsy is averaged over, and a known one is not.
                 cells = {"biopsy": ["no" if level == "none" else "yes" for level in labels], **cells}
-            shares = share_model(people, column, weight[rows], name)
+            shares = share_model(people, column, weight, name)
             blocks[name] = population_block(shares, race.levels, cells, ENTRY_AGES)
         return blocks, [level for level in race.levels if level not in race.counts()]
 
@@ -216,6 +222,11 @@ def _first_entries(people: Dataset, data: FitData) -> tuple[Dataset, FloatArray]
     if data.cohort.has("entry_number"):
         rows = np.flatnonzero(data.cohort.numbers("entry_number") == 1)
     elif data.outcome.cluster is not None:
+        if (largest := np.bincount(data.outcome.cluster).max()) > MOST_ENTRIES:
+            raise InputError(
+                f"a cluster has {largest:,} rows, so it is not one woman's entries; map `entry_number` under "
+                "`inputs`, as {value: 1} if each woman enters once"
+            )
         by_age = np.argsort(data.inputs.numbers("age"), kind="stable")
         rows = by_age[np.unique(data.outcome.cluster[by_age], return_index=True)[1]]
     else:

@@ -1,9 +1,9 @@
 """The method as `riskbench fit` sees it. The sampler is imported only when there is something to fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Term, Variables, structure
+from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Variables, inputs_of, structure
 from riskbench_eoc.clyde.settings import COHORT, STRATUM, Settings
 
 
@@ -25,9 +25,19 @@ class ClydeFitter(Fitter[Settings]):
         self.inherited_population = inherited.at("population").children()
         derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]
         self.variables = Variables(outline.inputs, derived)
-        terms = {name: term or Term(place=own.at("terms", name)) for name, term in settings.terms.items()}
-        terms |= {name: Term(place=own.at("snps", name)) for name in settings.snps}
-        self.shapes = {name: Shape(name, term, self.variables) for name, term in terms.items()}
+        self.shapes = {name: Shape(name, term, self.variables) for name, term in settings.all_terms.items()}
+
+    @classmethod
+    def defaults(cls, settings: Settings) -> Mapping[str, Any]:
+        """Whatever the terms read is an input. Only age and what the strata read must be known."""
+        strata = {STRATUM: settings.strata} if settings.strata else {}
+        needed = {"age", *inputs_of({}, strata)}
+        inputs = {
+            name: declared | {"unknown": "refuse" if name in needed else "average"}
+            for name, declared in inputs_of(settings.all_terms, {**settings.derived, **strata}).items()
+            if name not in (STRATUM, COHORT)
+        }
+        return {"inputs": inputs}
 
     @property
     def columns(self) -> Sequence[str]:

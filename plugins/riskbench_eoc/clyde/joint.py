@@ -114,8 +114,8 @@ def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset,
     terms, group = women.sheet.known[len(sites) : len(design)], data.categories(STRATUM).codes[women.order]
     for code, name in enumerate(groups):
         if len(set(case[group == code])) < 2:
-            where = f"the stratum {name!r}" if name else "the study"
-            raise InputError(f"{where} needs both cases and controls; check the codes under `outcome`")
+            where, key = (f"the stratum {name!r}", "strata") if name else ("the study", "outcome")
+            raise InputError(f"{where} needs both cases and controls; check `{key}`")
     owners = [name for name, shape in shapes.items() for _ in shape.columns]
     coefficients = [column for shape in shapes.values() for column in shape.columns]
     varying = [index for index, owner in enumerate(owners) if owner in settings.by_cohort]

@@ -22,6 +22,7 @@ from riskbench import (
     Shape,
     binary_auc,
     logistic_fit,
+    one_blas_thread,
 )
 from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
 from riskbench_eoc.clyde.fitter import ClydeFitter
@@ -60,6 +61,7 @@ class ClydeFit(Fit):
         return HeldOut(predictions, table_5(found, data.event, data.seed))
 
 
+@one_blas_thread()
 def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
     settings, outcome = fitter.settings, data.outcome
     if outcome.time is not None or outcome.weight is not None or outcome.cluster is not None:
@@ -129,8 +131,10 @@ def require_estimable(joint: Joint) -> None:
     names, rows = tuple(joint.coefficients), slice(len(joint.sites), len(joint.design))
     # Alone and where it is known, since a sampled value could hide the fault.
     for name, values in zip(names, joint.women.sheet.known[rows], strict=True):
-        if (known := np.isfinite(values)).any():
-            logistic_fit(Design((name,), values[known, None]), joint.case[known])
+        known = np.isfinite(values)
+        if len(set(joint.case[known])) < 2:
+            raise InputError(f"the term {name} must be known for some cases and for some controls; drop it")
+        logistic_fit(Design((name,), values[known, None]), joint.case[known])
     imputer = Imputer(joint.steps, joint.women.sheet, np.random.default_rng(0))
     with np.errstate(all="ignore"):
         imputer.start(tune=True)

@@ -35,6 +35,12 @@ class Settings:
     """From each chain."""
     place: Place = Place()
 
+    @property
+    def all_terms(self) -> dict[str, Term]:
+        """The terms, then the SNPs."""
+        terms = {name: term or Term(place=self.place.at("terms", name)) for name, term in self.terms.items()}
+        return terms | {name: Term(place=self.place.at("snps", name)) for name in self.snps}
+
     def __attrs_post_init__(self) -> None:
         problems, at = Problems(), self.place.at
         for key, least, most in (("chains", 2, 64), ("warmup", 20, MOST_SWEEPS), ("draws", 50, MOST_SWEEPS)):

@@ -33,16 +33,11 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> di
         },
         "population": _population(fitter, controls),
     }
-    # The parent's signs need not hold for these coefficients.
-    inputs = {
-        name: {"monotone": None} for name, declared in fitter.outline.inputs.items() if declared.monotone
-    }
     return {
         "engine": "logistic",
         "kind": "score",
         "caveat": "This score is a log odds without an intercept."
         + " Compare it within strata." * bool(strata),
-        "inputs": inputs,
         "numbers": {key: value for key, value in numbers.items() if value},
     }
 

@@ -120,6 +120,11 @@ TERMS = small()["settings"]["terms"]
         ({"terms": TERMS | {"twice": {"of": "2 * births"}}}, {}, "twice"),
         ({}, {"endometriosis": WOMEN["endometriosis"] * WOMEN["case"]}, "endometriosis"),
         ({}, {"endometriosis": WOMEN["endometriosis"] * 0}, "endometriosis"),
+        (
+            {},
+            {"rs1243180": WOMEN["rs1243180"].mask(WOMEN["case"] == 1)},
+            "rs1243180 must be known for some cases",
+        ),
         ({}, {"case": WOMEN["case"] * (WOMEN["age"] >= 50)}, "'under 50' needs both cases and controls"),
         ({}, {"births": WOMEN["births"] + 1}, r"for \d+ women births cannot have this distribution"),
         ({}, {"site": WOMEN["site"].mask(WOMEN.index < 3)}, "site: this is unknown for 3 women"),
@@ -140,6 +145,15 @@ TERMS = small()["settings"]["terms"]
 def test_faults_are_named(settings, changes, message):
     with pytest.raises(riskbench.InputError, match=message):
         riskbench.fit_model(small(settings), WOMEN.assign(**changes))
+
+
+@pytest.mark.parametrize("strata", [small()["settings"]["strata"], None])
+def test_inputs_need_no_declaration(strata, any_chains, cli):
+    fit = small(BRIEF | {"strata": strata}, spec={"outcome": "ovarian_cancer"})
+    result = riskbench.fit_model(fit, WOMEN)
+    assert result.spec.fitted.details["rows left out"] == "0"
+    result.write("plain.yaml")
+    assert "passed" in cli("check", "plain.yaml", "--quick")
 
 
 def test_weights_are_refused():

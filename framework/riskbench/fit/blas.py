@@ -1,7 +1,7 @@
-"""Holds BLAS to one thread while anything samples.
+"""Holds BLAS to one thread while anything is fitted.
 
-Matrices this small gain nothing from more, and the number of threads can change the last digits of a sum,
-which a chain then magnifies.
+Its threads gain little on matrices this narrow, and fight those of the folds and chains for the cores. Their
+number also changes the last digits of a sum, which a chain then magnifies.
 """
 
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ def one_blas_thread() -> Iterator[None]:
     """The limit is the whole process's, so it is lifted only when the last of several threads leaves."""
     global _holders
     with _lock:
-        if not _holders:
-            _limit.enter_context(threadpool_limits(1))
+        # On every entry, since scipy's own BLAS may have been loaded after the first.
+        _limit.enter_context(threadpool_limits(1))
         _holders += 1
     try:
         yield
