@@ -3,9 +3,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import riskbench
-from riskbench_eoc.clyde import chains, summary
+from riskbench_eoc.clyde import chains, nested, summary
 from riskbench_eoc.clyde.nested import ClydeFit
 
 SMALL = Path(__file__).with_name("small")
@@ -154,6 +155,16 @@ def test_inputs_need_no_declaration(strata, any_chains, cli):
     assert result.spec.fitted.details["rows left out"] == "0"
     result.write("plain.yaml")
     assert "passed" in cli("check", "plain.yaml", "--quick")
+
+
+def test_blas_keeps_to_one_thread_outside_the_chains_too(any_chains, monkeypatch):
+    during = []
+    monkeypatch.setattr(nested, "require_estimable", lambda _: during.extend(threadpool_info()))
+    with threadpool_limits(2):
+        before = threadpool_info()
+        riskbench.fit_model(small(BRIEF), WOMEN)
+        assert threadpool_info() == before
+    assert {pool["num_threads"] for pool in during} == {1}
 
 
 def test_weights_are_refused():
