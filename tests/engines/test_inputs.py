@@ -96,3 +96,9 @@ def test_tables_whose_groups_multiply_past_the_limit_are_refused():
     competing = {key: rates(*rows, header=(key, "from_age", "to_age", "rate")) for key in "abc"}
     with pytest.raises(InputError, match="3,510,000 rates by group"):
         risk_model("{}", dict.fromkeys("abc", category(*levels)), competing=competing)
+
+
+def test_a_table_of_snps_by_stratum_may_have_further_columns():
+    snps = [["snp", "gene", "a", "b", "frequency"], ["rs1", "TERT", "0.1", "0.3", "0.25"]]
+    model = model_of({"site": category("a", "b")}, "{}", snps=snps, strata="site")
+    assert scores(model, site=["a", "b"], rs1=2) == pytest.approx([0.2, 0.6])

@@ -50,6 +50,7 @@ def test_cells_of_a_table_are_reached_one_by_one(tmp_path):
             "1.3 (1.4",
             "line 18, numbers.effects.terms.age.effect: in 1.3 (1.4 to 1.6), the estimate is",
         ),
+        ("horizon: 5", "options: {x: 1}", "line 26, examples[1].options: small: there is no option 'x'"),
         ("0.190", "19.0", "for a percentage, write `unit: percent`"),
         ("{age: 50,", "{age: 30,", "found nothing (outside the model's scope: aged 40 or more)"),
         ("{age: 50,", "{agee: 50,", "agee is not an input"),
@@ -112,3 +113,9 @@ def test_a_model_without_inputs_has_examples_too(tmp_path):
         " examples: {source: s, origin: outside, expect: 0.200}}"
     )
     assert check_spec(tmp_path / "flat.yaml").reach == {("effects", "intercept"): "outside"}
+
+
+def test_an_estimate_in_a_table_must_lie_in_its_interval_too(tmp_path):
+    (tmp_path / "snps.csv").write_text("snp,frequency,effect\nrs1,0.2,1.01 (1.05 to 1.15)\n")
+    failures = check_spec(write_spec(tmp_path, "    terms:", "    snps: snps.csv\n    terms:")).failures
+    assert "snps.csv, line 2: in 1.01 (1.05 to 1.15), the estimate is outside" in failures[0]

@@ -74,9 +74,7 @@ def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
     if columns := sum(
         address[-1] == WHOLE_COLUMN and by != "nothing" for address, by in verdict.reach.items()
     ):
-        click.echo(
-            f"  {columns} of those reached are whole columns of large tables, in which a cell may not be"
-        )
+        click.echo(f"  reached only as a whole, not cell by cell: {columns} column(s) of large tables")
     if list_numbers and counts["nothing"]:
         click.echo("  not reached, so to be proofread:")
         for line in unreached(verdict.reach):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -11,41 +11,21 @@ from attrs import Factory, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.dataset import Dataset
+from riskbench.engines.effects import Effects
 from riskbench.engines.inputs import with_snps
 from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean
 from riskbench.engines.schedule import MAX_VALUES
-from riskbench.engines.terms import Effect, Scale, Shape, Term
+from riskbench.engines.terms import Scale, Shape, Term
 from riskbench.engines.variables import Derived, Variables, as_levels
 from riskbench.errors import Problems
 from riskbench.spec.expression import Expression
-from riskbench.spec.printed import Estimate, parse_number
-from riskbench.spec.schema import Sourced, Spec
-from riskbench.spec.tables import SpecTable
+from riskbench.spec.schema import Spec
 from riskbench.spec.tree import MOST_PROBLEMS
 
 STRATUM = "stratum"
 MAX_TERMS = 5_000
 MAX_VARIABLES = 500
 MAX_STRATA = 200
-
-
-@frozen(kw_only=True)
-class Effects(Sourced):
-    """One table of a paper."""
-
-    scale: Scale
-    """`ratio` for hazard ratios, odds ratios and relative risks; `log` for their natural logarithms."""
-    intercept: Effect | None = None
-    terms: Mapping[str, Term] = Factory(dict)
-    snps: SpecTable | None = None
-    """Columns `snp`, `frequency`, and the effect of one allele: in `effect`, or a column to a stratum."""
-
-    def every_term(self) -> Iterator[tuple[str, Term]]:
-        if self.intercept:
-            yield "intercept", Term(of=Expression("1"), effect=self.intercept, place=self.intercept.place)
-        yield from self.terms.items()
-        if self.snps:
-            yield from _snp_terms(self.snps)
 
 
 @frozen(kw_only=True)
@@ -99,9 +79,8 @@ class Predictor:
             for name, value in options.items()
         }
         derived = {**numbers.derived, **({STRATUM: numbers.strata} if numbers.strata else {})}
-        written = [(*named, effects.scale) for effects in numbers.effects for named in effects.every_term()]
-        snps = [name for name, term, _ in written if term.frequency is not None and term.of is None]
-        self.spec = with_snps(spec, (name for name in snps if name not in derived))
+        snps = [name for effects in numbers.effects for name in effects.snp_names() if name not in derived]
+        self.spec = with_snps(spec, snps)
         self.variables = Variables(self.spec.inputs, derived, chosen)
         self.strata = (
             self.variables.levels(Expression(STRATUM, numbers.strata.place)) if numbers.strata else ()
@@ -112,9 +91,10 @@ class Predictor:
         self.terms: dict[str, WeightedTerm] = {}
         self.blocks: list[Block] = []
         problems = Problems(MOST_PROBLEMS)
-        for name, term, scale in written:
-            with problems.gathering():
-                self._add(name, term, scale)
+        for effects in numbers.effects:
+            for name, term in effects.every_term(self.strata):
+                with problems.gathering():
+                    self._add(name, term, effects.scale)
         for name, distribution in numbers.population.items():
             with problems.gathering():
                 self.blocks.append(Block.of(name, distribution, self.variables))
@@ -244,27 +224,6 @@ class Predictor:
     def _total(self, component: _Component, people: Dataset) -> Any:
         people = self.variables.complete(people, self._reads_of(component))
         return sum(self.terms[name].value(people) for name in component.terms)
-
-
-def _snp_terms(table: SpecTable) -> Iterator[tuple[str, Term]]:
-    def frequency(cell: str) -> float:
-        if not 0 <= (value := parse_number(cell)) <= 1:
-            raise ValueError(f"found {cell}, expected a fraction from 0 to 1")
-        return value
-
-    frequencies = table.numbers("frequency", frequency)
-    strata = [name for name in table.names if name.lower() not in ("snp", "frequency")]
-    columns: dict[str | None, str] = {name: name for name in strata}
-    if "effect" in table or len(strata) < 2:
-        columns = {None: "effect"}
-    cells = {stratum: table.text(column) for stratum, column in columns.items()}
-    for row, name in enumerate(table.text("snp")):
-        place = table.place_of(row)
-        try:
-            estimates = {stratum: (Estimate.from_text(texts[row]),) for stratum, texts in cells.items()}
-        except ValueError as error:
-            raise place.error(str(error)) from None
-        yield name, Term(effect=Effect(estimates, place), frequency=frequencies[row], place=place)
 
 
 def summed(contributions: Mapping[str, FloatArray], size: int) -> tuple[FloatArray, Categories]:

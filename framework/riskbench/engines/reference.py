@@ -17,6 +17,8 @@ from riskbench.spec.tables import SpecTable
 MAX_PEOPLE = 500_000
 MAX_SPREAD = 40
 MAX_TERM_VALUES = 40_000_000
+_PATTERNS_AT_ONCE = 32
+_DECIMALS = 12  # so that equal sums are equal, in whatever order their terms were added
 
 
 @frozen(kw_only=True)
@@ -59,7 +61,8 @@ class Sample:
         written.place.at_most(MAX_TERM_VALUES // len(points), len(people), "people with risks so far apart")
         self.terms = np.array(list(terms.values())).reshape(len(terms), len(people))
         self.nodes = middle + half * points
-        self._moments = chebvander((total - middle) / half, len(points) - 1) * self.weights[:, None]
+        polynomials = chebvander((total - middle) / half, len(points) - 1)
+        self._moments = np.ascontiguousarray(polynomials * self.weights[:, None])
         self._to_nodes = np.linalg.inv(chebvander(points, len(points) - 1))
         self.everyone = self._node_weights(self._moments.sum(axis=0))
 
@@ -77,22 +80,28 @@ class Sample:
         """For each row, node weights for the sample's people in her percentile of the terms that she has."""
         values = np.array([column[rows] for column in terms.values()])
         known = ~np.isnan(values)
-        weights = np.empty((len(rows), len(self.nodes)))
+        hers = np.nansum(values, axis=0).round(_DECIMALS)
+        moments = np.empty((len(rows), len(self.nodes)))
         patterns, kinds = distinct(known.astype(np.float64), len(rows))
         members = np.split(np.argsort(kinds, kind="stable"), np.cumsum(np.bincount(kinds))[:-1])
-        for pattern, alike in zip(known.T[patterns], members, strict=True):
-            theirs = self.terms[pattern].sum(axis=0)
-            cuts = _percentile_cuts(theirs)
-            bins = np.searchsorted(cuts, theirs, side="right") - 1
-            sums = np.array([np.bincount(bins, moment, len(cuts)) for moment in self._moments.T], float).T
-            # An empty bin takes in its neighbours, until it holds someone.
-            filled, reach = sums.copy(), 0
-            while (empty := np.flatnonzero(filled[:, 0] == 0)).size:
-                reach += 1
-                filled[empty] = [sums[max(at - reach, 0) : at + reach + 1].sum(axis=0) for at in empty]
-            hers = np.searchsorted(cuts, values[:, alike][pattern].sum(axis=0), side="right") - 1
-            weights[alike] = self._node_weights(filled)[np.maximum(hers, 0)]
-        return weights
+        for at in range(0, len(patterns), _PATTERNS_AT_ONCE):
+            batch = slice(at, at + _PATTERNS_AT_ONCE)
+            for theirs, alike in zip(known.T[patterns[batch]] @ self.terms, members[batch], strict=True):
+                moments[alike] = self._moments_near(hers[alike], theirs.round(_DECIMALS))
+        return self._node_weights(moments)
+
+    def _moments_near(self, hers: FloatArray, theirs: FloatArray) -> FloatArray:
+        """Sums over the people in each one's percentile. An empty one takes in its neighbours."""
+        edges = np.append(_percentile_cuts(theirs), np.inf)
+        bins, kinds = np.unique(np.maximum(np.searchsorted(edges, hers, "right") - 1, 0), return_inverse=True)
+        sums = np.zeros((len(bins), len(self.nodes)))
+        for total, at in zip(sums, bins, strict=True):
+            for reach in range(len(edges)):
+                low, high = edges[max(at - reach, 0)], edges[min(at + reach + 1, len(edges) - 1)]
+                total[:] = self._moments[np.flatnonzero((theirs >= low) & (theirs < high))].sum(axis=0)
+                if total[0] > 0:
+                    break
+        return sums[kinds]
 
     def _node_weights(self, moments: FloatArray) -> FloatArray:
         return (moments / moments[..., :1]) @ self._to_nodes
@@ -100,7 +109,7 @@ class Sample:
 
 def _percentile_cuts(values: FloatArray) -> FloatArray:
     """The percentiles, rounded down as iCARE rounds them: to about a thousandth of their spread."""
-    cuts = np.quantile(np.sort(values), np.linspace(0, 1, 101))
+    cuts = np.interp(np.linspace(0, len(values) - 1, 101), np.arange(float(len(values))), np.sort(values))
     digits = np.sum(1000 / max(cuts.std(), 1e-12) >= 10.0 ** np.arange(1, 17))
     return np.unique(np.minimum(np.floor(cuts * 10.0**digits) / 10.0**digits, cuts))
 

@@ -13,7 +13,7 @@ from attrs import field, frozen
 from riskbench.columns import Categories, Column, FloatArray
 from riskbench.errors import choices
 from riskbench.spec import operations
-from riskbench.spec.printed import TRUTH
+from riskbench.spec.printed import LARGEST, TRUTH
 from riskbench.spec.tree import Place
 
 MAX_LENGTH = 2000
@@ -113,7 +113,7 @@ def _check(node: ast.expr, names: dict[str, None], depth: int) -> None:
     parts: list[ast.expr] = []
     match node:
         case ast.Constant(value=str() | int() | float() as value):
-            if not isinstance(value, str) and abs(value) > 1e300:
+            if not isinstance(value, str) and abs(value) > LARGEST:
                 raise ValueError("a number is too large")
         case ast.Name(id=name):
             if name not in TRUTH:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from riskbench.columns import is_unknown
+from riskbench.columns import Categories
 from riskbench.dataset import Dataset
 from riskbench.model import Model
 from riskbench.spec.loading import as_model
@@ -28,7 +28,7 @@ def people(
     def datasets(draw: st.DrawFn) -> Dataset:
         size, seed = draw(st.integers(min_size, max_size)), draw(_SEEDS)
         values = {
-            name: np.where(is_unknown(column), np.nan, getattr(column, "codes", column))
+            name: column.lookup(range(len(column.levels))) if isinstance(column, Categories) else column
             for name, column in random_people(built, size, seed).columns.items()
         }
         cells = (

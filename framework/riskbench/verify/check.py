@@ -1,13 +1,15 @@
 """`riskbench check`: lint, examples, conformance, and which numbers the examples reach."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from attrs import frozen
 
-from riskbench.errors import Problems
+from riskbench.errors import InputError, Problems
 from riskbench.spec.loading import load_model
 from riskbench.spec.schema import Spec
+from riskbench.spec.tables import tables_under
 from riskbench.testing.checks import ConformanceError
 from riskbench.testing.models import check_model
 from riskbench.verify.examples import prepare, variants
@@ -36,8 +38,12 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
     cases = []
     for example in spec.examples:
         with problems.gathering():
-            cases.append(prepare(example, variant(example.options)))
-            problems.found.extend(cases[-1].failures(variant(example.options)))
+            try:
+                chosen = variant(example.options)
+            except InputError as error:
+                raise example.place.at("options").error(str(error)) from None
+            cases.append(prepare(example, chosen))
+            problems.found.extend(cases[-1].failures(chosen))
     other_choices = [
         {name: choice}
         for name, option in spec.options.items()
@@ -49,8 +55,8 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
             try:
                 check_model(variant(options))
             except ConformanceError as error:
-                chosen = "".join(f" with {name}={choice}" for name, choice in options.items())
-                problems.found.extend(f"{name}{chosen}: {reason}" for name, reason in error.failures.items())
+                under = "".join(f" with {name}={choice}" for name, choice in options.items())
+                problems.found.extend(f"{name}{under}: {reason}" for name, reason in error.failures.items())
                 break
     return Verdict(
         name=spec.name,
@@ -62,7 +68,15 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
 
 
 def _outside_their_intervals(spec: Spec) -> Iterator[str]:
-    for place, text in spec.place.at("numbers").leaves():
+    numbers = spec.place.at("numbers")
+    cells = (
+        (table.place_of(row), cell)
+        for table in tables_under(numbers)
+        for column in table.columns.values()
+        for row, cell in enumerate(column)
+        if cell.endswith((")", "]"))
+    )
+    for place, text in chain(numbers.leaves(), cells):
         estimate = estimate_in(text)
         if estimate is None or estimate.lower is None or estimate.upper is None:
             continue
