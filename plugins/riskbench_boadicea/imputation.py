@@ -9,9 +9,10 @@ from attrs import evolve, frozen
 
 from riskbench import BoolArray, Categories, FloatArray, IntArray
 from riskbench_boadicea.kinship import Kin, family_maximum
-from riskbench_boadicea.pedigree import Cancer, Pedigrees, any_of
+from riskbench_boadicea.pedigree import OLDEST, Cancer, Pedigrees, any_of
 
 _BIRTH_RULES = (
+    "the year of last follow-up less the age then",
     "the year of an identical twin",
     "the mean of the siblings' years",
     "the mean of the partners' years",
@@ -19,6 +20,7 @@ _BIRTH_RULES = (
     "a generation after the parents",
     "the mean of the family's years",
 )
+AGE_BY_DATE = "the date of last follow-up less the year of birth"
 _NARROWEST_GENERATION = 15
 _MOST_ROUNDS = 100
 
@@ -36,8 +38,8 @@ class Rules:
     def __attrs_post_init__(self) -> None:
         if not (_NARROWEST_GENERATION <= self.generation <= 50):
             raise ValueError(f"`generation` runs from {_NARROWEST_GENERATION} to 50 years")
-        if not (1 <= self.latest_diagnosis <= 125 and 1 <= self.longest_life <= 125):
-            raise ValueError("`latest_diagnosis` and `longest_life` are ages from 1 to 125")
+        if not (1 <= self.latest_diagnosis <= OLDEST and 1 <= self.longest_life <= OLDEST):
+            raise ValueError(f"`latest_diagnosis` and `longest_life` are ages from 1 to {OLDEST}")
 
     def covers(self, pedigrees: Pedigrees) -> BoolArray:
         return pedigrees.affected | (self.people == "all")
@@ -60,17 +62,20 @@ def impute(pedigrees: Pedigrees, rules: Rules) -> Imputed:
     known_age = np.fmax(pedigrees.age, last_diagnosis(pedigrees))
     born, birth_rule = estimate_births(pedigrees, wanted, rules)
     guessed = birth_rule.codes >= 0
-    born = np.where(guessed, np.fmin(born, np.floor(date.today().year - np.fmax(known_age, 1))), born)
+    latest_birth = np.floor(np.fmin(pedigrees.seen, date.today().year) - np.fmax(known_age, 1))
+    born = np.where(guessed, np.fmin(born, latest_birth), born)
 
     last_year = family_maximum(pedigrees, np.where(guessed, np.nan, born + known_age))
     at_last_year = np.clip(np.floor(last_year - born), 1, rules.longest_life)
     missing = wanted & np.isnan(pedigrees.age)
+    dated_age = age_by_date(pedigrees.seen, born)
     age_rule = {
+        AGE_BY_DATE: missing & np.isfinite(dated_age),
         "the age at the last diagnosis": missing & np.isfinite(known_age),
         "the age in the family's last recorded year": missing & np.isfinite(at_last_year),
         "the latest age at diagnosis": missing & pedigrees.affected,
     }
-    ages = [known_age, at_last_year, np.full(size, float(rules.latest_diagnosis))]
+    ages = [dated_age, known_age, at_last_year, np.full(size, float(rules.latest_diagnosis))]
     age = np.select(list(age_rule.values()), ages, pedigrees.age)
     cancers, diagnosis_rules = place_diagnoses(pedigrees, born, age, rules)
     age = np.fmax(age, np.floor(last_diagnosis(evolve(pedigrees, cancers=cancers))))
@@ -78,6 +83,11 @@ def impute(pedigrees: Pedigrees, rules: Rules) -> Imputed:
         evolve(pedigrees, born=born, age=age, cancers=cancers),
         {"born": birth_rule, "age": Categories.first_of(age_rule, size), **diagnosis_rules},
     )
+
+
+def age_by_date(when: FloatArray, born: FloatArray) -> FloatArray:
+    """An age that can be recorded, however poor an imputed year of birth is."""
+    return np.clip(np.floor(when - born), 1, OLDEST)
 
 
 def last_diagnosis(pedigrees: Pedigrees) -> FloatArray:
@@ -93,7 +103,7 @@ def place_diagnoses(
     cancers: dict[str, Cancer] = {}
     placed = {}
     for name, cancer in sorted(pedigrees.cancers.items()):
-        by_date = np.maximum(np.floor(cancer.dates - born), 1)
+        by_date = age_by_date(cancer.dates, born)
         age = np.where(np.isfinite(by_date), by_date, np.fmin(last_age, rules.latest_diagnosis))
         if name == "breast":
             age = np.fmin(age, pedigrees.cancer("contralateral").age)
@@ -109,13 +119,19 @@ def place_diagnoses(
     return cancers, placed
 
 
+def known_births(pedigrees: Pedigrees) -> FloatArray:
+    """Years of birth that are recorded, or that follow from the person's own record."""
+    return np.where(np.isnan(pedigrees.born), np.floor(pedigrees.seen - pedigrees.age), pedigrees.born)
+
+
 def estimate_births(pedigrees: Pedigrees, wanted: BoolArray, rules: Rules) -> tuple[FloatArray, Categories]:
     """Years of birth spread outwards, one relative a round. Only those of the `wanted` are kept."""
-    kin, born, rule = Kin(pedigrees), pedigrees.born.copy(), np.full(len(pedigrees), -1, dtype=np.int8)
+    kin, born = Kin(pedigrees), known_births(pedigrees)
     recorded = np.isfinite(born)
+    rule = np.where(recorded, 0, -1).astype(np.int8)
     total = np.bincount(pedigrees.family[recorded], np.floor(born[recorded]), len(pedigrees.family_ids))
     family_mean = _mean(total.astype(float), pedigrees.count(recorded).astype(float))[pedigrees.family]
-    wanted = wanted & ~recorded & np.isfinite(family_mean)
+    wanted = wanted & np.isnan(pedigrees.born) & np.isfinite(family_mean)
     if wanted.any():
         # A piece of a family with no year at all grows from one member, who is given the family's mean.
         piece = kin.pieces()
@@ -140,9 +156,8 @@ def _spread(kin: Kin, born: FloatArray, rule: IntArray, generation: int) -> tupl
         _mean(total(years), total(known)) for total in (kin.twins, kin.siblings, kin.partners, kin.parents)
     )
     born, rule = born.copy(), rule.copy()
-    for code, estimate in enumerate(
-        (twins, siblings, partners, first_child - generation, parents + generation)
-    ):
+    estimates = (twins, siblings, partners, first_child - generation, parents + generation)
+    for code, estimate in enumerate(estimates, start=1):
         filled = np.isnan(born) & np.isfinite(estimate)
         if estimate is not twins:
             estimate = np.fmax(estimate, younger_parent + _NARROWEST_GENERATION)

@@ -15,6 +15,7 @@ TextArray: TypeAlias = NDArray[np.object_]
 
 ATTACHMENT = "pedigrees"
 NOBODY = -1
+OLDEST = 125
 CANCERS = ("breast", "contralateral", "ovarian", "prostate", "pancreatic")
 MARKERS = ("ER", "PR", "HER2", "CK14", "CK56")
 
@@ -92,7 +93,9 @@ class Pedigrees:
     age: FloatArray
     """At last follow-up or death."""
     born: FloatArray
-    """The year of birth."""
+    """The year of birth, with a fraction for a date."""
+    seen: FloatArray = Factory(lambda self: np.full(len(self.ids), np.nan), takes_self=True)
+    """The calendar year of last follow-up or death, likewise, where the records give it."""
     ashkenazi: BoolArray
     target: BoolArray
     cancers: Mapping[str, Cancer] = Factory(dict)
@@ -136,7 +139,7 @@ class Pedigrees:
         shift = np.arange(len(people)) - people
         plain: dict[str, Any] = {
             name: getattr(self, name)[people]
-            for name in ("ids", "sex", "dead", "age", "born", "ashkenazi", "target")
+            for name in ("ids", "sex", "dead", "age", "born", "seen", "ashkenazi", "target")
         }
         for name in ("father", "mother", "twin"):
             link = getattr(self, name)[people]

@@ -1,7 +1,6 @@
 """Winds pedigrees back to what could have been known at entry to a study.
 
-A whole number for a birth or an entry is a calendar year, and a fraction is a date. A whole age lasts until
-the next birthday. Where only years are known, everyone is wound back to their birthday in the year of entry.
+Where only years are known, everyone is wound back to their birthday in the year of entry.
 """
 
 from collections.abc import Mapping
@@ -10,8 +9,18 @@ import numpy as np
 from attrs import evolve, frozen
 
 from riskbench import BoolArray, Categories, FloatArray
-from riskbench_boadicea.imputation import Imputed, Rules, estimate_births, last_diagnosis, place_diagnoses
+from riskbench_boadicea.imputation import (
+    AGE_BY_DATE,
+    Imputed,
+    Rules,
+    age_by_date,
+    estimate_births,
+    known_births,
+    last_diagnosis,
+    place_diagnoses,
+)
 from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, GeneTest, Pedigrees, any_of
+from riskbench_boadicea.years import age_at, is_date, over_by
 
 
 @frozen(eq=False)
@@ -23,42 +32,34 @@ class Wound:
     """The people of whom something was left out that may have been known at entry."""
 
 
-def is_whole(years: FloatArray) -> BoolArray:
-    return np.equal(years, np.floor(years))
-
-
-def age_at(entry: FloatArray, born: FloatArray) -> FloatArray:
-    return np.where(is_whole(born), np.floor(entry), entry) - born
-
-
-def _over_by(when: FloatArray, limit: FloatArray) -> BoolArray:
-    return np.where(is_whole(when), when + 1 <= limit, when < limit)
-
-
 def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_tests: bool) -> Wound:
     """Wind each family back to its entry. Whatever is recorded after that has no bearing on the result."""
     entry, size = entries[pedigrees.family], len(pedigrees)
-    unborn = pedigrees.born > entry
+    unborn = born_later(known_births(pedigrees), entry)
     pedigrees = _without(pedigrees, unborn)
     born, birth_rule = estimate_births(pedigrees, rules.covers(pedigrees), rules)
-    born[unborn | (born > entry)] = np.nan
-    age = age_at(entry, born)
+    born[unborn | born_later(born, entry)] = np.nan
+    age, ageless = age_at(entry, born), np.isnan(pedigrees.age)
+    last = np.where(ageless, age_by_date(pedigrees.seen, born), pedigrees.age)
     # With a date of entry and only a year of birth, this year's birthday may still be to come.
-    surely_reached = age - (is_whole(born) & ~is_whole(entry))
+    surely_reached = age - (is_date(entry) & ~is_date(born))
 
-    ageless = np.isnan(pedigrees.age)
-    placed, diagnosis_rules = place_diagnoses(pedigrees, born, np.where(ageless, age, pedigrees.age), rules)
+    def before_entry(date: FloatArray, at_age: FloatArray) -> BoolArray:
+        return np.where(np.isnan(date), over_by(at_age, surely_reached), over_by(date, entry))
+
+    placed, diagnosis_rules = place_diagnoses(pedigrees, born, np.where(np.isnan(last), age, last), rules)
     cancers: dict[str, Cancer] = {}
     doubtful = np.zeros(size, dtype=bool)
     for name, cancer in placed.items():
         dated = np.isfinite(cancer.dates)
         undated = (diagnosis_rules[name].codes >= 0) & ~dated
-        by_age = _over_by(cancer.age, surely_reached) | (undated & ~(pedigrees.age > age))
-        known = cancer.affected & (age > 0) & np.where(dated, _over_by(cancer.dates, entry), by_age)
+        earlier = before_entry(cancer.dates, cancer.age) | (undated & ~(last > age))
+        known = cancer.affected & (age > 0) & earlier
         if name == "contralateral" and "breast" in cancers:
             known &= cancers["breast"].affected
         later = cancer.affected & ~known
-        doubtful |= later & (undated | np.where(dated, cancer.dates <= entry, cancer.age <= age))
+        unsure = undated | (birth_rule.codes >= 0) | (cancer.age <= age)
+        doubtful |= later & np.where(dated, cancer.dates <= entry, unsure)
         cancers[name] = Cancer(
             np.where(later, Finding.NO, cancer.status), np.where(known, np.minimum(cancer.age, age), np.nan)
         )
@@ -68,33 +69,38 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
     # Imputing only for the affected must mean those affected at entry, or a later cancer would show.
     birth_rule = _only(birth_rule, rules.covers(wound) & np.isfinite(born))
     born = np.where(birth_rule.codes >= 0, born, pedigrees.born)
+    age, diagnosed = age_at(entry, born), last_diagnosis(wound)
     missing = ageless & rules.covers(wound) & np.isfinite(born)
-    diagnosed = last_diagnosis(wound)
     age_rule = {
+        AGE_BY_DATE: missing & np.isfinite(last),
         "the age at the last diagnosis": missing & np.isfinite(diagnosed),
         "the age at entry": missing,
     }
-    followed = np.select(
-        list(age_rule.values()), [diagnosed, np.minimum(age, rules.longest_life)], pedigrees.age
-    )
+    ages = [last, diagnosed, np.minimum(age, rules.longest_life)]
     breast = wound.cancer("breast").affected
     tested = any_of((test != GeneTest.UNTESTED for test in pedigrees.tests.values()), size)
     wound = evolve(
         wound,
         born=born,
-        age=np.minimum(np.fmax(followed, diagnosed), age_at(entry, born)),
-        dead=pedigrees.dead & _over_by(pedigrees.age, surely_reached) & np.isfinite(born),
+        age=np.minimum(np.fmax(np.select(list(age_rule.values()), ages, pedigrees.age), diagnosed), age),
+        seen=np.full(size, np.nan),
+        dead=pedigrees.dead & before_entry(pedigrees.seen, last) & np.isfinite(born),
         tests=pedigrees.tests if keep_tests else {},
         markers={name: np.where(breast, found, Finding.UNKNOWN) for name, found in pedigrees.markers.items()},
     )
     return Wound(
         Imputed(wound, {"born": birth_rule, "age": Categories.first_of(age_rule, size), **diagnosis_rules}),
-        age_at(entry, born),
+        age,
         {
             "genetic tests left out, since they may follow entry": tested & (not keep_tests),
             "diagnoses left out that cannot be shown to precede entry": doubtful,
         },
     )
+
+
+def born_later(born: FloatArray, entry: FloatArray) -> BoolArray:
+    """Those whose birth may follow entry."""
+    return np.isfinite(born + entry) & ~over_by(born, entry)
 
 
 def _only(rule: Categories, kept: BoolArray) -> Categories:
@@ -111,6 +117,7 @@ def _without(pedigrees: Pedigrees, gone: BoolArray) -> Pedigrees:
         twin=np.where(np.isin(twin, twin[gone]), NOBODY, twin),
         born=np.where(gone, np.nan, pedigrees.born),
         age=np.where(gone, np.nan, pedigrees.age),
+        seen=np.where(gone, np.nan, pedigrees.seen),
         ashkenazi=pedigrees.ashkenazi & ~gone,
         cancers={
             name: evolve(cancer, status=np.where(gone, Finding.UNKNOWN, cancer.status))

@@ -10,6 +10,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FORMATS = ("canrisk4", "canrisk3", "canrisk2", "canrisk1", "boadicea4")
+_LATEST = {"canrisk": "canrisk4", "boadicea": "boadicea4"}
 
 
 def _reads_pedigrees(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,7 +54,9 @@ def impute(files: tuple[Path, ...], mapping: Path | None, out: Path, only_affect
 @_reads_pedigrees
 @click.option("--out", type=Path, required=True, metavar="PATH", help="A file; with --per-target, a folder.")
 @click.option(
-    "--to", type=click.Choice(_FORMATS, case_sensitive=False), default=_FORMATS[0], show_default=True
+    "--to",
+    type=click.Choice([*_FORMATS, *_LATEST], case_sensitive=False),
+    help="The default is boadicea4 for a .bwa file, and otherwise canrisk4.",
 )
 @click.option(
     "--per-target", is_flag=True, help="Write a file for each target, fit for the official service."
@@ -67,7 +70,7 @@ def convert(
     files: tuple[Path, ...],
     mapping: Path | None,
     out: Path,
-    to: str,
+    to: str | None,
     per_target: bool,
     targets: str | None,
     entry: str | None,
@@ -78,6 +81,8 @@ def convert(
     from riskbench_boadicea.commands.converting import convert_whole
     from riskbench_boadicea.commands.targeting import convert_per_target
 
+    to = to or ("boadicea" if out.suffix.lower() == ".bwa" else "canrisk")
+    to = _LATEST.get(to, to)
     batch = load_batch(files, mapping, entry=entry, skip=skip)
     if per_target:
         convert_per_target(batch, out, to, targets)

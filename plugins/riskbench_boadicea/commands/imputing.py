@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 import numpy as np
 from attrs import evolve
-from numpy.typing import NDArray
 
 from riskbench import Faults, FloatArray, IntArray, RawColumns, csv_text, read_text, write_files
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
@@ -14,6 +13,7 @@ from riskbench_boadicea.imputation import impute
 from riskbench_boadicea.records.formats import FORMATS
 from riskbench_boadicea.records.parsing import split_lines
 from riskbench_boadicea.records.plain import Layout, fields_of, read_calendar
+from riskbench_boadicea.years import dates_of
 
 _LOG = "imputed.csv"
 Filled = Mapping[str, tuple[IntArray, FloatArray]]
@@ -85,16 +85,10 @@ def _table(batch: Batch, layout: Layout, filled: Filled, born: FloatArray) -> st
             empty = np.isnan(read_calendar(raw, of_dates, Faults()))[rows]
             cells, rows = raw[of_dates.column], rows[empty]
             years = (values if name == "born" else values + born[people])[empty]
-            texts = _dates(years) if cells.kind == "dates" else years.astype(int).astype(str)
+            texts = (dates_of(years) if cells.kind == "dates" else years.astype(int)).astype(str)
         else:
             continue
         column = frame[cells.values.name].to_numpy(copy=True)
         column[rows] = texts
         frame[cells.values.name] = column
     return csv_text(frame)
-
-
-def _dates(years: FloatArray) -> NDArray[np.str_]:
-    """The middle of a whole year, and otherwise the day that the fraction gives."""
-    days = (np.where(years % 1 == 0, 0.5, years % 1) * 365).astype("timedelta64[D]")
-    return np.asarray((np.floor(years) - 1970).astype("datetime64[Y]") + days, dtype=str)

@@ -49,7 +49,7 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
         shown[members], header = True, list[str]()
         if records.described[rows.person[row]]:
             own = records.pedigrees.family[rows.person[row]]
-            header, cut[person] = header_lines(records, own, layout, rows.outdated[row])
+            header, cut[person] = header_lines(records, own, layout, rows.outdated)
         # The written ids hold only letters, digits, underscores and hyphens, so they stay inside the folder.
         name = f"{number}_{written.family_ids[family]}_{written.ids[person]}.{suffix}"
         files[out / name] = written.text([(header, written.lines(members, members == person))])

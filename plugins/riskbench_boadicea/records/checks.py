@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 
 from riskbench import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.imputation import known_births
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import NOBODY, Finding, GeneTest, Pedigrees, Sex
 from riskbench_boadicea.records.faults import Faults
@@ -137,9 +138,8 @@ def _cancers(pedigrees: Pedigrees, faults: Faults) -> None:
     faults.add("second-without-first", second.affected & ~first.affected, "give the first breast cancer too")
     message = "the second breast cancer at {second} is before the first at {first}"
     faults.add("second-before-first", second.age < first.age, message, first=first.age, second=second.age)
-    undatable = (pedigrees.count(pedigrees.affected) > 0) & (
-        pedigrees.count(np.isfinite(pedigrees.born)) == 0
-    )
+    years = pedigrees.count(np.isfinite(known_births(pedigrees)))
+    undatable = (pedigrees.count(pedigrees.affected) > 0) & (years == 0)
     faults.add("no-birth-years", heads(pedigrees, undatable), "give at least one member's year of birth")
     for marker, finding in pedigrees.markers.items():
         stray = (finding != Finding.UNKNOWN) & ~first.affected

@@ -7,14 +7,13 @@ import numpy as np
 from attrs import evolve
 
 from riskbench import Categories, FloatArray, IntArray
-from riskbench_boadicea.pedigree import CANCERS, MARKERS, Cancer, Finding, GeneTest, Sex
+from riskbench_boadicea.pedigree import CANCERS, MARKERS, OLDEST, Cancer, Finding, GeneTest, Sex
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.formats import GENES
 from riskbench_boadicea.records.linking import link, without
 from riskbench_boadicea.records.parsing import EMPTY, Cells, parse
 from riskbench_boadicea.records.records import Records
 
-OLDEST = 125
 SEX_CODES = {"F": Sex.FEMALE, "M": Sex.MALE, "U": Sex.UNKNOWN}
 MARKER_CODES = {"0": Finding.UNKNOWN, "N": Finding.NO, "P": Finding.YES}
 TWIN_MARKS = "123456789A"

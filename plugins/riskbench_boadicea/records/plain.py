@@ -7,19 +7,20 @@ import numpy as np
 import pandas as pd
 from attrs import Factory, evolve, frozen
 
-from riskbench import BoolArray, Categories, FloatArray, IntArray, Place, Problems, RawColumns
+from riskbench import Categories, Cells, FloatArray, IntArray, Place, Problems, RawColumns
 from riskbench import Faults as CellFaults
-from riskbench_boadicea.pedigree import MARKERS, Cancer, Finding, GeneTest, Pedigrees, Sex
-from riskbench_boadicea.records.decoding import OLDEST, SEX_CODES, decode
+from riskbench_boadicea.pedigree import MARKERS, OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
+from riskbench_boadicea.records.decoding import SEX_CODES, decode
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.linking import link, without
 from riskbench_boadicea.records.records import Records
-from riskbench_boadicea.winding import age_at
+from riskbench_boadicea.years import age_at, is_date, years_of
 
 _YES_NO = {"yes": 1, "no": 0, "y": 1, "n": 0, "true": 1, "false": 0, "1": 1, "0": 0}
 _SEXES = {"female": Sex.FEMALE, "male": Sex.MALE, **SEX_CODES}
 _MARKERS = {"positive": Finding.YES, "negative": Finding.NO, "P": Finding.YES, "N": Finding.NO}
 _TESTS = {test.name.lower(): test for test in GeneTest} | {"positive": GeneTest.SEARCH_POSITIVE}
+_UNDATED = -0.5
 _REQUIRED = ("family", "id", "father", "mother", "sex", "born")
 
 
@@ -101,44 +102,36 @@ class _Sheet:
         if odd := [word for word in field.codes.values() if word.casefold() not in meanings]:
             raise field.place.at("codes").error(f"found {odd[0]!r}; use one of: {', '.join(words)}")
         codes = {code: meanings[word.casefold()] for code, word in field.codes.items()} or words
-        cells = evolve(self.raw[field.column], missing=(*self.raw.read.missing, *field.missing))
-        labels = cells.spelled_as(codes).labels(CellFaults(), list(codes))[self.row]
+        labels = _cells(self.raw, field).spelled_as(codes).labels(CellFaults(), list(codes))[self.row]
         return decode(labels, codes, field.column, fault, self.faults, unknown)
 
     def ages(self, field: Field | None, fault: str) -> FloatArray:
         """As in pedigree files, 0 is unknown. `AU` is infinite."""
         if field is None:
             return np.full(len(self.row), np.nan)
-        found, cells = (
-            CellFaults(),
-            evolve(self.raw[field.column], missing=(*self.raw.read.missing, *field.missing)),
+        found, cells, undated = CellFaults(), _cells(self.raw, field), fault == "diagnosis-value"
+        ages = cells.numbers(found, {"au": _UNDATED} if undated else None)
+        au = undated & (ages == _UNDATED)
+        ages = cells.refuse(
+            ages, ((ages < 0) & ~au) | (ages > OLDEST), f"expected an age up to {OLDEST}", found
         )
-        ages = cells.numbers(found, {"au": -0.5} if fault == "diagnosis-value" else None)
-        ages = np.where((ages == -0.5) & (fault == "diagnosis-value"), np.inf, ages)
-        bad = (ages < 0) | (np.isfinite(ages) & (ages > OLDEST))
-        return self._checked(
-            np.where(ages == 0, np.nan, ages), bad, found, field, fault, f"an age up to {OLDEST}"
-        )
+        return self._checked(np.select([au, ages == 0], [np.inf, np.nan], ages), found, field, fault)
 
     def calendar(self, field: Field | None, fault: str) -> FloatArray:
         if field is None:
             return np.full(len(self.row), np.nan)
-        found = CellFaults()
-        years = read_calendar(self.raw, field, found)
-        return self._checked(years, np.zeros(len(years), dtype=bool), found, field, fault, "")
+        return self._checked(read_calendar(self.raw, field, found := CellFaults()), found, field, fault)
 
-    def _checked(
-        self, values: FloatArray, bad: BoolArray, found: CellFaults, field: Field, fault: str, expected: str
-    ) -> FloatArray:
-        for rows, message in [
-            (bad, f"expected {expected}"),
-            *((each.rows, each.expected) for each in found.found),
-        ]:
-            if rows.any():
-                cells = self.raw[field.column].distinct[self.row]
-                text = "found {cell!r} in {column}; " + message.replace("{", "{{").replace("}", "}}")
-                self.faults.add(fault, rows[self.row], text, cell=cells, column=field.column)
-        return np.where(bad, np.nan, values)[self.row]
+    def _checked(self, values: FloatArray, found: CellFaults, field: Field, fault: str) -> FloatArray:
+        for each in found.found:
+            cells = self.raw[field.column].distinct[self.row]
+            message = "found {cell!r} in {column}; " + each.expected.replace("{", "{{").replace("}", "}}")
+            self.faults.add(fault, each.rows[self.row], message, cell=cells, column=field.column)
+        return values[self.row]
+
+
+def _cells(raw: RawColumns, field: Field) -> Cells:
+    return evolve(raw[field.column], missing=(*raw.read.missing, *field.missing))
 
 
 def read_ids(raw: RawColumns, column: str) -> Categories:
@@ -149,17 +142,14 @@ def read_ids(raw: RawColumns, column: str) -> Categories:
 
 def read_calendar(raw: RawColumns, field: Field, faults: CellFaults) -> FloatArray:
     """Years as whole numbers, or dates as fractions of their years. A year of 0 is unknown."""
-    cells = evolve(raw[field.column], missing=(*raw.read.missing, *field.missing))
+    cells = _cells(raw, field)
     if cells.kind != "dates" and not (raw.read.date_origin and np.any(cells.numbers(CellFaults()) > 9999)):
         years = cells.numbers(faults)
         years = np.where(years == 0, np.nan, years)
         return cells.refuse(
             years, (years < 1000) | (years > 9999), "expected a year with four digits, or a date", faults
         )
-    days = cells.dates(faults)
-    year = days.astype("datetime64[Y]")
-    start, end, day = year.astype("datetime64[D]"), (year + 1).astype("datetime64[D]"), np.timedelta64(1, "D")
-    return np.asarray(1970 + year.astype(float) + ((days - start) / day + 0.5) / ((end - start) / day))
+    return years_of(cells.dates(faults))
 
 
 def read_plain(raw: RawColumns, layout: Layout) -> Records:
@@ -183,17 +173,18 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
         sex=sheet.coded(fields["sex"], _SEXES, "sex-code", Sex.UNKNOWN),
         faults=faults,
     )
-    born, died = (
-        sheet.calendar(fields["born"], "birth-value"),
-        sheet.calendar(fields.get("died"), "age-value"),
-    )
-    seen = np.where(np.isnan(died), sheet.calendar(fields.get("last_seen"), "age-value"), died)
+    born = sheet.calendar(fields["born"], "birth-value")
+    died = sheet.calendar(fields.get("died"), "age-value")
     age = sheet.ages(fields.get("age"), "age-value")
-    age = np.where(np.isnan(age) | np.isfinite(died + born), _age_on(seen, born, "age-value", faults), age)
+    # A date of death wins over a recorded age, and that over a date of last contact.
+    contact = np.where(np.isnan(age + born), sheet.calendar(fields.get("last_seen"), "age-value"), np.nan)
+    seen = np.where(np.isnan(died), contact, died)
+    age = np.where(np.isnan(seen + born), age, _age_on(seen, born, "age-value", faults))
     pedigrees = evolve(
         linked,
         born=born,
         age=age,
+        seen=seen,
         dead=np.isfinite(died) | (sheet.coded(fields.get("dead"), _YES_NO, "dead-code", 0) > 0),
         ashkenazi=sheet.coded(fields.get("ashkenazi"), _YES_NO, "ashkenazi-code", 0) > 0,
         target=sheet.coded(fields.get("target"), _YES_NO, "target-code", 0) > 0,
@@ -236,7 +227,7 @@ def fields_of(raw: RawColumns, layout: Layout) -> dict[str, Field]:
 
 
 def _age_on(when: FloatArray, born: FloatArray, fault: str, faults: Faults) -> FloatArray:
-    age = age_at(np.where(when % 1 == 0, when + 0.5, when), born)
+    age = age_at(np.where(is_date(when), when, when + 0.5), born)
     bad = (age < 0) | (age > OLDEST)
     faults.add(fault, bad, "a date gives the age {age}", age=np.floor(age))
     return np.where(bad, np.nan, age)

@@ -9,6 +9,7 @@ from riskbench_boadicea.pedigree import Finding, Pedigrees, Sex
 from riskbench_boadicea.records.headers import LABELS, NUMBERS, UNCHANGING, UNUSABLE
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.view import View
+from riskbench_boadicea.years import between, is_date
 
 _MOST_RELATIVES = 20
 
@@ -44,8 +45,8 @@ class RiskFactors:
     notes: dict[str, BoolArray]
 
 
-def risk_factors(records: Records, person: IntArray, outdated: BoolArray) -> RiskFactors:
-    """Header values on the targets' rows. Of those recorded after entry, only what cannot change is kept."""
+def risk_factors(records: Records, person: IntArray, outdated: bool) -> RiskFactors:
+    """Header values on the targets' rows. Of those that may follow entry, only what cannot change is kept."""
     pedigrees, size = records.pedigrees, len(person)
     family = pedigrees.family[person]
     numbers = {name: np.full(size, np.nan) for name in NUMBERS}
@@ -55,7 +56,7 @@ def risk_factors(records: Records, person: IntArray, outdated: BoolArray) -> Ris
     for row in np.flatnonzero(records.described[person]):
         if header := records.headers.get(family[row]):
             for name, value in header.values.items():
-                if outdated[row] and name not in UNCHANGING:
+                if outdated and name not in UNCHANGING:
                     dropped[row] = True
                 elif name in numbers:
                     numbers[name][row] = value
@@ -78,16 +79,18 @@ class FollowUp:
 
 def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> FollowUp:
     """From entry to this cancer, death or last follow-up, as recorded: an outcome is never imputed."""
-    cancer, last, dead = pedigrees.cancer(name)[person], pedigrees.age[person], pedigrees.dead[person]
-    end = np.where(cancer.affected, cancer.age, last)
+    cancer, born, dead = pedigrees.cancer(name)[person], pedigrees.born[person], pedigrees.dead[person]
+    end = np.where(cancer.affected, cancer.age, pedigrees.age[person])
+    date = np.where(cancer.affected, cancer.dates, pedigrees.seen[person])
     # An event at a whole age happened in the course of that year of age.
     years = end + 0.5 * ((cancer.affected | dead) & (end % 1 == 0)) - view.age
+    years = np.where(is_date(date) & (is_date(view.entry) | is_date(born)), between(view.entry, date), years)
     prior = view.pedigrees.cancer(name).affected[view.person] | (cancer.affected & (years <= 0))
     ended = Categories.first_of({name: cancer.affected, "death": dead, "last_contact": ~dead}, len(person))
     return FollowUp(
         {"follow_up_years": years, "follow_up_end": ended},
         {
-            "the year of birth is not recorded": np.isnan(pedigrees.born[person]),
+            "the year of birth is not recorded": np.isnan(born),
             f"{name} cancer status is unknown": cancer.status == Finding.UNKNOWN,
             f"{name} cancer at an unknown age": cancer.affected & np.isnan(cancer.age),
             f"{name} cancer before entry": prior,

@@ -66,5 +66,5 @@ def load(paths: Sequence[Path], settings: DataSettings) -> Table:
             "a study of pedigrees must say when each woman entered, so that nothing later is known to a "
             "model; add `prepare: {pedigrees: {entry: ...}}`"
         )
-    view, refusals = as_recorded(records.pedigrees, person, Rules()), refusals_of(records, person, False)
+    view, refusals = as_recorded(records.pedigrees, person, Rules()), refusals_of(records, person)
     return Rows(records=records, person=person, view=view, refusals=refusals).added_to(table)

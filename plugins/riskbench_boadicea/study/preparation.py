@@ -17,16 +17,21 @@ from riskbench import (
     Table,
     read_table,
 )
-from riskbench_boadicea.pedigree import NOBODY, Sex
+from riskbench_boadicea.pedigree import NOBODY, OLDEST, Sex
 from riskbench_boadicea.records.checks import check
 from riskbench_boadicea.records.plain import Field, read_calendar, read_plain
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.columns import follow_up
 from riskbench_boadicea.study.loading import NAME, RECORDS, Recorded
 from riskbench_boadicea.study.matching import listed_families, match
-from riskbench_boadicea.study.rows import Refusals, Rows, refusals_of
+from riskbench_boadicea.study.rows import Rows, refusals_of
 from riskbench_boadicea.study.settings import AS_RECORDED, PedigreeSettings
 from riskbench_boadicea.study.view import as_recorded, at_entry
+from riskbench_boadicea.winding import born_later
+from riskbench_boadicea.years import is_date
+
+_TARGET_GAPS = ("target-no-age", "target-no-birth")
+_TEST_CONFLICTS = ("twin-genotypes", "variant-not-inherited")
 
 
 class PedigreePreparation:
@@ -61,10 +66,10 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
         sources = (*cohort.sources, *table.sources)
         table = evolve(cohort, sources=sources, exclusions=absent, simulated=table.simulated)
 
-    refusals = refusals_of(records, person, targets_imputed=settings.impute.people == "all")
     if settings.entry_age or settings.entry not in (None, AS_RECORDED):
-        rows = _wound_back(records, person, refusals, RawColumns(table, data_settings.read), settings)
+        rows = _wound_back(records, person, RawColumns(table, data_settings.read), settings)
     else:
+        refusals = refusals_of(records, person, _TARGET_GAPS if settings.impute.people == "all" else ())
         view = as_recorded(pedigrees, person, settings.impute)
         dead = {"died before entry": pedigrees.dead[person]} if settings.entry else {}
         rows = Rows(records=records, person=person, view=view, refusals=refusals, exclusions=dead)
@@ -76,22 +81,23 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
     return table, rows
 
 
-def _wound_back(
-    records: Records, person: IntArray, refusals: Refusals, raw: RawColumns, settings: PedigreeSettings
-) -> Rows:
-    pedigrees, usable = records.pedigrees, (person != NOBODY) & (refusals.reasons.codes < 0)
+def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: PedigreeSettings) -> Rows:
+    """Her age comes from her entry, and a test that is left out must not decide whether she is scored."""
+    pedigrees, keep_tests = records.pedigrees, "tests" in settings.known_at_entry
+    refusals = refusals_of(records, person, _TARGET_GAPS if keep_tests else _TARGET_GAPS + _TEST_CONFLICTS)
+    usable = (person != NOBODY) & (refusals.reasons.codes < 0)
     entry, age = _entries(raw, settings, pedigrees.born[person], usable)
-    view = at_entry(pedigrees, person, entry, settings.impute, "tests" in settings.known_at_entry)
+    view = at_entry(pedigrees, person, entry, settings.impute, keep_tests)
     view = view if age is None else evolve(view, age=age)
     return Rows(
         records=records,
         person=person,
         view=view,
         refusals=refusals,
-        outdated=~(pedigrees.age[person] <= view.age) & ("headers" not in settings.known_at_entry),
+        outdated="headers" not in settings.known_at_entry,
         exclusions={
             "no entry to the study": np.isnan(entry if age is None else age),
-            "born after entry": pedigrees.born[person] > entry,
+            "born after entry": born_later(pedigrees.born[person], entry),
             "the year of birth is unknown": np.isnan(view.age + entry),
             "died before entry": view.pedigrees.dead[view.person],
         },
@@ -133,8 +139,8 @@ def _entries(
     if settings.entry_age:
         cells = raw[settings.entry_age]
         age = cells.numbers(faults)
-        faults.add(cells, (age < 0) | (age > 125), "expected an age in years")
-        entry = born + np.where(born % 1 == 0, np.floor(age), age)
+        faults.add(cells, (age < 0) | (age > OLDEST), "expected an age in years")
+        entry = born + np.where(is_date(born), age, np.floor(age))
     elif re.fullmatch(r"\d{4}(-\d\d-\d\d)?", column):
         one = RawColumns(Table(pd.DataFrame({"entry": [column]})), raw.read)
         entry = np.repeat(read_calendar(one, Field(column="entry"), found := Faults()), len(born))

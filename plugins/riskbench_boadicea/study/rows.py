@@ -1,6 +1,6 @@
 """Builds the table whose rows are people of pedigrees, with the reasons why some cannot be used."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,8 +35,8 @@ class Rows:
     view: View
     refusals: Refusals
     exclusions: Mapping[str, BoolArray] = Factory(dict)
-    outdated: BoolArray = Factory(lambda self: np.zeros(len(self.person), dtype=bool), takes_self=True)
-    """The rows whose header values were recorded after entry."""
+    outdated: bool = False
+    """Whether header values may have been recorded after entry."""
     more_columns: Mapping[str, Column] = Factory(dict)
 
     def columns_and_members(self) -> tuple[dict[str, Any], Members]:
@@ -104,30 +104,21 @@ class Rows:
         return changes | dict(self.view.hidden)
 
 
-def refusals_of(records: Records, person: IntArray, targets_imputed: bool) -> Refusals:
-    """Each row's first error: its family's or, for a target, her own."""
-    pedigrees = records.pedigrees
-    culprit, meanings, details = np.full(len(pedigrees), -1), list[str](), list[str]()
-    of_family = np.full(len(pedigrees.family_ids), -1)
-    for gravity in (Gravity.FAMILY,) if targets_imputed else (Gravity.FAMILY, Gravity.TARGET):
+def refusals_of(records: Records, person: IntArray, excused: Collection[str] = ()) -> Refusals:
+    """Each row's first error, but for the `excused` codes: its family's or, for a target, her own."""
+    pedigrees, meanings, details = records.pedigrees, list[str](), list[str]()
+    codes = np.full(len(pedigrees), -1)
+    for gravity, unit in ((Gravity.TARGET, np.arange(len(pedigrees))), (Gravity.FAMILY, pedigrees.family)):
+        chosen = np.full(len(pedigrees), -1)
         for fault in records.faults.of(gravity):
-            whole = gravity is Gravity.FAMILY
-            units, first = np.unique(
-                pedigrees.family[fault.people] if whole else fault.people, return_index=True
-            )
-            chosen = of_family if whole else culprit
-            new = chosen[units] < 0
+            units, first = np.unique(unit[fault.people], return_index=True)
+            new = (chosen[units] < 0) & (fault.code not in excused)
             chosen[units[new]] = len(details) + np.arange(np.count_nonzero(new))
             details += [records.describe(fault, at) for at in fault.people[first[new]]]
             meanings += [f"pedigree error: {CODES[fault.code].meaning}"] * int(np.count_nonzero(new))
-    codes = np.where(of_family[pedigrees.family] >= 0, of_family[pedigrees.family], culprit)
+        codes = np.where(chosen[unit] >= 0, chosen[unit], codes)
     codes = np.append(codes, -1)[person]
-    return Refusals(_labelled(codes, meanings), _labelled(codes, details))
-
-
-def _labelled(codes: IntArray, labels: list[str]) -> Categories:
-    distinct = Categories.of([*labels, None])
-    return distinct[codes]
+    return Refusals(*(Categories.of([*labels, None])[codes] for labels in (meanings, details)))
 
 
 def _cells(column: Column | np.ndarray[Any, Any]) -> Any:

@@ -8,8 +8,9 @@ from attrs import Factory, frozen
 
 from riskbench import BoolArray, FloatArray, InputError, IntArray
 from riskbench_boadicea.imputation import Imputed, Rules, impute
-from riskbench_boadicea.pedigree import Pedigrees
-from riskbench_boadicea.winding import is_whole, wind_back
+from riskbench_boadicea.pedigree import Pedigrees, any_of
+from riskbench_boadicea.winding import wind_back
+from riskbench_boadicea.years import is_date
 
 MOST_PEOPLE = 20_000_000
 
@@ -23,6 +24,8 @@ class View:
     """For each of those people, the recorded person whom they copy."""
     age: FloatArray
     """Each row's age: at entry, or else at last follow-up."""
+    entry: FloatArray
+    """Each row's entry in calendar years, if she has one."""
     hidden: Mapping[str, BoolArray] = Factory(dict)
 
     @property
@@ -41,7 +44,8 @@ class View:
 
 def as_recorded(pedigrees: Pedigrees, person: IntArray, rules: Rules) -> View:
     imputed = impute(pedigrees, rules)
-    return View(imputed, person, np.arange(len(pedigrees)), imputed.pedigrees.age[person])
+    age = imputed.pedigrees.age[person]
+    return View(imputed, person, np.arange(len(pedigrees)), age, np.full(len(person), np.nan))
 
 
 def at_entry(
@@ -51,10 +55,11 @@ def at_entry(
     entering = np.flatnonzero(np.isfinite(entry))
     if not len(entering):
         raise InputError("nobody in a family without errors has a date of entry")
-    family, entry = pedigrees.family[person[entering]], entry[entering]
-    # Without dates of birth, all dates of entry in one year give the same pedigree.
-    dated = pedigrees.count(pedigrees.born % 1 > 0)[family] > 0
-    times, entries = pd.factorize(np.where(dated | is_whole(entry), entry, np.floor(entry) + 0.5))
+    family, when = pedigrees.family[person[entering]], entry[entering]
+    # In a family that holds no date, all dates of entry in one year give the same pedigree.
+    calendar = (pedigrees.born, pedigrees.seen, *(cancer.dates for cancer in pedigrees.cancers.values()))
+    dated = pedigrees.count(any_of(map(is_date, calendar), len(pedigrees)))[family] > 0
+    times, entries = pd.factorize(np.where(is_date(when) & ~dated, np.floor(when) + 0.5, when))
     copy, keys = pd.factorize(family * len(entries) + times)
     families = keys // len(entries)
     if (size := np.diff(pedigrees.starts)[families].sum()) > MOST_PEOPLE:
@@ -67,4 +72,4 @@ def at_entry(
     copied, age = np.zeros(len(person), dtype=np.intp), np.full(len(person), np.nan)
     copied[entering] = person[entering] - pedigrees.starts[family] + copies.starts[copy]
     age[entering] = wound.age[copied[entering]]
-    return View(wound.imputed, copied, pedigrees.members(families), age, wound.hidden)
+    return View(wound.imputed, copied, pedigrees.members(families), age, entry, wound.hidden)

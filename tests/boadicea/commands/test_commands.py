@@ -79,6 +79,24 @@ def test_impute_fills_a_table_of_years_or_of_dates(cli, table):
     ]
 
 
+def test_impute_keeps_to_a_recorded_year_of_death(cli, table):
+    rows = "A,1,,,M,1930,80,,\nA,2,,,F,,,1975,\nA,3,1,2,F,,20,1980,\n"
+    Path("table.csv").write_text("family,id,father,mother,sex,born,age,died,onset\n" + rows)
+    Path("map.yaml").write_text("prepare: {pedigrees: {columns: {cancers: {breast: onset}}}}")
+    cli("pedigree", "impute", *table, "--out", "out")
+    assert_array_equal(pd.read_csv("out/table.csv")[["born", "age"]], [[1930, 80], [1930, 45], [1960, 20]])
+
+
+@pytest.mark.parametrize(
+    ("options", "start"),
+    [(["b.bwa"], "BOADICEA"), (["b.txt"], "##CanRisk 4"), (["b.bwa", "--to", "CanRisk"], "##CanRisk 4")],
+)
+def test_the_format_follows_the_suffix_unless_it_is_named(cli, options, start):
+    Path("a.txt").write_text(text())
+    cli("pedigree", "convert", "a.txt", "--out", *options)
+    assert Path(options[0]).read_text().startswith(start)
+
+
 def test_convert_loses_nothing_or_says_what(cli):
     content = text(lines(mum={"breast": "AU", "BARD1t": "S", "BARD1r": "N"}), header=["##BMI=20"])
     Path("a.txt").write_text(content)

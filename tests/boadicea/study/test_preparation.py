@@ -85,6 +85,11 @@ def test_an_affected_relative_without_a_year_of_birth_is_kept_and_counted():
     assert women.notes == {"people with years of birth imputed": 1}
 
 
+def test_a_diagnosis_that_an_imputed_birth_puts_after_entry_is_counted():
+    women = cohort(frame(PEOPLE.replace("1962", "")), columns=COLUMNS, entry=2000)
+    assert women.notes == {"people with diagnoses left out that cannot be shown to precede entry": 1}
+
+
 def test_follow_up_never_rests_on_an_imputed_year_of_birth():
     data, settings = frame(PEOPLE.replace("1962", "")), {"entry": 2000, "impute": {"people": "all"}}
     assert list(cohort(data, OUTCOME, columns=COLUMNS, follow_up="breast", **settings).ids()) == [
