@@ -7,13 +7,14 @@ import numpy as np
 from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.imputation import known_births
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import NOBODY, Finding, GeneTest, Pedigrees, Sex
+from riskbench_boadicea.pedigree import CANCERS, NOBODY, Finding, GeneTest, Pedigrees, Sex
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.records import Records
 
 MOST_GENERATIONS = 100
 YOUNGEST_PARENT = 12
 OLDEST_MOTHER = 55
+YOUNGEST_PATIENT = 10
 
 
 def check(records: Records) -> Records:
@@ -129,6 +130,9 @@ def _cancers(pedigrees: Pedigrees, faults: Faults) -> None:
         late = (cancer.age > pedigrees.age) & (np.floor(cancer.age) != pedigrees.age)
         message = "{name} cancer at {at} is after the last follow-up at {age}"
         faults.add("diagnosis-after-age", late, message, name=name, at=cancer.age, age=pedigrees.age)
+        early = (cancer.age < YOUNGEST_PATIENT) & (name in CANCERS)
+        message = "{name} cancer at {at}; give the age at diagnosis, or AU if it is unknown"
+        faults.add("diagnosis-in-childhood", early, message, name=name, at=cancer.age)
     male, female = pedigrees.sex == Sex.MALE, pedigrees.sex == Sex.FEMALE
     faults.add("male-ovarian", male & pedigrees.cancer("ovarian").affected, "a man has ovarian cancer")
     faults.add(

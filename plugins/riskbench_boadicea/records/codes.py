@@ -89,6 +89,7 @@ _MEANINGS = {
         "twin-births": "identical twins have different years of birth",
         "twin-ages": "living identical twins have different ages",
         "twin-tests": "identical twins have different test results",
+        "diagnosis-in-childhood": "an adult cancer is diagnosed before the age of 10",
         "cancer-unassigned": "the cancer of a person of unknown sex has no known site, and is ignored",
         "type-without-result": "a test has no result, and is ignored",
         "marker-without-cancer": "a person without breast cancer has tumour markers, which are ignored",

@@ -14,6 +14,8 @@ from riskbench_boadicea.records.linking import link, without
 from riskbench_boadicea.records.parsing import EMPTY, Cells, parse
 from riskbench_boadicea.records.records import Records
 
+# 9999 is a usual code for unknown.
+YEARS = (1000, 9998)
 SEX_CODES = {"F": Sex.FEMALE, "M": Sex.MALE, "U": Sex.UNKNOWN}
 MARKER_CODES = {"0": Finding.UNKNOWN, "N": Finding.NO, "P": Finding.YES}
 TWIN_MARKS = "123456789A"
@@ -63,7 +65,7 @@ def read_texts(texts: Mapping[str, str]) -> Records:
         dead=decode(fields["dead"], _FLAG, "Dead", "dead-code", faults) > 0,
         ashkenazi=decode(fields["ashkenazi"], _FLAG, "Ashkn", "ashkenazi-code", faults) > 0,
         age=_years(fields["age"], 0, OLDEST, "age-value", f"an age up to {OLDEST}", faults),
-        born=_years(fields["born"], 1000, 9999, "birth-value", "a year of birth with four digits", faults),
+        born=_years(fields["born"], *YEARS, "birth-value", "a year of birth with four digits", faults),
         cancers={name: _cancer(fields[name], name, faults) for name in CANCERS},
         tests=_tests(cells),
         markers={

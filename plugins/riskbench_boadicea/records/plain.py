@@ -1,5 +1,6 @@
 """Reads a plain pedigree table, with one row for each person, through a mapping of its columns."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, Self
 
@@ -10,7 +11,7 @@ from attrs import Factory, evolve, frozen
 from riskbench import Categories, Cells, FloatArray, IntArray, Place, Problems, RawColumns
 from riskbench import Faults as CellFaults
 from riskbench_boadicea.pedigree import MARKERS, OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
-from riskbench_boadicea.records.decoding import SEX_CODES, decode
+from riskbench_boadicea.records.decoding import SEX_CODES, YEARS, decode
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.linking import link, without
 from riskbench_boadicea.records.records import Records
@@ -21,6 +22,7 @@ _SEXES = {"female": Sex.FEMALE, "male": Sex.MALE, **SEX_CODES}
 _MARKERS = {"positive": Finding.YES, "negative": Finding.NO, "P": Finding.YES, "N": Finding.NO}
 _TESTS = {test.name.lower(): test for test in GeneTest} | {"positive": GeneTest.SEARCH_POSITIVE}
 _UNDATED = -0.5
+_YEAR = re.compile(r"\d{1,4}(\.\d*)?")
 _REQUIRED = ("family", "id", "father", "mother", "sex", "born")
 
 
@@ -141,15 +143,16 @@ def read_ids(raw: RawColumns, column: str) -> Categories:
 
 
 def read_calendar(raw: RawColumns, field: Field, faults: CellFaults) -> FloatArray:
-    """Years as whole numbers, or dates as fractions of their years. A year of 0 is unknown."""
+    """Years as whole numbers and dates as fractions of their years, in any mixture. 0 is unknown."""
     cells = _cells(raw, field)
-    if cells.kind != "dates" and not (raw.read.date_origin and np.any(cells.numbers(CellFaults()) > 9999)):
-        years = cells.numbers(faults)
-        years = np.where(years == 0, np.nan, years)
-        return cells.refuse(
-            years, (years < 1000) | (years > 9999), "expected a year with four digits, or a date", faults
-        )
-    return years_of(cells.dates(faults))
+    is_year = cells.distinct.lookup([bool(_YEAR.fullmatch(text)) for text in cells.distinct.levels], 0) > 0
+    if raw.read.date_origin and np.any(cells.numbers(CellFaults()) > YEARS[1] + 1):
+        is_year[:] = False
+    years = evolve(cells, values=cells.values.where(is_year)).numbers(faults)
+    odd = (years != 0) & ((years < YEARS[0]) | (years > YEARS[1]))
+    expected = "expected a year with four digits, or a date; list a code for unknown under `missing`"
+    years = cells.refuse(np.where(years == 0, np.nan, years), odd, expected, faults)
+    return np.where(is_year, years, years_of(evolve(cells, values=cells.values.mask(is_year)).dates(faults)))
 
 
 def read_plain(raw: RawColumns, layout: Layout) -> Records:
@@ -236,6 +239,10 @@ def _age_on(when: FloatArray, born: FloatArray, fault: str, faults: Faults) -> F
 def _cancer(sheet: _Sheet, fields: CancerFields, pedigrees: Pedigrees, last_age: Field | None) -> Cancer:
     date = sheet.calendar(fields.date, "diagnosis-value")
     age = sheet.ages(fields.age, "diagnosis-value")
+    if fields.age and not fields.status and np.nanmax(age, initial=0) in (1, 2):
+        raise fields.age.place.error(
+            f"{fields.age.column} holds no age above 2; if it says who is affected, map it as `status`"
+        )
     given = ~np.isnan(age) | ~np.isnan(date)
     age = np.where(np.isfinite(age), age, _age_on(date, pedigrees.born, "diagnosis-value", sheet.faults))
     status = given.astype(np.int8)

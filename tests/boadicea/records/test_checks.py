@@ -59,6 +59,7 @@ CASES = {
     "twin-genotypes": twins(CARRIES, **LACKS),
     "diagnosis-value": family(mum={"breast": "young"}),
     "diagnosis-after-age": family(mum={"breast": 69}),
+    "diagnosis-in-childhood": family(mum={"breast": 1}),
     "male-ovarian": family(dad={"ovarian": 50}),
     "female-prostate": family(mum={"prostate": "AU"}),
     "second-without-first": family(mum={"contralateral": 50}),

@@ -42,6 +42,8 @@ def test_rows_in_any_order_with_codes_and_three_kinds_of_status():
         ("60,,,", "60,1,soon,", "diagnosis-value"),
         ("1950,60", "1950,-1", "age-value"),
         ("1950", "50", "birth-value"),
+        ("1950", "9999", "birth-value"),
+        ("1950", "1950-13-45", "birth-value"),
         ("F,1950", "2,1950", "sex-code"),
         ("F,1950,60,,", ",1950,60,1,", "cancer-unassigned"),
     ],
@@ -58,6 +60,16 @@ def test_dates_give_ages():
     pedigrees = read(csv, cancers={"breast": {"date": "dx"}}).pedigrees
     assert_allclose([pedigrees.age[0], pedigrees.cancers["breast"].age[0]], [55.5, 40.5], atol=0.01)
     assert pedigrees.dead[0]
+
+
+def test_a_column_may_mix_years_and_dates():
+    born = read(PEOPLE.replace("1970", "1970-07-01").replace("1972", "0"), cancers={}).pedigrees.born
+    assert_allclose(born, [1970.5, 1940, 1942, np.nan, 1950], atol=0.01)
+
+
+def test_a_status_is_not_taken_for_an_age_at_diagnosis():
+    with pytest.raises(InputError, match="map it as `status`"):
+        read(PEOPLE, cancers={"breast": "cancer"})
 
 
 def test_a_column_that_is_not_there_is_named():
