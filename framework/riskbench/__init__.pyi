@@ -11,7 +11,6 @@ from .data.preparation import Preparation as Preparation
 from .data.raw import RawColumns as RawColumns
 from .data.reader import Reader as Reader
 from .data.settings import DataSettings as DataSettings
-from .data.settings import ReadSettings as ReadSettings
 from .data.sources import read_table as read_table
 from .data.table import Table as Table
 from .data.text_files import read_text as read_text
@@ -32,7 +31,6 @@ from .engines.variables import Variables as Variables
 from .errors import InputError as InputError
 from .errors import Problems as Problems
 from .errors import choices as choices
-from .files import refuse_overwriting as refuse_overwriting
 from .files import write_files as write_files
 from .fit.blas import one_blas_thread as one_blas_thread
 from .fit.cox import CoxFit as CoxFit

@@ -1,6 +1,7 @@
 """`riskbench models`."""
 
 import shutil
+import sys
 import textwrap
 
 import click
@@ -30,5 +31,7 @@ def models(model: str | None) -> None:
     widths = [max(len(row[column]) for row in rows) + 2 for column in range(len(keys) - 1)]
     for *cells, title in rows:
         start = "".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True))
-        width = max(shutil.get_terminal_size((200, 0)).columns, len(start) + 30)
+        width = (
+            max(shutil.get_terminal_size().columns, len(start) + 30) if sys.stdout.isatty() else sys.maxsize
+        )
         click.echo(textwrap.fill(title, width, initial_indent=start, subsequent_indent=" " * len(start)))
