@@ -78,42 +78,52 @@ class Spread:
     """How the product of the known factors varies in the population, for each group of women.
 
     Their joint categories run to millions. But the factors are independent, so the moments of the product
-    are products of moments; at each age, three points with its first five moments stand for it.
+    are products of moments. At each age, three points with its first five moments stand for it, and its
+    joint moments with other ages give the past of the women at each point.
     """
 
     points: FloatArray
     shares: FloatArray
-    """Both (points, groups, ages), with the lowest point first."""
-    slopes: FloatArray
-    """(groups, ages, ages): the regression of the product at the last axis's age on that at the other's."""
+    """Both (points, groups, ages)."""
+    earlier: FloatArray
+    """(groups, ages, points, ages): among those at each point, the product's mean at each other age."""
 
     @classmethod
     def none(cls, ages: int) -> Self:
-        return cls(np.ones((1, 1, ages)), np.ones((1, 1, ages)), np.zeros((1, ages, ages)))
+        return cls(np.ones((1, 1, ages)), np.ones((1, 1, ages)), np.ones((1, ages, 1, ages)))
 
     @classmethod
     def of(cls, factors: Sequence[Factor], known: BoolArray, now: IntArray, ages: int) -> Self:
         """`known` is (groups, factors), and `now` each group's age."""
-        moments, products = np.ones((len(now), 5, ages)), np.ones((len(now), ages, ages))
-        for factor, groups in zip(factors, known.T, strict=True):
-            risks = factor.in_population(now[groups])
-            moments[groups] *= np.stack([factor.shares @ risks**power for power in range(1, 6)], axis=1)
-            products[groups] *= (risks.transpose(0, 2, 1) * factor.shares) @ risks
-        mean = moments[:, 0]
-        variance = moments[:, 1] - mean**2
-        variance[variance < _NO_VARIANCE * mean**2] = np.inf
-        slopes = (products - mean[:, :, None] * mean[:, None, :]) / variance[:, :, None]
+        # Relative risks are level over runs of ages, so one age can stand for each run.
+        tables = [factor.in_population(now) for factor in factors]
+        begins = np.tile(np.arange(ages) == 0, (len(now), 1))
+        for risks, groups in zip(tables, known.T, strict=True):
+            begins[:, 1:] |= np.diff(risks).any(axis=1) & groups[:, None]
+        run = np.cumsum(begins, axis=1) - 1
+        firsts = np.argsort(~begins, axis=1, kind="stable")[:, None, : run.max() + 1]
 
-        # The moments change at few ages, so solve only there.
-        changed = np.any(np.diff(moments, prepend=0) != 0, axis=1)
-        points, shares = _three_points(moments.transpose(1, 0, 2)[:, changed], variance[changed])
-        latest = np.cumsum(changed).reshape(changed.shape) - 1
-        return cls(points.T[:, latest], shares.T[:, latest], slopes)
+        # The mean of the product's powers from 0 to 4 in one run, times the product in another.
+        joint = np.ones((len(now), firsts.shape[2], 5, firsts.shape[2]))
+        for factor, table, groups in zip(factors, tables, known.T, strict=True):
+            risks = np.take_along_axis(table, firsts, axis=2)[groups]
+            powers = risks.transpose(0, 2, 1)[:, :, None] ** np.arange(5)[:, None]
+            joint[groups] *= (powers * factor.shares) @ risks[:, None]
+        points, shares = _three_points(np.einsum("grpr->pgr", joint))
+        # The means at the points are those that give the first three joint moments.
+        earlier = np.linalg.pinv(shares[:, :, None] * points[:, :, None] ** np.arange(3)[:, None])
+        earlier = earlier @ joint[:, :, :3]
+
+        group = np.arange(len(now))[:, None]
+        earlier = earlier.transpose(0, 3, 2, 1)[group, run].transpose(0, 3, 2, 1)[group, run]
+        return cls(points[group, run].transpose(2, 0, 1), shares[group, run].transpose(2, 0, 1), earlier)
 
 
-def _three_points(moments: FloatArray, variance: FloatArray) -> tuple[FloatArray, FloatArray]:
+def _three_points(moments: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Gauss quadrature from the first five raw moments, by the eigenvalues of the Jacobi matrix."""
-    mean, raw = moments[0], [np.ones_like(variance), *moments]
+    mean, raw = moments[0], [np.ones_like(moments[0]), *moments]
+    variance = moments[1] - mean**2
+    variance[variance < _NO_VARIANCE * mean**2] = np.inf
     m3, m4, m5 = (
         sum(math.comb(power, k) * raw[k] * (-mean) ** (power - k) for k in range(power + 1))
         / variance ** (power / 2)
@@ -121,13 +131,13 @@ def _three_points(moments: FloatArray, variance: FloatArray) -> tuple[FloatArray
     )
     room = m4 - m3**2 - 1  # 0 where two points are all there is
     has_third = room > 1e-4
-    jacobi = np.zeros((len(mean), 3, 3))
-    jacobi[:, 1, 0], jacobi[:, 1, 1] = 1, m3
+    jacobi = np.zeros((*mean.shape, 3, 3))
+    jacobi[..., 1, 0], jacobi[..., 1, 1] = 1, m3
     jacobi[has_third, 2, 1] = np.sqrt(room[has_third])
     jacobi[has_third, 2, 2] = (m5 - 2 * m3 * m4 + m3**3)[has_third] / room[has_third]
     nodes, vectors = np.linalg.eigh(jacobi)
     sd = np.sqrt(np.where(np.isfinite(variance), variance, 0))
-    return mean[:, None] + sd[:, None] * nodes, vectors[:, 0] ** 2
+    return mean[..., None] + sd[..., None] * nodes, vectors[..., 0, :] ** 2
 
 
 def bin_weights(shares: FloatArray, means: FloatArray, sds: FloatArray) -> FloatArray:

@@ -12,6 +12,7 @@ from riskbench_boadicea.engine.numbers import Cancer, Numbers, by_age
 from riskbench_boadicea.engine.rates import Rates
 
 _LEAST_INCIDENCE = 1e-12  # so that a diagnosis at an age with no registered cases is rare, not impossible
+_CERTAIN = 600  # a cumulative hazard past which survival would round to 0
 
 
 @frozen(eq=False)
@@ -91,8 +92,8 @@ class Constraint:
         for age in range(ages):
             # The past has thinned out the women with high risk factors, the more so in high-risk states.
             points, shares = spread.points[:, :, age, None, None], spread.shares[:, :, age, None, None]
-            thinning = (spread.slopes[:, age, None, :age] @ history[:, :age]).reshape(free.shape)
-            shares = shares * np.exp((points[0] - points) * thinning)
+            past = (spread.earlier[:, age, :, :age] @ history[:, :age]).swapaxes(0, 1)
+            shares = shares * np.exp(-np.minimum(past, _CERTAIN)).reshape(-1, *free.shape)
             shares *= free / shares.sum(axis=0)
 
             classes = free.sum(axis=2)

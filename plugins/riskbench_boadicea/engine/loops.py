@@ -13,7 +13,7 @@ from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.matings import Matings, Peeling
 
-MOST_WORK = 20_000_000_000
+MOST_WORK = 10_000_000_000
 MOST_EXACT_WORK = 4_000_000_000
 """A knot's work is its combinations of states, times its people, times the states of a couple."""
 LEAST_SHARE = 2e-7

@@ -41,8 +41,8 @@ def test_the_incidence_holds_over_every_joint_category_of_the_known_factors(chos
     at_birth, incidence = given.at_birth[..., None] * shares, np.maximum(given.incidence.yearly[7], 1e-12)
     np.testing.assert_allclose(hazard_among_the_unaffected(at_birth, yearly, (1, 2, 3)), incidence, rtol=1e-3)
     carriers = hazard_among_the_unaffected(at_birth, yearly, (2, 3))[:, 1:]
-    np.testing.assert_allclose(carriers.sum(axis=0), incidence @ given.relative_risks, rtol=3e-3)
-    np.testing.assert_allclose(carriers, given.relative_risks * incidence[:, None], rtol=0.02)
+    np.testing.assert_allclose(carriers.sum(axis=0), incidence @ given.relative_risks, rtol=1e-3)
+    np.testing.assert_allclose(carriers, given.relative_risks * incidence[:, None], rtol=0.015)
 
 
 def test_the_variance_loses_what_a_new_gene_explains():
