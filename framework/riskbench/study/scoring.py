@@ -28,6 +28,7 @@ DEFAULT_HORIZON = 5
 TERM_PREFIX = "term_"
 # A reader may say in this column, by name and line, why it excluded a row.
 EXCLUSION_DETAIL = "exclusion_detail"
+_UNKNOWN = " unknown: "
 
 
 @frozen(eq=False)
@@ -177,8 +178,19 @@ def _reason_texts(prediction: Prediction) -> Categories:
 
 
 def _joined_notes(notes: Mapping[str, BoolArray], size: int) -> Categories:
-    marks = [Categories(rows.astype(np.int8) - 1, (note,)) for note, rows in notes.items()]
-    return _joined(marks, "; ") if marks else Categories(np.full(size, -1), ())
+    """The model's own notes come first, then one for all the unknown inputs that are handled alike."""
+    parts: list[Categories] = []
+    by_handling: dict[str, list[Categories]] = {}
+    for note, rows in notes.items():
+        name, _, handling = note.partition(_UNKNOWN)
+        marks = by_handling.setdefault(handling, []) if handling else parts
+        marks.append(Categories(rows.astype(np.int8) - 1, (name,)))
+    for handling, marks in by_handling.items():
+        names = _joined(marks, ", ")
+        parts.append(
+            evolve(names, levels=tuple(text and text + _UNKNOWN + handling for text in names.levels))
+        )
+    return _joined(parts, "; ") if parts else Categories(np.full(size, -1), ())
 
 
 def _joined(parts: Sequence[Categories], separator: str) -> Categories:

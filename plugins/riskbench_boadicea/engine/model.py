@@ -54,8 +54,13 @@ class PedigreeModel(Model[Numbers]):
         members = self._members(data)
         if self.options.get("targets") != "all":
             return members.marked
-        eligible = ~np.any([*not_at_risk(self.disease, data, members).values()], axis=0)
-        return np.asarray(eligible | members.marked & (members.reasons.codes >= 0))
+        ineligible = Categories.first_of(not_at_risk(self.disease, data, members), len(data))
+        subjects: BoolArray = (ineligible.codes < 0) | members.marked & (members.reasons.codes >= 0)
+        if not subjects.any():
+            why = members.reasons.otherwise(ineligible).counts()
+            listed = "".join(f"\n  {count:,}: {reason}" for reason, count in why.items())
+            raise InputError(f"{self.spec.name} could score nobody{listed}")
+        return subjects
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         members, size, end_age = self._members(data), len(data), self.numbers.end_age

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from riskbench import Categories, Dataset, InputError, workers
+from riskbench import Categories, Dataset, InputError, predict, workers
 from riskbench_boadicea.engine import scoring
 from riskbench_boadicea.engine.model import IMPOSSIBLE
 from riskbench_boadicea.pedigree import ATTACHMENT, GeneTest, Sex
@@ -99,6 +99,12 @@ def test_targets_are_the_marked_or_all_the_eligible_and_a_refused_family_keeps_i
     assert everyone.predict(refused, [5.0]).reasons.counts() == {"faulty": 3}
 
 
+def test_with_nobody_eligible_the_reasons_are_counted():
+    model, trio = model_of(targets="all"), daughter({"age": 81}, {"age": 99}, {"age": 70})
+    with pytest.raises(InputError, match=r"(?s)nobody.*1: the model gives female.*2: aged 80 or more"):
+        model.subjects(dataset(model, trio, [0, 1, 2]))
+
+
 def test_the_2014_model_reports_the_inputs_that_it_ignores():
     model, her = model_of("boadicea-2014"), family(her={"age": 40})
     found = predicted(her, model=model, density="d")
@@ -120,3 +126,18 @@ def test_results_are_identical_for_any_number_of_workers(monkeypatch):
             found.append(model.predict(data, [5.0]).values)
     np.testing.assert_array_equal(*found)
     np.testing.assert_allclose(found[0], whole, rtol=1e-12)
+
+
+def test_a_rows_note_leads_with_the_models_own_and_names_unknown_inputs_together(tmp_path):
+    file = tmp_path / "her.canrisk"
+    titles = "FamID Name Target IndivID FathID MothID Sex MZtwin Dead Age Yob BC1 BC2 OC PRO PAN Ashkn"
+    genes = "BRCA1 BRCA2 PALB2 ATM CHEK2 RAD51D RAD51C BRIP1"
+    file.write_text(
+        f"##CanRisk 1.0\n##BMI=22\n##{titles} {genes} ER:PR:HER2:CK14:CK56\n"
+        f"F her 1 1 0 0 F 0 0 40 1980 0 0 0 0 0 1 {'0:0 ' * 8}0:0:0:0:0\n"
+    )
+    own, scope, averaged = predict("boadicea", file).note[0].split("; ")
+    assert (own, scope) == ("Ashkenazi allele frequencies were used", "mastectomy unknown: scope not checked")
+    assert averaged.endswith(
+        "mht_use, alcohol, age_menopause, height, density, prs_z unknown: population average used"
+    )
