@@ -35,7 +35,15 @@ def _joined(cohort: MappedColumns, join: Join) -> tuple[RawColumns, IntArray, in
     ours = cohort.cells(name, settings.place.at("id")).text()
     other = RawColumns(read_table([join.path], settings), settings.read)
     key = other[join.id or (name if name in other or "id" not in other else "id")]
-    theirs = key.text()
+    theirs, keys = key.text(), [key.values.name]
+    # Where ids are a family's own, the same id in two families is two people.
+    if (cluster := cohort.table.cluster) and cluster != name:
+        within = cohort.cells(cluster).text() + " " + ours
+        if cluster in other:
+            ours, theirs = within, other[cluster].text() + " " + theirs
+            keys.append(other[cluster].values.name)
+        elif within.nunique() > ours.nunique():
+            raise join.place.error(f"the cohort's ids repeat, so {join.path} needs a column {cluster!r} too")
     faults = Faults()
     faults.add(key, theirs.isna().to_numpy(), "every row needs an id")
     repeated = theirs.duplicated(keep=False) & theirs.notna()
@@ -51,7 +59,7 @@ def _joined(cohort: MappedColumns, join: Join) -> tuple[RawColumns, IntArray, in
             f"no id of {join.path} (such as {theirs.iloc[0]!r}) is in the cohort (such as {ours.iloc[0]!r}); "
             "ids are text, so 007 is not 7"
         )
-    frame = other.table.frame.drop(columns=key.values.name).iloc[rows]
+    frame = other.table.frame.drop(columns=keys).iloc[rows]
     if not matched.all():
         frame = frame.where(np.broadcast_to(matched[:, None], frame.shape))
     labels = {join.prefix + column: labels for column, labels in other.table.labels.items()}

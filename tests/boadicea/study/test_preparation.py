@@ -117,6 +117,18 @@ def test_follow_up_from_a_cohort_table(tmp_path):
         cohort(path, outcome, cohort={"data": str(saved(tmp_path, "id,start\nann,2000-05-01\n", "ids.csv"))})
 
 
+def test_another_programs_risks_are_joined_by_family_and_id(tmp_path):
+    path = saved(tmp_path, text(lines(), lines("F2")))
+
+    def joined(table):
+        settings = structure(tree_of({"join": str(saved(tmp_path, table, "risks.csv"))}), DataSettings)
+        return load_cohort(settings, {}, data=path).numbers("official")
+
+    assert_array_equal(joined("family,id,official\nF2,ann,0.2\nF1,ann,0.1\n")[[2, 5]], [0.1, 0.2])
+    with pytest.raises(InputError, match="needs a column 'family' too"):
+        joined("id,official\nann,0.2\n")
+
+
 def test_entry_as_an_age():
     data = frame(PEOPLE).assign(start=[np.nan, np.nan, 48.5, 30, np.nan, np.nan], stop=55)
     women = cohort(data, {"ages": {"entry": "start", "event": "breast", "censored": "stop"}}, columns=COLUMNS)
