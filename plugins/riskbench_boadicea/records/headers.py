@@ -31,6 +31,7 @@ _GROUPS = (
     "other ethnic group",
     "unknown",
 )
+_WHITE = {"ethnicity": "white"}
 _DENSITIES = ("birads", "stratus", "volpara")
 UNUSABLE = {
     "stratus": "Stratus density",
@@ -83,11 +84,10 @@ def read_header(lines: list[tuple[int, str]], person: int, faults: Faults) -> He
             faults.add_line(code, person, number, "found {line!r}; " + problem, line=line)
         header.written.pop(name, None)
         header.written[name], given[kind] = line, (name, values)
-    for name, values in given.values():
-        header.values.update(values or {})
-        if name in UNUSABLE and values is not None:
-            header.unusable.add(name)
-    if header.unusable & {"stratus", "volpara"} and header.values.get("ethnicity", "white") != "white":
+    read = {name: values for name, values in given.values() if values}
+    header.unusable = read.keys() & UNUSABLE
+    header.values = {key: value for name in read if name not in UNUSABLE for key, value in read[name].items()}
+    if read.keys() & {"stratus", "volpara"} and read.get("ethnicity", _WHITE) != _WHITE:
         message = "the official service takes Volpara and Stratus density for White women only"
         faults.add_line("density-ethnicity", person, lines[-1][0], message)
     return header
@@ -130,6 +130,10 @@ def _coded(column: str, symbols: str) -> Callable[[str], Values]:
     return read
 
 
+def _percentage(text: str) -> Values:
+    return {"percentage": _within(text, 0, 100)}
+
+
 def _parity(text: str) -> Values:
     if not (births := _within(text, *RANGES["births"])).is_integer():
         raise ValueError("a whole number")
@@ -165,14 +169,6 @@ def _ethnicity(text: str) -> Values:
     return {"ethnicity": group}
 
 
-def _checked_only(read: Callable[[str], object]) -> Callable[[str], Values]:
-    def check(text: str) -> Values:
-        read(text)
-        return {}
-
-    return check
-
-
 _READERS: Mapping[str, Callable[[str], Values]] = {
     "menarche": _number("age_menarche"),
     "parity": _parity,
@@ -184,12 +180,12 @@ _READERS: Mapping[str, Callable[[str], Values]] = {
     "menopause": _menopause,
     "height": _number("height"),
     "birads": _coded("density", "abcd1234"),
-    "stratus": _checked_only(lambda text: _within(text, 0, 100)),
-    "volpara": _checked_only(lambda text: _within(text, 0, 100)),
+    "stratus": _percentage,
+    "volpara": _percentage,
     "tl": _coded("tubal_ligation", "ny"),
     "endo": _coded("endometriosis", "ny"),
     "prs_bc": _polygenic_score,
-    "prs_oc": _checked_only(_polygenic_score),
-    "prs_pc": _checked_only(_polygenic_score),
+    "prs_oc": _polygenic_score,
+    "prs_pc": _polygenic_score,
     "ethnicity": _ethnicity,
 }

@@ -37,6 +37,11 @@ class Records:
         pedigrees = self.pedigrees
         return np.asarray(pedigrees.target & (pedigrees.count(pedigrees.target) == 1)[pedigrees.family])
 
+    @cached_property
+    def in_order(self) -> IntArray:
+        """The people in the order of the input."""
+        return np.argsort(self.row)
+
     def names_of(self, people: IntArray) -> TextArray:
         return self.names[people].labels("NA") if self.names else np.full(len(people), "NA", dtype=object)
 

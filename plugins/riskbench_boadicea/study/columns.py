@@ -1,7 +1,8 @@
 """The columns that a pedigree supplies to every model, and to subgroups."""
 
+from typing import NamedTuple
+
 import numpy as np
-from attrs import frozen
 
 from riskbench import BoolArray, Categories, Column, IntArray
 from riskbench_boadicea.kinship import Kin
@@ -12,6 +13,12 @@ from riskbench_boadicea.study.view import View
 from riskbench_boadicea.years import between, is_date
 
 _MOST_RELATIVES = 20
+
+
+class Supplied(NamedTuple):
+    columns: dict[str, Column]
+    rows: dict[str, BoolArray]
+    """The rows to note or to exclude, by reason."""
 
 
 def family_history(view: View) -> dict[str, Column]:
@@ -39,13 +46,7 @@ def family_history(view: View) -> dict[str, Column]:
     }
 
 
-@frozen(eq=False)
-class RiskFactors:
-    columns: dict[str, Column]
-    notes: dict[str, BoolArray]
-
-
-def risk_factors(records: Records, person: IntArray, outdated: bool) -> RiskFactors:
+def risk_factors(records: Records, person: IntArray, outdated: bool) -> Supplied:
     """Header values on the targets' rows. Of those that may follow entry, only what cannot change is kept."""
     pedigrees, size = records.pedigrees, len(person)
     family = pedigrees.family[person]
@@ -66,18 +67,10 @@ def risk_factors(records: Records, person: IntArray, outdated: bool) -> RiskFact
                 unusable[name][row] = True
     notes = {f"{UNUSABLE[name]} is not used": rows for name, rows in unusable.items()}
     notes["risk factors in the header are left out, since they may follow entry"] = dropped
-    return RiskFactors(
-        {**numbers, **{name: Categories(labels[name], LABELS[name]) for name in LABELS}}, notes
-    )
+    return Supplied({**numbers, **{name: Categories(labels[name], LABELS[name]) for name in LABELS}}, notes)
 
 
-@frozen(eq=False)
-class FollowUp:
-    columns: dict[str, Column]
-    exclusions: dict[str, BoolArray]
-
-
-def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> FollowUp:
+def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> Supplied:
     """From entry to this cancer, death or last follow-up, as recorded: an outcome is never imputed."""
     cancer, born, dead = pedigrees.cancer(name)[person], pedigrees.born[person], pedigrees.dead[person]
     end = np.where(cancer.affected, cancer.age, pedigrees.age[person])
@@ -87,7 +80,7 @@ def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> 
     years = np.where(is_date(date) & (is_date(view.entry) | is_date(born)), between(view.entry, date), years)
     prior = view.pedigrees.cancer(name).affected[view.person] | (cancer.affected & (years <= 0))
     ended = Categories.first_of({name: cancer.affected, "death": dead, "last_contact": ~dead}, len(person))
-    return FollowUp(
+    return Supplied(
         {"follow_up_years": years, "follow_up_end": ended},
         {
             "the year of birth is not recorded": np.isnan(born),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import pandas as pd
 from attrs import frozen
 
@@ -47,7 +46,7 @@ def read_files(paths: Sequence[Path], settings: DataSettings) -> Records:
 
 
 def bare_table(records: Records, paths: Sequence[Path]) -> Table:
-    person = np.argsort(records.row)
+    person = records.in_order
     files = pd.Categorical.from_codes(records.file.codes[person], pd.Index(records.file.levels))
     index = pd.MultiIndex.from_arrays([files, records.line[person]], names=["file", "line"])
     return Table(
@@ -58,7 +57,7 @@ def bare_table(records: Records, paths: Sequence[Path]) -> Table:
 def load(paths: Sequence[Path], settings: DataSettings) -> Table:
     """Where the settings name the preparation, it adds the columns."""
     records = read_files(paths, settings)
-    table, person = bare_table(records, paths), np.argsort(records.row)
+    table, person = bare_table(records, paths), records.in_order
     if NAME in settings.prepare:
         return table
     if settings.outcome:

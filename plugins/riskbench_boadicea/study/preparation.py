@@ -52,7 +52,7 @@ def recorded_in(table: Table, settings: PedigreeSettings, data_settings: DataSet
     if settings.columns is None:
         raise settings.place.error("these data are a plain table, so map its columns under `columns`")
     records = check(read_plain(RawColumns(table, data_settings.read), settings.columns))
-    return Recorded(records, np.argsort(records.row))
+    return Recorded(records, records.in_order)
 
 
 def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> tuple[Table, Rows]:
@@ -112,7 +112,7 @@ def _followed(rows: Rows, cancer: str, place: Place) -> Rows:
     others = (
         {"not a woman": pedigrees.sex[rows.person] != Sex.FEMALE} if cancer in ("breast", "ovarian") else {}
     )
-    exclusions = {**others, **rows.exclusions, **followed.exclusions}
+    exclusions = {**others, **rows.exclusions, **followed.rows}
     return evolve(rows, exclusions=exclusions, more_columns=followed.columns)
 
 

@@ -53,7 +53,7 @@ class Rows:
         if self.records.text is not None:
             headers = risk_factors(self.records, person, self.outdated)
             columns |= headers.columns
-            notes |= headers.notes
+            notes |= headers.rows
 
         unmarked = (recorded.count(recorded.target) == 0)[recorded.family]
         marked = recorded.target | (unmarked & (recorded.sex == Sex.FEMALE))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from riskbench import InputError, RawColumns, ReadSettings, Table, structure, tree_of
+from riskbench import DataSettings, InputError, RawColumns, Table, structure, tree_of
 from riskbench_boadicea.pedigree import Finding, GeneTest, Sex
 from riskbench_boadicea.records.plain import Layout, read_plain
 from tests.boadicea.files import frame
@@ -17,7 +17,7 @@ A,4,1,2,,1972,38,1,30,9
 
 
 def read(csv, **layout):
-    return read_plain(RawColumns(Table(frame(csv)), ReadSettings()), structure(tree_of(layout), Layout))
+    return read_plain(RawColumns(Table(frame(csv)), DataSettings().read), structure(tree_of(layout), Layout))
 
 
 def test_rows_in_any_order_with_codes_and_three_kinds_of_status():
