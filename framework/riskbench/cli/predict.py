@@ -48,7 +48,6 @@ def predict(
 ) -> None:
     """Score each row of DATA with MODEL, a name or a .yaml file."""
     from riskbench.files import write_files
-    from riskbench.report.explanation import print_explanation
     from riskbench.spec.loading import load_model
     from riskbench.spreadsheet import csv_text
     from riskbench.study.scoring import predictions
@@ -60,6 +59,8 @@ def predict(
     built = load_model(model, settings)
     found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
     if explain:
+        from riskbench.report.explanation import print_explanation
+
         print_explanation(built, found, person)
     if out:
         inputs = [*data, *found.sources, *built.files(), *([mapping] if mapping else [])]

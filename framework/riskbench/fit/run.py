@@ -26,8 +26,8 @@ from riskbench.fit.validation import check_validation, validate
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
-from riskbench.study.evaluator import Data, as_source
 from riskbench.study.same_data import FINGERPRINT, fingerprint
+from riskbench.study.source import Data, as_source
 from riskbench.testing.sampling import random_people
 
 

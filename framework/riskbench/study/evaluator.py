@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,8 +16,7 @@ from riskbench.study.file import Study, load_study
 from riskbench.study.pooling import pool
 from riskbench.study.results import Findings, Results
 from riskbench.study.run import Run, compare
-
-Data: TypeAlias = pd.DataFrame | str | Path | Sequence[str | Path]
+from riskbench.study.source import Data, as_source
 
 _DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imputations")
 
@@ -50,16 +48,6 @@ def evaluate_predictions(
     """Evaluate predictions made elsewhere, such as out of fold: one under each name in `study.models`."""
     run = compare(study, cohort, {name: Entrant(predictions[name]) for name in study.models})
     return Results(Findings(run, _table(run), tuple(notes)), {})
-
-
-def as_source(data: Data | None) -> pd.DataFrame | list[Path] | None:
-    if data is None or isinstance(data, pd.DataFrame):
-        return data
-    if isinstance(data, str | Path):
-        return [Path(data)]
-    if isinstance(data, Sequence) and all(isinstance(path, str | Path) for path in data):
-        return [Path(path) for path in data] or None
-    raise InputError(f"data is a pandas DataFrame or the paths of files, not a {type(data).__name__}")
 
 
 def _tables(study: Study, source: pd.DataFrame | list[Path] | None) -> list[Table]:

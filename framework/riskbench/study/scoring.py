@@ -21,8 +21,8 @@ from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import read_yaml, tree_of
 from riskbench.study.entrants import TIMED
-from riskbench.study.evaluator import Data, as_source
 from riskbench.study.file import MAX_HORIZON
+from riskbench.study.source import Data, as_source
 
 DEFAULT_HORIZON = 5
 TERM_PREFIX = "term_"
