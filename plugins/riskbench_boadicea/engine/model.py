@@ -104,7 +104,8 @@ class PedigreeModel(Model[Numbers]):
         if not isinstance(members, Members):
             raise InputError(
                 f"{self.spec.name} needs pedigrees, and these data have none: give BOADICEA or CanRisk "
-                "files, or a table with each person's family, father and mother"
+                "files, or a table with each person's family, father and mother, mapped under "
+                "`prepare: {pedigrees: {columns: ...}}`"
             )
         return members
 
