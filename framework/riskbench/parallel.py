@@ -1,14 +1,14 @@
 """Runs independent tasks on local cores, or on a Dask cluster that the user names."""
 
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
 from riskbench.errors import InputError
+from riskbench.progress import tracked
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -80,13 +80,3 @@ def _cluster(address: str) -> Iterator[Executor]:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-
-
-def tracked(items: Iterable[Task], total: int | None, label: str) -> Iterable[Task]:
-    """The items, with a progress bar on a terminal."""
-    if not (label and sys.stderr.isatty()):
-        return items
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(items, label, total=total, console=Console(stderr=True), transient=True)

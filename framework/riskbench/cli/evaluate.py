@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from riskbench.cli.options import EXISTING, FOLDER, parallel_options
+from riskbench.progress import working
 
 
 @click.command()
@@ -27,7 +28,9 @@ def run_study(study: Path, out: Path, data: Sequence[Path] = ()) -> None:
     from riskbench.report.writing import write_report
     from riskbench.study import evaluator
 
-    results = evaluator.evaluate(study, data)
-    report = write_report(results, out)
+    with working("Evaluating"):
+        results = evaluator.evaluate(study, data)
+    with working("Writing the report"):
+        report = write_report(results, out)
     print_summary(results)
     click.echo(f"Report: {report}")

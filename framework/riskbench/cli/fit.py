@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from riskbench.cli.options import EXISTING, FILE, FOLDER, parallel_options
+from riskbench.progress import working
 
 MOST_ROWS = 100
 
@@ -28,8 +29,9 @@ def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None) -> N
     from riskbench.report.terminal import print_summary
 
     refuse_overwriting([out], [file, *data])
-    fitted = fit_model(file, data, name=require_yaml(out).stem)
-    folder = fitted.write(out, tables)
+    with working("Fitting"):
+        fitted = fit_model(file, data, name=require_yaml(out).stem)
+        folder = fitted.write(out, tables)
     for name, table in fitted.tables.items():
         if len(table) > MOST_ROWS:
             print_text(f"\n{name}: {len(table):,} rows, in {folder / name}.csv")

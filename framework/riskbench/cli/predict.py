@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from riskbench.cli.options import EXISTING, FILE, as_pairs, parallel_options
+from riskbench.progress import working
 
 if TYPE_CHECKING:
     from riskbench.spec.schema import Kind
@@ -57,7 +58,8 @@ def predict(
     if person is not None and not explain:
         raise click.UsageError("--id goes with --explain")
     built = load_model(model, settings)
-    found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
+    with working("Scoring"):
+        found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
     if explain:
         from riskbench.report.explanation import print_explanation
 

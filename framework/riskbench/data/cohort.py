@@ -20,6 +20,7 @@ from riskbench.data.raw import RawColumns
 from riskbench.data.sampling import check_ids, read_clusters, read_weights
 from riskbench.data.settings import DataSettings
 from riskbench.data.sources import Data, load_table, prepared
+from riskbench.data.table import Table
 from riskbench.dataset import Dataset, Outcome
 from riskbench.errors import InputError, Problems
 from riskbench.spec.loading import vocabulary
@@ -32,7 +33,7 @@ def load_cohort(
     settings: DataSettings,
     needs: Needs,
     *,
-    data: Data = None,
+    data: Data | Table | None = None,
     columns: Iterable[str] = (),
     risks: Mapping[str, str] | None = None,
     keep_excluded: bool = False,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,21 +20,27 @@ from riskbench.errors import InputError
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import Place
 
-Data: TypeAlias = pd.DataFrame | Table | Sequence[Path] | Path | str | None
+Data: TypeAlias = pd.DataFrame | str | Path | Sequence[str | Path]
 
 
-def load_table(settings: DataSettings, data: Data = None) -> Table:
+def as_source(data: Data | None) -> pd.DataFrame | list[Path] | None:
+    if data is None or isinstance(data, pd.DataFrame):
+        return data
+    paths: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError(f"the data must be a pandas DataFrame or paths, not a {type(data).__name__}")
+    return [Path(path) for path in paths] or None
+
+
+def load_table(settings: DataSettings, data: Data | Table | None = None) -> Table:
     """The raw rows: `data` if it is given, or else those that the settings name."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, str | PathLike):
-        data = [Path(data)]
-    if isinstance(data, pd.DataFrame):
-        return _table_of(data)
-    if not (data is None or isinstance(data, list | tuple)):
-        raise InputError(f"the data must be a pandas DataFrame or paths, not a {type(data).__name__}")
-    if paths := data or settings.data:
-        return read_table([Path(path) for path in paths], settings)
+    source = as_source(data)
+    if isinstance(source, pd.DataFrame):
+        return _table_of(source)
+    if paths := source or settings.data:
+        return read_table(paths, settings)
     if wanted := settings.simulate:
         simulator = registry.pick(
             registry.simulators(), wanted.cohort, "simulated cohort", settings.place.at("simulate")

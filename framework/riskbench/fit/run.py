@@ -13,7 +13,7 @@ from attrs import evolve
 from riskbench import registry
 from riskbench.columns import Categories
 from riskbench.data.cohort import Cohort, load_cohort
-from riskbench.data.sources import load_table
+from riskbench.data.sources import Data, as_source, load_table
 from riskbench.dataset import Dataset
 from riskbench.fit.blas import one_blas_thread
 from riskbench.fit.design import require_events, require_someone
@@ -27,7 +27,6 @@ from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
 from riskbench.study.same_data import FINGERPRINT, fingerprint
-from riskbench.study.source import Data, as_source
 from riskbench.testing.sampling import random_people
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from riskbench.data.cohort import Cohort, load_cohort
-from riskbench.data.sources import imputed_sets, load_table
+from riskbench.data.sources import Data, as_source, imputed_sets, load_table
 from riskbench.data.table import Table
 from riskbench.errors import InputError
 from riskbench.model import Prediction
@@ -16,7 +16,6 @@ from riskbench.study.file import Study, load_study
 from riskbench.study.pooling import pool
 from riskbench.study.results import Findings, Results
 from riskbench.study.run import Run, compare
-from riskbench.study.source import Data, as_source
 
 _DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imputations")
 

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.data.cohort import Cohort, load_cohort
 from riskbench.data.settings import DataSettings
+from riskbench.data.sources import Data
 from riskbench.data.spelling import cell_text
 from riskbench.dataset import Dataset
 from riskbench.errors import InputError
@@ -22,7 +23,6 @@ from riskbench.spec.structure import structure
 from riskbench.spec.tree import read_yaml, tree_of
 from riskbench.study.entrants import TIMED
 from riskbench.study.file import MAX_HORIZON
-from riskbench.study.source import Data, as_source
 
 DEFAULT_HORIZON = 5
 TERM_PREFIX = "term_"
@@ -95,7 +95,7 @@ def predictions(
     cohort = load_cohort(
         settings,
         {"": inputs},
-        data=as_source(data),
+        data=data,
         columns=[span for span in spans if isinstance(span, str)],
         keep_excluded=True,
     )

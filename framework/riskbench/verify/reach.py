@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from riskbench.errors import InputError
-from riskbench.parallel import tracked
+from riskbench.progress import tracked
 from riskbench.spec.schema import Spec
 from riskbench.verify.examples import Cases, variants
 from riskbench.verify.slips import Address, Copier, Figure, figures
