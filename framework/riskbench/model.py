@@ -61,6 +61,8 @@ class Model(ABC, Generic[Numbers]):
 
     engine: ClassVar[str]
     numbers_type: ClassVar[type[Any]]
+    subject_options: ClassVar[tuple[str, ...]] = ()
+    """Options that only `subjects` reads, and that so play no part in a study."""
     unread: tuple[str, ...] = ()
     """Declared inputs that play no part, which `riskbench check` points out."""
 

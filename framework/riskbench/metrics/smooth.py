@@ -61,11 +61,12 @@ METRICS = tuple(
         name=name,
         label=name.upper(),
         compute=partial(_error, name),
-        method=f"{name.upper()} is the {summary} distance between predicted risk and a three-knot spline of "
-        "the outcome on the log odds of risk, fitted with censoring weights (Austin and Steyerberg 2019).",
+        method="ICI, E50 and E90 are the mean, median and 90th percentile of the distance between predicted "
+        "risk and a three-knot spline of the outcome on the log odds of risk, fitted with censoring weights "
+        "(Austin and Steyerberg 2019).",
         range=(0, 1),
         better="lower",
         standard=ANY_OUTCOME,
     )
-    for name, summary in (("ici", "mean"), ("e50", "median"), ("e90", "90th percentile of the"))
+    for name in ("ici", "e50", "e90")
 )

@@ -144,7 +144,11 @@ def _predictions(run: Run) -> Iterator[str]:
     for name, entrant in run.entrants.items():
         kind = _KINDS[entrant.prediction.kind]
         if model := entrant.model:
-            options = [_setting(key, value) for key, value in model.options.items() if value]
+            options = [
+                _setting(key, value)
+                for key, value in model.options.items()
+                if value and key not in model.subject_options
+            ]
             cited = f"{model.spec.title} [{sources.index(model.spec.citation) + 1}]"
             yield f"{name} ({cited}) gave {kind}{f', with {listed(options)}' * bool(options)}."
         else:

@@ -34,6 +34,7 @@ _MOST_NAMED = 12
 class PedigreeModel(Model[Numbers]):
     engine = "pedigree"
     numbers_type = Numbers
+    subject_options = ("targets",)
 
     def __init__(self, spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> None:
         super().__init__(spec, numbers, options)

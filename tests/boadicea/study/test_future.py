@@ -24,6 +24,7 @@ SHAPE = {
     "cat": ("bob", "ann", "F", 8),
     "dot": ("bob", "ann", "F", -3),
 }
+DAY = np.timedelta64(1, "D")
 DATES = ("born", "last_seen", "died", "breast", "pancreatic")
 DERIVED = ("age", "prior_breast_cancer", "relatives_breast", "second_degree_breast", "family_imputed")
 
@@ -36,16 +37,16 @@ def account(future_seed, in_years):
     years, ann = people.pop("years").to_numpy(), (people["id"] == "ann").to_numpy()
 
     def sometimes(rng, share, start, days):
-        return np.where(rng.random(size) < share, start + rng.integers(0, days, size), never)
+        return np.where(rng.random(size) < share, ENTRY + (start + rng.integers(0, days, size)) * DAY, never)
 
-    born = np.where(years < 0, sometimes(future, 1, ENTRY, 300), sometimes(past, 1, ENTRY - 365 * years, 365))
-    ended = np.where(ann | (years < 0), never, sometimes(past, 0.3, ENTRY - 700, 700))
+    born = np.where(years < 0, sometimes(future, 1, 0, 300), sometimes(past, 1, -365 * years, 365))
+    ended = np.where(ann | (years < 0), never, sometimes(past, 0.3, -700, 700))
     dead = np.where(np.isnat(ended), future.random(size), past.random(size)) < 0.5
-    last = np.where(np.isnat(ended), sometimes(future, 1, ENTRY + 300, 4000), ended)
+    last = np.where(np.isnat(ended), sometimes(future, 1, 300, 4000), ended)
     dates = {"born": born, "last_seen": last, "died": np.where(dead, last, never)}
     for cancer, share in (("breast", 0.3), ("pancreatic", 0.05)):
-        before = np.where(ann | (years < 30), never, sometimes(past, share, ENTRY - 1000, 1000))
-        after = np.where(years < 30, never, sometimes(future, 0.4, ENTRY, 300))
+        before = np.where(ann | (years < 30), never, sometimes(past, share, -1000, 1000))
+        after = np.where(years < 30, never, sometimes(future, 0.4, 0, 300))
         when = np.where(np.isnat(before), after, before)
         dates[cancer] = np.where(when <= last, when, never)
     dates["born"] = np.where((past.random(size) < 0.2) & ~ann & (years > 0), never, born)
