@@ -42,6 +42,12 @@ class Categories:
     def __getitem__(self, rows: Rows) -> "Categories":
         return Categories(self.codes[rows], self.levels)
 
+    def spread(self, rows: Rows | slice, size: int) -> "Categories":
+        """These labels at `rows` of a longer column, which is unknown elsewhere."""
+        codes = np.full(size, -1, dtype=self.codes.dtype)
+        codes[rows] = self.codes
+        return Categories(codes, self.levels)
+
     def labels(self, unknown: str = "") -> NDArray[np.object_]:
         return np.array([*self.levels, unknown], dtype=object)[self.codes]
 

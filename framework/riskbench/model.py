@@ -11,7 +11,7 @@ from attrs import Factory, frozen
 from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.dataset import Attachment, Dataset
 from riskbench.errors import InputError
-from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.schema import TIMED, Kind, Spec
 from riskbench.spec.tables import names_a_table
 
 Numbers = TypeVar("Numbers")
@@ -112,7 +112,7 @@ class Model(ABC, Generic[Numbers]):
         kind = kind or self.spec.kind
         if kind not in self.kinds:
             raise InputError(f"{self.spec.name} cannot give {kind} risk, only: {', '.join(self.kinds)}")
-        if kind in ("score", "probability"):
+        if kind not in TIMED:
             horizons = ()
         elif not len(horizons):
             raise InputError(f"{self.spec.name} needs a horizon, in years")
@@ -190,7 +190,7 @@ def _spread(computed: Computed, scored: BoolArray) -> Computed:
         return whole
 
     def spread_labels(labels: Categories | None) -> Categories | None:
-        return labels and Categories(spread(labels.codes, -1), labels.levels)
+        return labels and labels.spread(scored, len(scored))
 
     return Computed(
         values=spread(computed.values, np.nan),

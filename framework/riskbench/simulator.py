@@ -11,6 +11,8 @@ from attrs import frozen
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+MAX_SIZE = 50_000_000
+
 
 @frozen
 class Simulator:

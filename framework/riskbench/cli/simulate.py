@@ -6,8 +6,7 @@ import click
 
 from riskbench import registry
 from riskbench.cli.options import FOLDER
-
-MAX_SIZE = 50_000_000
+from riskbench.simulator import MAX_SIZE
 
 
 @click.command()

@@ -9,6 +9,7 @@ from attrs import Factory, frozen
 
 from riskbench.data.outcome_settings import Day, OutcomeSettings, TimeUnit
 from riskbench.errors import Problems
+from riskbench.simulator import MAX_SIZE
 from riskbench.spec.expression import Expression
 from riskbench.spec.tree import Node, Place
 
@@ -91,8 +92,8 @@ class Simulate:
     seed: int = 1
 
     def __attrs_post_init__(self) -> None:
-        if self.seed < 0 or (self.size is not None and not 1 <= self.size <= 50_000_000):
-            raise ValueError("`size` runs from 1 to 50000000, and `seed` from 0")
+        if self.seed < 0 or (self.size is not None and not 1 <= self.size <= MAX_SIZE):
+            raise ValueError(f"`size` runs from 1 to {MAX_SIZE}, and `seed` from 0")
 
 
 @frozen(kw_only=True)

@@ -14,9 +14,8 @@ from riskbench.fit.wrapping import Layers, Update, Wrapper, first_reason
 from riskbench.metrics.logistic import expit, logit
 from riskbench.model import Computed, Years
 from riskbench.spec.printed import Estimate
-from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.schema import TIMED, Kind, Spec
 
-TIMED = ("absolute", "net")
 _UNCHANGED = Estimate(1.0)
 
 

@@ -11,11 +11,11 @@ from riskbench.fit.design import Design, require_events, require_someone
 from riskbench.fit.estimates import Estimates, printed
 from riskbench.fit.fitter import Fit, FitData
 from riskbench.fit.logistic import INTERCEPT, logistic_fit
-from riskbench.fit.recalibrated import TIMED, RecalibratedModel, log_odds
+from riskbench.fit.recalibrated import RecalibratedModel, log_odds
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
 from riskbench.metrics.age_cap import stopped_by_cap
-from riskbench.spec.schema import Kind
+from riskbench.spec.schema import TIMED, Kind
 
 SLOPE = "slope"
 

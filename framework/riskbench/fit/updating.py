@@ -9,6 +9,7 @@ from riskbench.fit.fitter import Fit, FitData, Fitter, HeldOut
 from riskbench.model import Model
 from riskbench.spec.loading import load_model
 from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.tables import located, names_a_table
 from riskbench.spec.tree import Place
 
 
@@ -40,10 +41,7 @@ class Updater(Fitter[Settings]):
     def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
         super().__init__(settings, outline, parent)
         assert parent is not None
-        options = {
-            name: settings.place.path(value) if value.lower().endswith(".csv") else value
-            for name, value in settings.options.items()
-        }
+        options = {name: located(value, settings.place) for name, value in settings.options.items()}
         self.model = load_model(parent, options)
         # An engine may read more than its spec declares, such as the SNPs of a table.
         self.outline = evolve(outline, inputs={**self.model.spec.inputs, **outline.inputs})
@@ -52,7 +50,7 @@ class Updater(Fitter[Settings]):
         chosen = {
             name: {
                 "default": self.settings.place.at("options", name).node
-                if value.lower().endswith(".csv")
+                if names_a_table(value)
                 else self.model.options[name]
             }
             for name, value in self.settings.options.items()

@@ -19,10 +19,10 @@ from riskbench.fit.file import FitFile, Split
 from riskbench.fit.fitter import FitData, Fitter, HeldOut
 from riskbench.model import Model, Prediction
 from riskbench.parallel import run_all
-from riskbench.spec.schema import Kind
+from riskbench.spec.schema import TIMED, Kind
 from riskbench.spec.structure import keys_of, structure
 from riskbench.spec.tree import tree_of
-from riskbench.study.entrants import TIMED, observed_kind
+from riskbench.study.entrants import observed_kind
 from riskbench.study.evaluator import evaluate_predictions
 from riskbench.study.file import Study
 from riskbench.study.results import Results
@@ -156,17 +156,11 @@ def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], left_out:
         values[:, rows], training[rows] = part.values, False
         for note, noted in part.notes.items():
             notes[note][rows] = noted
-        reasons = reasons.otherwise(_spread(part.reasons, rows, size))
+        reasons = reasons.otherwise(part.reasons.spread(rows, size))
         if part.strata:
-            own = _spread(part.strata, rows, size)
+            own = part.strata.spread(rows, size)
             strata = strata.otherwise(own) if strata else own
     reasons = reasons.otherwise(Categories.first_of({"in the training set": training}, size))
     return Prediction(
         parts[0].outcome, parts[0].kind, parts[0].horizons, values, reasons, notes=notes, strata=strata
     )
-
-
-def _spread(labels: Categories, rows: IntArray, size: int) -> Categories:
-    codes = np.full(size, -1, dtype=np.int32)
-    codes[rows] = labels.codes
-    return Categories(codes, labels.levels)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from riskbench.data.outcome_settings import OutcomeSettings
 from riskbench.metric import Metric
+from riskbench.spec.schema import TIMED
 from riskbench.spec.tree import Place
 from riskbench.study.characteristics import specs_of
-from riskbench.study.entrants import TIMED, observed_kind
+from riskbench.study.entrants import observed_kind
 from riskbench.study.file import Subgroup, at_horizon
 from riskbench.study.results import Results
 from riskbench.study.run import Run

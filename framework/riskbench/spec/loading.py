@@ -13,7 +13,7 @@ from riskbench.model import Model
 from riskbench.spec.catalogue import locate, resolved_tree
 from riskbench.spec.schema import VOCABULARY, Spec
 from riskbench.spec.structure import structure
-from riskbench.spec.tables import MAX_TABLE_BYTES, names_a_table, tables_under
+from riskbench.spec.tables import MAX_TABLE_BYTES, located, tables_under
 from riskbench.spec.tree import Node, Place, read_yaml
 
 
@@ -78,10 +78,10 @@ def _with_vocabulary(tree: Node) -> Node:
 
 def _chosen_options(spec: Spec, given: Mapping[str, object]) -> dict[str, str]:
     problems = Problems()
-    chosen = {name: option.default for name, option in spec.options.items()}
-    for name, default in chosen.items():
-        if names_a_table(default):
-            chosen[name] = str(spec.place.at("options", name, "default").path(default))
+    chosen = {
+        name: located(option.default, spec.place.at("options", name, "default"))
+        for name, option in spec.options.items()
+    }
     for name, value in given.items():
         if name not in spec.options:
             problems.add(spec.name, f"there is no option {name!r}; {choices(name, spec.options)}")

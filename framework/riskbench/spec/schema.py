@@ -15,6 +15,7 @@ from riskbench.spec.tables import TableFile, tables_under
 from riskbench.spec.tree import MOST_PROBLEMS, Node, Place
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
+TIMED: tuple[Kind, ...] = ("absolute", "net")
 
 MAX_INPUTS = 5_000
 MAX_LEVELS = 500

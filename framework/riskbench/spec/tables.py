@@ -37,6 +37,11 @@ def names_a_table(text: str) -> bool:
     return text.lower().endswith(".csv") and len(Path(text).name.encode()) <= _LONGEST_NAME
 
 
+def located(value: str, place: Place) -> str:
+    """An option's value. One that names a table is relative to the file in which it stands."""
+    return str(place.path(value)) if names_a_table(value) else value
+
+
 def tables_under(place: Place) -> list["TableFile"]:
     """Each mention of a table's file, at or below a place. A source that names a file is none."""
     named = [(at, text) for at, text in place.leaves() if names_a_table(text) and at.keys[-1:] != ("source",)]

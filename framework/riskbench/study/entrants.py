@@ -13,11 +13,10 @@ from riskbench.errors import Problems
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.catalogue import locate
 from riskbench.spec.loading import load_model
-from riskbench.spec.schema import Kind
+from riskbench.spec.schema import TIMED, Kind
+from riskbench.spec.tables import located
 from riskbench.study.file import ModelEntry, Study, at_horizon
 from riskbench.study.same_data import optimism
-
-TIMED: tuple[Kind, ...] = ("absolute", "net")
 
 
 @frozen(eq=False)
@@ -37,20 +36,13 @@ def build_models(study: Study) -> dict[str, Model[Any]]:
         if entry.model:
             with problems.gathering():
                 path = locate(entry.model, study.specs, entry.place.at("model"))
-                models[name] = load_model(path, _options(entry), study.specs)
+                options = {key: located(value, entry.place) for key, value in entry.options.items()}
+                models[name] = load_model(path, options, study.specs)
     if len({model.spec.outcome for model in models.values()}) > 1:
         listed = ", ".join(f"{name} predicts {model.spec.outcome}" for name, model in models.items())
         problems.add(study.place.at("models"), f"{listed}; one study compares models of one disease")
     problems.raise_any()
     return models
-
-
-def _options(entry: ModelEntry) -> dict[str, str]:
-    """An option that names a table is relative to the study file, like every other path in it."""
-    return {
-        name: str(entry.place.path(value)) if value.lower().endswith(".csv") else value
-        for name, value in entry.options.items()
-    }
 
 
 def risk_columns(study: Study) -> dict[str, str]:

@@ -69,9 +69,7 @@ class _Compared:
         """Leave out those of these people who have a reason."""
         if (kept := reasons.codes < 0).all():
             return self
-        codes = np.full(self.cohort.size, -1)
-        codes[self.rows] = reasons.codes
-        left_out = self.left_out.otherwise(Categories(codes, reasons.levels))
+        left_out = self.left_out.otherwise(reasons.spread(self.rows, self.cohort.size))
         if not kept.any():
             counts = "".join(f"\n  {count:,}: {reason}" for reason, count in left_out.counts().items())
             raise InputError(f"nobody is left whom every model can score{counts}")

@@ -18,10 +18,9 @@ from riskbench.errors import InputError
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.loading import as_model
 from riskbench.spec.printed import parse_number
-from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.schema import TIMED, Kind, Spec
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import read_yaml, tree_of
-from riskbench.study.entrants import TIMED
 from riskbench.study.file import MAX_HORIZON
 
 DEFAULT_HORIZON = 5
