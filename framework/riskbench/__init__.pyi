@@ -9,9 +9,9 @@ from .data.cohort import load_cohort as load_cohort
 from .data.faults import Faults as Faults
 from .data.preparation import Preparation as Preparation
 from .data.raw import RawColumns as RawColumns
+from .data.read_settings import ReadSettings as ReadSettings
 from .data.reader import Reader as Reader
 from .data.settings import DataSettings as DataSettings
-from .data.settings import ReadSettings as ReadSettings
 from .data.sources import read_table as read_table
 from .data.table import Table as Table
 from .data.text_files import read_text as read_text

@@ -133,6 +133,10 @@ class Cohort:
         return self._columns.settings.simulated or self._columns.table.simulated
 
     @property
+    def disease(self) -> str | None:
+        return self._columns.table.disease
+
+    @property
     def sources(self) -> tuple[Path, ...]:
         return tuple(
             path for file in self._columns.files for path in file.table.sources + file.table.consulted

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskbench.columns import FloatArray
-from riskbench.data.settings import ReadSettings
+from riskbench.data.read_settings import ReadSettings
 
 DateArray: TypeAlias = NDArray[np.datetime64]
 

@@ -9,7 +9,7 @@ from attrs import Factory, frozen
 
 from riskbench.data.dates import TIME_OF_DAY, orders_in
 from riskbench.data.numbers import SAMPLE, marks_in
-from riskbench.data.settings import ReadSettings
+from riskbench.data.read_settings import ReadSettings
 
 
 @frozen(eq=False)

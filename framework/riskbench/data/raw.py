@@ -9,7 +9,7 @@ from attrs import frozen
 from riskbench.data.cells import Cells
 from riskbench.data.notation import Notation
 from riskbench.data.numbers import widened
-from riskbench.data.settings import ReadSettings
+from riskbench.data.read_settings import ReadSettings
 from riskbench.data.spelling import cell_text, folded
 from riskbench.data.table import Table
 from riskbench.errors import MOST_LISTED, InputError, choices

@@ -29,6 +29,10 @@ class Table:
     """Value labels by column, as Stata and SPSS keep them."""
     cluster: str | None = None
     """The column to cluster by unless the study names one, as when a preparation repeats people."""
+    entry_number: str | None = None
+    """The column that numbers each person's entries from 1, when a preparation lets people enter again."""
+    disease: str | None = None
+    """The disease that the study's outcome follows, named as a spec's `outcome`, if a preparation knows."""
     simulated: bool = False
     consulted: tuple[Path, ...] = ()
     """Further files that a preparation read."""

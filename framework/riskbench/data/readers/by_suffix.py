@@ -8,7 +8,8 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.data.cells import as_text
-from riskbench.data.settings import DataSettings, ReadSettings
+from riskbench.data.read_settings import ReadSettings
+from riskbench.data.settings import DataSettings
 from riskbench.data.spelling import folded
 from riskbench.data.table import Table
 from riskbench.errors import InputError, Problems

@@ -17,9 +17,9 @@ from attrs import frozen
 
 from riskbench.columns import IntArray
 from riskbench.data.faults import MOST_ROWS
+from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
 from riskbench.data.readers.layout import MAX_COLUMNS, TOP_ROWS, header_row, no_rows, tidied
-from riskbench.data.settings import ReadSettings
 from riskbench.data.table import Table
 from riskbench.data.text_files import read_text
 from riskbench.errors import InputError

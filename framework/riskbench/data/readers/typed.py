@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
-from riskbench.data.settings import ReadSettings
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError

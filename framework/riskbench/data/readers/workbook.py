@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 from attrs import evolve
 
+from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
 from riskbench.data.readers.layout import TOP_ROWS, header_row, no_rows, tidied
-from riskbench.data.settings import ReadSettings
 from riskbench.data.spelling import cell_text
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
