@@ -71,6 +71,7 @@ def render(results: Results) -> Page:
         title=title_of(run),
         note=run.study.note,
         simulated=any(each.cohort.simulated for each in results.runs),
+        headlines=results.headlines,
         estimand=estimand(run),
         sections={title: blocks for title, blocks in sections.items() if blocks},
     )

@@ -1,7 +1,7 @@
 """What a study found."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, partial
 from html import escape
 
@@ -9,11 +9,11 @@ import pandas as pd
 from attrs import Factory, frozen
 
 from riskbench import registry
-from riskbench.data.sampling import REPEATED
 from riskbench.metric import Metric
 from riskbench.study import describe
 from riskbench.study.characteristics import characteristics, development
 from riskbench.study.curves import COLUMNS
+from riskbench.study.notes import Note
 from riskbench.study.provenance import provenance
 from riskbench.study.run import Comparison, Run
 from riskbench.study.summary import by_model, horizon_text, rows_at
@@ -98,18 +98,24 @@ class Results:
         return describe.Described.at_longest_horizon(self.main.run).comparison.horizon
 
     @cached_property
+    def headlines(self) -> tuple[str, ...]:
+        """What a reader must know before any number, such as who was excluded."""
+        return self._sentences(lambda comparison: ())
+
+    def _sentences(self, notes_of: Callable[[Comparison], Iterable[Note | str]]) -> tuple[str, ...]:
+        run = self.main.run
+        return tuple(
+            (f"At {horizon_text(comparison.horizon)}: " if len(run.comparisons) > 1 else "")
+            + (note if isinstance(note, str) else note.sentence(run.study.suppress_below > 1))
+            for comparison in run.comparisons
+            for note in notes_of(comparison)
+        )
+
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         """Sentences about what was assumed, left out or suppressed."""
-        run, notes = self.main.run, list(self.main.notes)
-        if repeated := run.cohort.notes.get(REPEATED):
-            notes.append(
-                "Intervals may be too narrow unless `cluster` names the id, "
-                f"since rows that share one are taken as different people: {repeated:,}."
-            )
-        for comparison in run.comparisons:
-            prefix = f"At {horizon_text(comparison.horizon)}: " if len(run.comparisons) > 1 else ""
-            notes += [prefix + note for note in comparison.analysis.notes]
-        if (limit := run.study.suppress_below) > 1:
+        notes = [*self.main.notes, *self._sentences(lambda comparison: comparison.analysis.notes)]
+        if (limit := self.main.run.study.suppress_below) > 1:
             notes = [re.sub(r"(?<=: )\d[\d,]*(?=\.$)", "count suppressed", note) for note in notes]
             notes.append(
                 f"Counts from 1 to {limit - 1} are suppressed, with whatever would reveal them. "
@@ -146,7 +152,7 @@ class Results:
         return f"<Results of {', '.join(self.main.run.entrants)}{horizons}: see .table and .tables>"
 
     def _repr_html_(self) -> str:
-        run, parts = self.main.run, []
+        run, parts = self.main.run, [f"<p><b>{escape(sentence)}</b></p>" for sentence in self.headlines]
         sentences = ["These data are simulated."] * run.cohort.simulated + list(self.notes)
         sentences += [f"{name}: {caution}" for name, cautions in run.cautions.items() for caution in cautions]
         for horizon in self.horizons:
