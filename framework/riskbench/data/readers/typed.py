@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet
 
 from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
