@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from riskbench.dataset import Attachment
 
 
+@frozen
+class Inferred:
+    """Something about a file that its contents settled, as the key of `read` that would have said it."""
+
+    file: str
+    key: str
+    value: str
+
+
 @frozen(eq=False)
 class Table:
     frame: DataFrame
@@ -36,6 +45,9 @@ class Table:
     simulated: bool = False
     consulted: tuple[Path, ...] = ()
     """Further files that a preparation read."""
+    inferred: set[tuple[str, str]] = Factory(set)
+    """Keys of `read` that the contents settled, with their values. Columns are converted when first used,
+    and add their decimal mark or date order then, so tables made from this one share the set."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -47,6 +59,12 @@ class Table:
             attachments={name: attachment[rows] for name, attachment in self.attachments.items()},
             exclusions={reason: mask[rows] for reason, mask in self.exclusions.items()},
         )
+
+    def inferences(self) -> list[Inferred]:
+        # One of many files may be named after a person.
+        count = len(self.sources)
+        file = self.sources[0].name if count == 1 else f"{count:,} files" if count else "table"
+        return [Inferred(file, key, value) for key, value in sorted(self.inferred)]
 
     def locate(self, rows: IntArray) -> str:
         """Where these rows stand, for an error message."""
