@@ -117,19 +117,6 @@ def test_those_whom_the_age_cap_stops_are_counted_out_or_predicted_to_the_cap(wo
     assert (shortened.n, shortened.estimate) == (400, pytest.approx(risks.risk_span.mean()))
 
 
-@pytest.mark.parametrize("form", ["status", "ages"])
-def test_expected_counts_stop_at_death_and_run_on_for_cases(women, form):
-    left = women.age + women.time
-    women = women.assign(**{name: left.where(women.status == code) for code, name in enumerate("xyz")})
-    ages = {"ages": {"entry": "age", "censored": ["x"], "event": ["y"], "competing": ["z"]}}
-    keys = {"outcome": COMPETING if form == "status" else ages, "metrics": ["eo_ratio_counts"]}
-    found = row(evaluate(study(**keys, **BCSC), women).table, "eo_ratio_counts")
-    women["span"] = women.time.clip(upper=5).mask(women.status == 1, 5)
-    mapping = {key: BCSC[key] for key in ("inputs", "unknown")}
-    expected = predict("bcsc-bbd", women, "span", kind="net", mapping=mapping).risk_span.sum()
-    assert found.estimate == pytest.approx(expected / found.events)
-
-
 def test_thresholds_come_in_any_order_and_may_be_0(women):
     table = evaluate(study(thresholds=[0.2, 0], metrics=["observed", "net_benefit"]), women).table
     assert list(table.threshold.dropna().unique()) == [0, 0.2]

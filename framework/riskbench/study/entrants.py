@@ -8,7 +8,7 @@ from attrs import frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.data.cohort import Cohort
-from riskbench.dataset import Outcome, Status
+from riskbench.dataset import Dataset, Outcome, Status
 from riskbench.errors import Problems
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.catalogue import locate
@@ -27,7 +27,7 @@ class Entrant:
     model: Model[Any] | None = None
     """None for a column of predictions."""
     to_potential_end: FloatArray | None = None
-    """Net risk to each person's potential end of follow-up, by horizon, if a metric needs it."""
+    """Each person's expected number of events during follow-up, by horizon, if a metric needs it."""
 
 
 def build_models(study: Study) -> dict[str, Model[Any]]:
@@ -108,17 +108,39 @@ def _from_model(
     data = cohort.datasets[name]
     to_potential_end = None
     if "eo_ratio_counts" in (study.metrics or ()) and outcome.time is not None and "net" in model.kinds:
-        # Net, since these ends already stop at death and absolute risk would count it twice.
-        ends = _potential_ends(outcome, cohort.age_limited)
-        to_potential_end = model.predict(data, [np.minimum(years, ends) for years in horizons], "net").values
+        to_potential_end = _expected_events(model, data, horizons, outcome, _potential_end(study, outcome))
     return Entrant(model.predict(data, horizons, kind), model, to_potential_end)
 
 
-def _potential_ends(outcome: Outcome, to_cap: FloatArray | None) -> FloatArray:
-    """How long each person would have been followed without the event: for all but cases, as they were."""
+def _potential_end(study: Study, outcome: Outcome) -> FloatArray | None:
+    """When each person's follow-up was due to end, if that is known whatever became of them.
+
+    A column of censoring dates does not tell: a diagnosis changes when a case is last seen, or operated on.
+    """
+    assert study.outcome is not None
+    form = study.outcome.dates or study.outcome.ages
+    return None if form and form.censored and not study.outcome.potential_time else outcome.potential_time
+
+
+def _expected_events(
+    model: Model[Any], data: Dataset, horizons: list[Years], outcome: Outcome, potential: FloatArray | None
+) -> FloatArray:
+    """Each row's share of an expected count that is unbiased for a true model, by horizon."""
     assert outcome.time is not None
-    limits = [limit for limit in (outcome.potential_time, to_cap) if limit is not None]
-    return np.where(outcome.status == Status.EVENT, np.min(limits, axis=0, initial=np.inf), outcome.time)
+
+    def net_risk(ends: FloatArray) -> FloatArray:
+        # Net, since follow-up already stops at a competing event, which absolute risk would count twice.
+        return model.predict(data, [np.minimum(years, ends) for years in horizons], "net").values
+
+    to_exit = net_risk(outcome.time)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if potential is None:
+            return -np.log1p(-to_exit)
+        to_end = net_risk(potential)
+        # Some cases would have died or been lost before their potential end, and nobody knows which.
+        # Those who did leave early make up for them: each gives back her risk from exit to that end.
+        given_back = np.where(to_exit < to_end, (to_end - to_exit) / (1 - to_exit), 0.0)
+    return np.where(outcome.status == Status.EVENT, to_end, to_end - given_back)
 
 
 def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> Entrant:
@@ -159,8 +181,6 @@ def cautions(name: str, entrant: Entrant, cohort: Cohort, outcome: Outcome) -> I
     spec, data = entrant.model.spec, cohort.datasets[name]
     if spec.caveat:
         yield spec.caveat
-    if entrant.to_potential_end is not None and outcome.potential_time is None:
-        yield "E/O (counts) sums each case's risk to the horizon, since no potential end is given."
     absent = [input_name for input_name in spec.inputs if is_unknown(data.columns[input_name]).all()]
     if unchecked := [input_name for input_name in absent if spec.inputs[input_name].unknown == "in_scope"]:
         yield f"Scope was not checked for: {', '.join(unchecked)}."
