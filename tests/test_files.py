@@ -6,9 +6,14 @@ import pytest
 from riskbench import InputError, write_files
 
 
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_full_disk_or_ctrl_c_leaves_earlier_results_whole(tmp_path, monkeypatch, failure):
     write_files({tmp_path / "a": "old", tmp_path / "b": "old"})
+    before = files_in(tmp_path)
     write_bytes = Path.write_bytes
 
     def fail_on_b(path, content):
@@ -19,7 +24,7 @@ def test_a_full_disk_or_ctrl_c_leaves_earlier_results_whole(tmp_path, monkeypatc
     monkeypatch.setattr(Path, "write_bytes", fail_on_b)
     with pytest.raises(type(failure)):
         write_files({tmp_path / "a": "new", tmp_path / "b": "new"})
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old", "b": "old"}
+    assert files_in(tmp_path) == before
 
 
 def test_an_input_is_never_overwritten_under_another_name(tmp_path):

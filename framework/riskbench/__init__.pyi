@@ -1,3 +1,5 @@
+from .cli.options import OutPath as OutPath
+from .cli.options import force_option as force_option
 from .columns import BoolArray as BoolArray
 from .columns import Categories as Categories
 from .columns import Column as Column
@@ -49,6 +51,7 @@ from .fit.fitter import instead_of as instead_of
 from .fit.logistic import logistic_fit as logistic_fit
 from .fit.multinomial import multinomial_fit as multinomial_fit
 from .fit.run import fit_model as fit_model
+from .frames import TEXT as TEXT
 from .hookspecs import hookimpl as hookimpl
 from .metric import Metric as Metric
 from .metric import Statistic as Statistic

@@ -4,6 +4,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riskbench.frames import TEXT
+
 _ROWS_AT_ONCE = 100_000
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -20,7 +22,7 @@ def csv_text(frame: pd.DataFrame) -> str:
 
 def _cells(column: "pd.Series[str]") -> pa.Array:
     if column.dtype == object:
-        column = column.astype("str")
+        column = column.astype(TEXT)
     values = pa.array(column, from_pandas=True)
     if isinstance(values, pa.ChunkedArray):
         values = values.combine_chunks()

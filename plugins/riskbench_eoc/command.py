@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from riskbench import OutPath, force_option
+
 if TYPE_CHECKING:
     from riskbench import FloatArray
 
@@ -19,8 +21,9 @@ if TYPE_CHECKING:
 @click.option("--frequency", default=0.2, show_default=True, help="Of each SNP's allele, among controls.")
 @click.option("--log-odds-ratio", default=0.15, show_default=True, help="Of one allele.")
 @click.option("--repeats", type=click.IntRange(1, 10_000), default=100, show_default=True)
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the ROC curves.")
-def command(study: Path, model: str | None, out: Path | None, **snps: Any) -> None:
+@click.option("--out", type=OutPath(file_okay=False), help="A folder for the ROC curves.")
+@force_option
+def command(study: Path, model: str | None, out: Path | None, force: bool, **snps: Any) -> None:
     """Find how many more SNPs would lift a model's AUC to a target."""
     import numpy as np
     import pandas as pd
@@ -51,12 +54,12 @@ def command(study: Path, model: str | None, out: Path | None, **snps: Any) -> No
         f"From an AUC of {found.auc:.3f}, {model} needs on average {found.mean:.0f} more SNPs "
         f"(95% of repeats: {low:.0f} to {high:.0f}) to reach {snps['target']:g}."
     )
-    click.echo(summary + " These data are simulated." * run.cohort.simulated)
+    click.echo(f"{summary} These data are simulated." if run.cohort.simulated else summary)
     if out:
         curves = {model: found.roc, f"with {found.counts[0]} simulated SNPs": found.target_roc}
         table = pd.concat(pd.DataFrame({"curve": name, **curve}) for name, curve in curves.items())
         files = {out / "target_roc.csv": csv_text(table), out / "target_roc.svg": _figure(curves)}
-        write_files(files, [study, *run.cohort.sources])
+        write_files(files, [study, *run.cohort.sources], force=force)
         click.echo(f"Wrote {' and '.join(map(str, files))}")
 
 

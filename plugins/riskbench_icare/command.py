@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from riskbench import OutPath, force_option
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -27,13 +29,14 @@ def import_() -> None:
 @click.option("--citation", default="Not given", help="The model's paper.")
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutPath(dir_okay=False),
     required=True,
     help="The spec to write, such as bpc3.yaml. Its tables go beside it.",
 )
-def icare(out: Path, **given: Any) -> None:
+@force_option
+def icare(out: Path, force: bool, **given: Any) -> None:
     """Write a spec from the files of a py-icare model."""
     from riskbench_icare.importer import Sources, import_model
 
-    for message in import_model(Sources(**given), out):
+    for message in import_model(Sources(**given), out, force=force):
         click.echo(message)

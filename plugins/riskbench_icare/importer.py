@@ -33,7 +33,7 @@ class Sources:
     seed: int = 0
 
 
-def import_model(sources: Sources, out: Path) -> list[str]:
+def import_model(sources: Sources, out: Path, *, force: bool = False) -> list[str]:
     """Write the spec once it is known to load, and return what the user should be told."""
     covariate_files = (sources.formula, sources.log_odds_ratios, sources.reference)
     if any(covariate_files) != all(covariate_files) or not (sources.formula or sources.snps):
@@ -56,7 +56,7 @@ def import_model(sources: Sources, out: Path) -> list[str]:
                 problems = [problem.replace(str(Path(scratch, name)), str(origin)) for problem in problems]
             raise InputError(*problems) from None
     inputs = [value for value in astuple(sources) if isinstance(value, Path)]
-    write_files({out.with_name(name): text for name, text in files.items()}, inputs)
+    write_files({out.with_name(name): text for name, text in files.items()}, inputs, force=force)
     return [*draft.warnings, f"Wrote {out}, and beside it {', '.join(draft.tables)}."]
 
 

@@ -31,7 +31,7 @@ def test_a_new_spec_passes_as_it_stands_and_an_edited_one_is_kept(cli):
     cli("new", "spec", "mine")
     assert "mine: passed" in cli("check", "mine.yaml")
     Path("mine.yaml").write_text("edited")
-    assert "holds something else" in cli("new", "spec", "mine", exit_code=1)
+    assert "has been edited" in cli("new", "spec", "mine", exit_code=1)
     assert Path("mine.yaml").read_text() == "edited"
 
 
@@ -42,7 +42,7 @@ def test_a_name_cannot_be_a_path(cli):
 
 def test_simulating_never_replaces_a_cohort(cli):
     Path("cohort.csv").write_text("mine")
-    assert "holds something else" in cli("simulate", "bcsc", "--size", 10, "--out", ".", exit_code=1)
+    assert "no record of writing it" in cli("simulate", "bcsc", "--size", 10, "--out", ".", exit_code=1)
     assert [path.name for path in Path().iterdir()] == ["cohort.csv"]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from riskbench.cli.options import EXISTING, FOLDER, parallel_options
+from riskbench.cli.options import EXISTING, FOLDER, force_option, parallel_options
 from riskbench.progress import working
 
 
@@ -17,20 +17,24 @@ from riskbench.progress import working
 @click.option(
     "--data", type=EXISTING, multiple=True, metavar="FILE", help="Use this in place of the study's data."
 )
+@force_option
 @parallel_options
-def evaluate(study: Path, out: Path, data: tuple[Path, ...]) -> None:
+def evaluate(study: Path, out: Path, data: tuple[Path, ...], force: bool) -> None:
     """Run a validation study, and write its report and results."""
-    run_study(study, out, data)
+    run_study(study, out, data, force=force)
 
 
-def run_study(study: Path, out: Path, data: Sequence[Path] = ()) -> None:
+def run_study(study: Path, out: Path, data: Sequence[Path] = (), *, force: bool) -> None:
+    from riskbench.files import require_replaceable
     from riskbench.report.terminal import print_summary
     from riskbench.report.writing import write_report
     from riskbench.study import evaluator
 
+    always = dict.fromkeys([out / "report.html", out / "results.csv"])
+    require_replaceable(always, [study, *data], force=force, report=out)
     with working("Evaluating"):
         results = evaluator.evaluate(study, data)
     with working("Writing the report"):
-        report = write_report(results, out)
+        report = write_report(results, out, force=force)
     print_summary(results)
     click.echo(f"Report: {report}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from riskbench.cli.options import EXISTING, FILE, FOLDER, parallel_options
+from riskbench.cli.options import EXISTING, FILE, FOLDER, force_option, parallel_options
 from riskbench.progress import working
 
 MOST_ROWS = 100
@@ -19,19 +19,25 @@ MOST_ROWS = 100
 @click.option(
     "--tables", type=FOLDER, metavar="DIR", help="For the tables and validation. Default: SPEC-fit."
 )
+@force_option
 @parallel_options
-def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None) -> None:
+def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None, force: bool) -> None:
     """Fit or update a model, and write its spec."""
-    from riskbench.files import refuse_overwriting
-    from riskbench.fit.result import require_yaml
+    from riskbench.files import require_replaceable, require_writable
+    from riskbench.fit.result import default_folder, require_yaml
     from riskbench.fit.run import fit_model
     from riskbench.report.console import print_table, print_text
     from riskbench.report.terminal import print_summary
 
-    refuse_overwriting([out], [file, *data])
+    # A spec of this name may prove to be the very one that is fitted now, so it is judged after the fit.
+    first_line = f"name: {out.stem}\n".encode()
+    require_replaceable(
+        {out: None}, [file, *data], force=force, recognise=lambda old: old.startswith(first_line)
+    )
+    require_writable(tables or default_folder(out))
     with working("Fitting"):
         fitted = fit_model(file, data, name=require_yaml(out).stem)
-        folder = fitted.write(out, tables)
+        folder = fitted.write(out, tables, force=force)
     for name, table in fitted.tables.items():
         if len(table) > MOST_ROWS:
             print_text(f"\n{name}: {len(table):,} rows, in {folder / name}.csv")

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from riskbench.cli.new_study import study
+from riskbench.cli.options import force_option
 from riskbench.errors import InputError
-from riskbench.files import write_new_files
+from riskbench.files import write_files
 from riskbench.spec.catalogue import catalogue
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -29,15 +30,17 @@ def _plain_name(context: click.Context, parameter: click.Parameter, name: str) -
 
 @new.command()
 @click.argument("name", callback=_plain_name)
-def spec(name: str) -> None:
+@force_option
+def spec(name: str, force: bool) -> None:
     """Write NAME.yaml, a commented spec to type a model into."""
-    write_new_files({Path(f"{name}.yaml"): _filled("spec.yaml", name)})
+    write_files({Path(f"{name}.yaml"): _filled("spec.yaml", name)}, force=force)
     click.echo(f"Wrote {name}.yaml. Type in your model, then run: riskbench check {name}.yaml")
 
 
 @new.command()
 @click.argument("name", default="my-plugin", callback=_plain_name)
-def plugin(name: str) -> None:
+@force_option
+def plugin(name: str, force: bool) -> None:
     """Write the folder NAME, an installable plugin with a spec, a metric and their tests."""
     if name in catalogue() or find_spec(_package(name)):
         raise InputError(f"a model or a plugin named {name!r} is installed already; choose another name")
@@ -48,16 +51,20 @@ def plugin(name: str) -> None:
         package / "__init__.py": "plugin/hooks.py.txt",
         package / "specs" / f"{name}.yaml": "spec.yaml",
     }
-    write_new_files({path: _filled(template, name) for path, template in files.items()})
+    # A list of checksums would find its way into the user's package.
+    write_files(
+        {path: _filled(template, name) for path, template in files.items()}, force=force, record=False
+    )
     click.echo(f"Wrote {name}/. Install it with: pip install -e ./{name}")
 
 
 @new.command()
-def schema() -> None:
+@force_option
+def schema(force: bool) -> None:
     """Write spec.schema.json, with which an editor completes and checks specs."""
     from riskbench.spec.json_schema import spec_schema
 
-    write_new_files({Path(SCHEMA_FILE): spec_schema()})
+    write_files({Path(SCHEMA_FILE): spec_schema()}, force=force)
     click.echo(
         f"Wrote {SCHEMA_FILE}. Open a spec with this line: # yaml-language-server: $schema={SCHEMA_FILE}"
     )

@@ -2,15 +2,41 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from riskbench.errors import InputError
+
 Command = TypeVar("Command", bound=Callable[..., object])
 
+
+class OutPath(click.Path):
+    """A file or a folder to write, which is found to be unusable before any work is done."""
+
+    def __init__(self, *, file_okay: bool = True, dir_okay: bool = True) -> None:
+        super().__init__(file_okay=file_okay, dir_okay=dir_okay, readable=False)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from riskbench.files import require_writable
+
+        path = Path(str(super().convert(value, param, ctx)))
+        try:
+            require_writable(path.parent if self.file_okay and not path.is_dir() else path)
+        except (InputError, OSError) as error:
+            raise click.ClickException(f"{path} cannot be used for output: {error}") from None
+        return path
+
+
 EXISTING = click.Path(exists=True, path_type=Path)
-FILE = click.Path(dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = OutPath(dir_okay=False)
+FOLDER = OutPath(file_okay=False)
+
+
+def force_option(command: Command) -> Command:
+    """Add `--force`, which the command hands on to `write_files`."""
+    text = "Replace files that riskbench did not write, or that have been edited."
+    return click.option("--force", is_flag=True, help=text)(command)
 
 
 def as_pairs(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskbench.cli.options import EXISTING, FILE, as_pairs, parallel_options
+from riskbench.cli.options import EXISTING, FILE, as_pairs, force_option, parallel_options
 from riskbench.progress import working
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @click.option("--kind", type=click.Choice(["absolute", "net"]), help="Default: the published kind.")
 @click.option("--explain", is_flag=True, help="Show one person's prediction term by term.")
 @click.option("--id", "person", metavar="ID", help="The person to explain. Default: the first who is scored.")
+@force_option
 @parallel_options
 def predict(
     model: str,
@@ -46,18 +47,22 @@ def predict(
     kind: Kind | None,
     explain: bool,
     person: str | None,
+    force: bool,
 ) -> None:
     """Score each row of DATA with MODEL, a name or a .yaml file."""
-    from riskbench.files import write_files
+    from riskbench.files import require_replaceable, write_files
     from riskbench.spec.loading import load_model
     from riskbench.spreadsheet import csv_text
-    from riskbench.study.scoring import predictions
+    from riskbench.study.scoring import is_predictions_csv, predictions
 
     if out and out.suffix.lower() in (".xlsx", ".xls", ".parquet", ".dta", ".sav", ".tsv", ".gz"):
         raise click.BadParameter(f"the table is written as CSV, not {out.suffix}", param_hint="--out")
     if person is not None and not explain:
         raise click.UsageError("--id goes with --explain")
     built = load_model(model, settings)
+    inputs = [*data, *built.files(), *([mapping] if mapping else [])]
+    if out:
+        require_replaceable({out: None}, inputs, force=force, recognise=is_predictions_csv)
     with working("Scoring"):
         found = predictions(built, data, horizons, from_age, to_age, mapping, kind, explain)
     if explain:
@@ -65,8 +70,8 @@ def predict(
 
         print_explanation(built, found, person)
     if out:
-        inputs = [*data, *found.sources, *built.files(), *([mapping] if mapping else [])]
-        write_files({out: csv_text(found.frame)}, inputs)
+        inputs += found.sources
+        write_files({out: csv_text(found.frame)}, inputs, force=force, recognise=is_predictions_csv)
     elif not explain:
         click.echo(csv_text(found.frame), nl=False)
 

@@ -9,9 +9,9 @@ import yaml
 from attrs import frozen
 
 from riskbench.errors import InputError
-from riskbench.files import refuse_overwriting, write_files
+from riskbench.files import write_files
 from riskbench.model import Model
-from riskbench.report.writing import write_report
+from riskbench.report.writing import input_files, report_files
 from riskbench.spec.catalogue import resolved_tree
 from riskbench.spec.loading import load_model, spec_of
 from riskbench.spec.schema import Spec
@@ -40,21 +40,30 @@ class FittedModel:
     def model(self) -> Model[Any]:
         return load_model(self.spec)
 
-    def write(self, path: str | Path, folder: str | Path | None = None) -> Path:
-        """Write the spec, and the tables and any report to `folder`, which is returned. Default: NAME-fit."""
+    def write(self, path: str | Path, folder: str | Path | None = None, *, force: bool = False) -> Path:
+        """Write the spec, and the tables and any report to `folder`, which is returned. Default: NAME-fit.
+
+        A file that riskbench did not write, or that has been edited since, is replaced only with `force`.
+        """
         path = require_yaml(Path(path))
-        folder = Path(folder or path.with_name(f"{path.stem}-fit"))
+        folder = Path(folder or default_folder(path))
         tree, copies = _with_own_tables(self.tree, path)
         contents: dict[Path, str | bytes] = {
             **{folder / f"{name}.csv": csv_text(table) for name, table in self.tables.items()},
             **{copy: original.read_bytes() for original, copy in copies.items()},
             path: spec_text(tree),
         }
-        refuse_overwriting(contents, [*self.sources, *copies])
+        inputs, report = [*self.sources, *copies], None
         if self.validation:
-            write_report(self.validation, folder / "validation")
-        write_files(contents)
+            report = folder / "validation"
+            contents |= report_files(self.validation, report)
+            inputs += input_files(self.validation)
+        write_files(contents, inputs, force=force, report=report)
         return folder
+
+
+def default_folder(spec: Path) -> Path:
+    return spec.with_name(f"{spec.stem}-fit")
 
 
 def require_yaml(path: Path) -> Path:

@@ -1,5 +1,7 @@
 """`riskbench.predict`: one model's prediction for each row of a table."""
 
+import csv
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from riskbench.data.sources import Data
 from riskbench.data.spelling import cell_text
 from riskbench.dataset import Dataset
 from riskbench.errors import InputError
+from riskbench.frames import TEXT
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.loading import as_model
 from riskbench.spec.printed import parse_number
@@ -27,6 +30,7 @@ DEFAULT_HORIZON = 5
 TERM_PREFIX = "term_"
 # A reader may say in this column, by name and line, why it excluded a row.
 EXCLUSION_DETAIL = "exclusion_detail"
+_TEXT_COLUMNS = ("id", "family", "stratum", "reason", "note")
 _UNKNOWN = " unknown: "
 
 
@@ -139,6 +143,26 @@ def predictions(
     )
 
 
+def is_predictions_csv(content: bytes) -> bool:
+    """Whether a file has the very form of `predict`'s own, as one saved without a checksum has.
+
+    A spreadsheet's line endings, or a column or a remark that the user has added, make it another form.
+    """
+    header = content[: content.find(b"\n")]
+    if not (header.startswith(b"id,") and header.endswith(b",reason,note") and content.endswith(b"\n")):
+        return False
+    try:
+        names, *rows = csv.reader(io.StringIO(content.decode()))
+        numbers = [index for index, name in enumerate(names) if name not in _TEXT_COLUMNS]
+        # Each row has a number or the reason why it has none.
+        return bool(numbers) and all(
+            len(row) == len(names) and bool([float(row[index]) for index in numbers if row[index]] or row[-2])
+            for row in rows
+        )
+    except (ValueError, csv.Error):
+        return False
+
+
 def _span(horizon: float | str) -> float | str:
     """A number of years, or else the name of a column."""
     try:
@@ -204,4 +228,4 @@ def _joined(parts: Sequence[Categories], separator: str) -> Categories:
 
 
 def _text(labels: Categories) -> Any:
-    return pd.array([*labels.levels, ""], dtype="str").take(labels.codes)
+    return pd.array([*labels.levels, ""], dtype=TEXT).take(labels.codes)
