@@ -19,6 +19,7 @@ from riskbench.metrics.thresholds import at_or_above
 from riskbench.study.calibration_curves import grouped_calibration, smooth_calibration
 from riskbench.study.curves import COLUMNS, RiskGroups
 from riskbench.study.inference import normal_quantile
+from riskbench.study.limits import NO_LIMITS, Limits
 from riskbench.study.people import People
 
 Table: TypeAlias = Mapping[str, Any]
@@ -30,7 +31,9 @@ DECISION_STEPS = 40
 TIME_STEPS = 100
 
 
-def curve_tables(sets: Iterable[People], groups: RiskGroups, confidence: float) -> dict[str, pd.DataFrame]:
+def curve_tables(
+    sets: Iterable[People], groups: RiskGroups, confidence: float, limits: Limits = NO_LIMITS
+) -> dict[str, pd.DataFrame]:
     """Every curve of the first set of people, who are everyone, and the cheaper curves of the others."""
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
     z, edges = normal_quantile(confidence), dict[str, FloatArray]()

@@ -32,6 +32,8 @@ class ModelEntry:
     column: str | Mapping[float, str] | None = None
     unit: Literal["fraction", "percent"] | None = None
     kind: Kind | None = None
+    miscalibrated: bool = False
+    """Confirms that an E/O below 0.1 or above 10 is a finding, and not a mistake in the study."""
     place: Place = Place()
 
     @classmethod
