@@ -175,6 +175,8 @@ class Members:
     """The same with the family, the person and the line."""
     notes: Mapping[str, BoolArray] = Factory(dict)
     """What was imputed, doubtful or ignored, for each row."""
+    second_cancers: bool = True
+    """Whether someone with a first cancer may be given the risk of a second. Not in a study of first ones."""
 
     @classmethod
     def of(cls, pedigrees: Pedigrees, person: IntArray | None = None) -> Self:
@@ -185,11 +187,11 @@ class Members:
 
     def __getitem__(self, rows: IntArray | BoolArray, /) -> Self:
         notes = {note: holds[rows] for note, holds in self.notes.items()}
-        return type(self)(
-            self.pedigrees,
-            self.person[rows],
-            self.marked[rows],
-            self.reasons[rows],
-            self.details[rows],
-            notes,
+        return evolve(
+            self,
+            person=self.person[rows],
+            marked=self.marked[rows],
+            reasons=self.reasons[rows],
+            details=self.details[rows],
+            notes=notes,
         )
