@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_LISTED = 15
+# Far more than any file has keys. Only the user's own columns or levels can be more.
+MOST_CHOICES = 200
 
 
 class InputError(ValueError):
@@ -49,6 +51,30 @@ def choices(found: str, allowed: Iterable[object]) -> str:
     names = [str(name) for name in allowed]
     if not names:
         return "there are none"
-    listed = ", ".join(names[:MOST_LISTED]) + (", ..." if len(names) > MOST_LISTED else "")
-    nearest = get_close_matches(found[:100], names, n=1)
-    return f"did you mean {nearest[0]!r}? Use one of: {listed}" if nearest else f"use one of: {listed}"
+    nearest = get_close_matches(found[:100], names, n=MOST_LISTED)
+    if len(names) > MOST_CHOICES:
+        # The list will be cut, so the likeliest come first.
+        alike = [name for name in names if found.casefold() in name.casefold()]
+        names = list(dict.fromkeys([*nearest, *alike, *names]))
+    return (
+        f"did you mean {nearest[0]!r}? Use one of: {listed(names)}"
+        if nearest
+        else f"use one of: {listed(names)}"
+    )
+
+
+def listed(allowed: Iterable[object]) -> str:
+    names = [str(name) for name in allowed]
+    rest = f", and {len(names) - MOST_CHOICES:,} more" if len(names) > MOST_CHOICES else ""
+    return ", ".join(names[:MOST_CHOICES]) + rest
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Around a plugin's code: its failure becomes a message that names it."""
+    try:
+        yield
+    except (InputError, OSError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{culprit} failed: {type(error).__name__}: {error}") from error

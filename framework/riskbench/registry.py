@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import entry_points
@@ -49,31 +51,31 @@ def plugin_manager() -> pluggy.PluginManager:
 
 
 def engines() -> dict[str, type[Model[Any]]]:
-    return _by_name("engines", "engine")
+    return _by_name("engines", "engine", "numbers_type", "compute", "predict")
 
 
 def readers() -> dict[str, Reader]:
-    return _by_name("readers")
+    return _by_name("readers", "name", "accepts", "read")
 
 
 def preparations() -> dict[str, Preparation]:
-    return _by_name("preparations")
+    return _by_name("preparations", "name", "settings_type", "apply")
 
 
 def metrics() -> dict[str, Metric]:
-    return _by_name("metrics")
+    return _by_name("metrics", "name", "compute")
 
 
 def fitters() -> dict[str, type[Fitter[Any]]]:
-    return _by_name("fitters")
+    return _by_name("fitters", "name", "settings_type", "fit")
 
 
 def simulators() -> dict[str, Simulator]:
-    return _by_name("simulators")
+    return _by_name("simulators", "name", "summary", "size", "simulate", "study")
 
 
 def commands() -> dict[str, click.Command]:
-    return _by_name("commands")
+    return _by_name("commands", "name", "invoke")
 
 
 def spec_paths() -> list[Path]:
@@ -86,6 +88,23 @@ def pick(registered: Mapping[str, T], name: str, what: str, place: object = None
         message = f"there is no {what} named {name!r}; {choices(name, registered)}"
         raise InputError(f"{place}: {message}" if place else message)
     return registered[name]
+
+
+def failure_in_plugin(error: BaseException) -> str | None:
+    """The message for an error that arose in a plugin from elsewhere, with the last of its lines that ran."""
+    foreign = {
+        entry.module.partition(".")[0]
+        for entry in entry_points(group="riskbench")
+        if not entry.dist or entry.dist.name != "riskbench"
+    }
+    what = f"{type(error).__name__}: {error}"
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if (package := frame.f_globals.get("__name__", "").partition(".")[0]) in foreign:
+            return f"the plugin {package} failed at {frame.f_code.co_filename}, line {line}: {what}"
+    # riskbench itself may have asked a plugin's object for what it lacks.
+    owner = type(error.obj) if isinstance(error, AttributeError) else object
+    package = owner.__module__.partition(".")[0]
+    return f"the plugin {package} failed: {what}" if package in foreign else None
 
 
 def _existing(name: str | Path) -> Path:
@@ -110,10 +129,20 @@ def _warn_once(message: str) -> None:
     log.warning("%s", message)
 
 
-def _by_name(kind: str, attribute: str = "name") -> dict[str, Any]:
+def _by_name(kind: str, *attributes: str) -> dict[str, Any]:
+    """The first attribute holds the name. An item that lacks any of them is left out."""
     found: dict[str, Any] = {}
     owners: dict[str, str] = {}
-    for plugin, (name, item) in _registered(kind, lambda item: (getattr(item, attribute), item)):
+    for plugin, item in _registered(kind, lambda item: item):
+        lacking = [attribute for attribute in attributes if getattr(item, attribute, None) is None]
+        lacking += sorted(item.__abstractmethods__) if inspect.isabstract(item) else []
+        if lacking:
+            label = getattr(item, "__name__", type(item).__name__)
+            _warn_once(
+                f"Of the {kind} of the plugin {plugin}, {label} was left out: it has no {', '.join(lacking)}"
+            )
+            continue
+        name = getattr(item, attributes[0])
         if name in found:
             raise InputError(f"two {kind} are named {name!r}, in the plugins {owners[name]} and {plugin}")
         found[name], owners[name] = item, plugin

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from html import unescape
 from xml.etree import ElementTree
 
@@ -55,6 +56,20 @@ def test_the_bytes_repeat_whatever_the_users_style(folder, results, tmp_path):
     assert files(tmp_path) == files(folder)
 
 
+def test_reports_from_threads_neither_touch_nor_see_the_users_settings(folder, results, tmp_path):
+    seen, outs = set(), [tmp_path / "a", tmp_path / "b"]
+    with matplotlib.rc_context({"font.size": 30}), ThreadPoolExecutor(2) as threads:
+        before = {**matplotlib.rcParams.copy(), "lines.linewidth": 7, "backend": None}
+        writing = [threads.submit(riskbench.write_report, results, out) for out in outs]
+        while wait(writing, timeout=0.002).not_done:
+            seen.add(matplotlib.rcParams["font.size"])
+            matplotlib.rcParams["lines.linewidth"] = 7
+        assert {**matplotlib.rcParams.copy(), "backend": None} == before
+    assert seen == {30}
+    assert type(matplotlib.rcParams) is matplotlib.RcParams
+    assert files(outs[0]) == files(outs[1]) == files(folder)
+
+
 def test_users_text_stays_text_and_no_id_is_written(folder):
     for name, content in files(folder).items():
         assert b"woman-" not in content
@@ -77,6 +92,15 @@ def test_only_our_own_stale_files_are_removed(tmp_path):
     left = set(files(tmp_path))
     assert {"figures/mine.svg", "figures/roc-5y.svg", "figures/calibration.svg"} < left
     assert not {"figures/calibration-5y.svg", "tables/follow_up.csv"} & left
+
+
+def test_an_edited_output_is_replaced_only_by_force(folder, results, tmp_path):
+    riskbench.write_report(results, tmp_path)
+    (tmp_path / "results.csv").write_text("edited")
+    with pytest.raises(riskbench.InputError, match=r"results\.csv has been edited"):
+        riskbench.write_report(results, tmp_path)
+    riskbench.write_report(results, tmp_path, force=True)
+    assert files(tmp_path) == files(folder)
 
 
 def test_an_input_is_never_overwritten(tmp_path):

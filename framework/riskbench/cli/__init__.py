@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from riskbench import registry
+from riskbench.cli.streams import print_any_text
 from riskbench.errors import InputError
 
 # Each is the click command of that name in the module of that name.
@@ -16,6 +17,10 @@ _BUILT_IN = ("demo", "models", "predict", "evaluate", "check", "new", "simulate"
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        print_any_text()
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_BUILT_IN, *registry.commands()]
 
@@ -28,12 +33,16 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except (InputError, OSError) as error:
             raise click.ClickException(str(error)) from None
         except MemoryError:
             raise click.ClickException("this machine has too little memory for these data") from None
+        except Exception as error:
+            if message := registry.failure_in_plugin(error):
+                raise click.ClickException(message) from None
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -73,7 +73,8 @@ def predict(
         inputs += found.sources
         write_files({out: csv_text(found.frame)}, inputs, force=force, recognise=is_predictions_csv)
     elif not explain:
-        click.echo(csv_text(found.frame), nl=False)
+        # As bytes, so that a pipe gets the same UTF-8 as a file, whatever its own encoding.
+        click.echo(csv_text(found.frame).encode(), nl=False)
 
     rows = len(found.frame)
     scored = f"{built.spec.name} scored {rows - sum(found.reasons.values()):,} of {rows:,} rows"

@@ -1,6 +1,7 @@
 """The method as `riskbench fit` sees it. The sampler is imported only when there is something to fit."""
 
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Variables, inputs_of, structure
@@ -26,6 +27,11 @@ class ClydeFitter(Fitter[Settings]):
         derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]
         self.variables = Variables(outline.inputs, derived)
         self.shapes = {name: Shape(name, term, self.variables) for name, term in settings.all_terms.items()}
+        if not find_spec("polyagamma"):
+            raise own.error(
+                "the method clyde needs polyagamma: install riskbench with its extra [clyde]. Where "
+                "polyagamma has no wheel, as for Python 3.14, that takes a C compiler"
+            )
 
     @classmethod
     def defaults(cls, settings: Settings) -> Mapping[str, Any]:

@@ -6,6 +6,9 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import riskbench
+
+pytest.importorskip("polyagamma", reason="the extra clyde is not installed")
+
 from riskbench_eoc.clyde import chains, nested, summary
 from riskbench_eoc.clyde.nested import ClydeFit
 

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-import matplotlib
 import numpy as np
 from attrs import frozen
 from matplotlib.axes import Axes
@@ -22,6 +21,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
+
+from riskbench.report.figures.style import drawing_with, over_defaults
 
 Look: TypeAlias = Mapping[str, Any]
 
@@ -36,8 +37,7 @@ _MARKERS = "os^DvP"
 _DASHES = ("-", (0, (5, 1.2)), (0, (1.2, 1)), (0, (5, 1.2, 1.2, 1.2)))
 _BREAKS = re.compile(r"( +|(?<=\w[_/-]))")
 _POINTS = 8
-_STYLE: dict[Any, Any] = {
-    **{key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"},
+_CHANGES = {
     **dict.fromkeys(("text.color", "axes.labelcolor"), INK),
     **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), GREY),
     **dict.fromkeys(("axes.linewidth", "xtick.major.width", "ytick.major.width"), 0.6),
@@ -50,21 +50,20 @@ _STYLE: dict[Any, Any] = {
     "lines.markeredgewidth": 0,
     "svg.fonttype": "none",
 }
+_STYLE = over_defaults(_CHANGES)
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     """The report's style, whatever the user's own settings are."""
-    with matplotlib.rc_context(_STYLE):
+    with drawing_with(_STYLE):
         yield
 
 
-@styled()
 def svg_text(figure: Figure, name: str) -> str:
     """The same bytes every time, with ids that no other figure on a page has."""
-    matplotlib.rcParams["svg.hashsalt"] = name
     text = io.StringIO()
-    with warnings.catch_warnings():
+    with drawing_with({**_STYLE, "svg.hashsalt": name}), warnings.catch_warnings():
         # Text is written as text, so the viewer finds a font for it.
         warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
