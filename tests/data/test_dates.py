@@ -73,3 +73,20 @@ def test_an_age_turns_whole_on_the_birthday():
     birth = np.array(["1951-03-01", "1951-03-01", "1952-02-29", "NaT"], dtype="datetime64[D]")
     day = np.array(["2001-03-01", "2001-02-28", "2002-03-01", "2002-03-01"], dtype="datetime64[D]")
     np.testing.assert_allclose(age_on(birth, day), [50, 49 + 364 / 365, 50, np.nan])
+
+
+# 13 April, 3 April and 5 May, after a spreadsheet that expects the month first.
+HALF_CONVERTED = ["13/04/2010", "2010-03-04", "2010-05-05"]
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused_until_the_study_says_which_are_swapped():
+    with pytest.raises(InputError, match=r"'2010-03-04' on row 2; a spreadsheet.*swapped_dates"):
+        dates(HALF_CONVERTED, {"date_order": "dmy"})
+    assert dates(HALF_CONVERTED, {"swapped_dates": ["x"]}) == ["2010-04-13", "2010-04-03", "2010-05-05"]
+    assert dates(HALF_CONVERTED, {"swapped_dates": []})[1] == "2010-03-04"
+
+
+def test_a_column_that_was_converted_whole_is_suspect_beside_a_half_converted_one():
+    with pytest.raises(InputError, match="swapped day and month"):
+        dates(["2012-02-04", None, None], entry=HALF_CONVERTED)
+    assert dates(["2012-02-04", "2012-02-13", None], entry=HALF_CONVERTED)[0] == "2012-02-04"

@@ -1,13 +1,31 @@
-"""Each reader from the command line, where no test has imported a library for it."""
+"""Each reader in a process of its own, where no test has imported a library for it."""
 
 import subprocess
 import sys
+from pathlib import Path
 
-import pandas as pd
+import pytest
+
+from tests.data.building import listed, load
+
+SAMPLES = Path(__file__).parent / "samples"
+COHORTS = sorted(path.name for path in SAMPLES.glob("cohort.*"))
 
 
-def test_parquet_is_read_by_the_command(tmp_path):
-    pd.DataFrame({"id": [1, 2], "age": [50, 60]}).to_parquet(tmp_path / "a.parquet")
-    command = [sys.executable, "-c", "from riskbench.cli import run; run()", "new", "study", "a.parquet"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "The file has 2 rows" in done.stdout, done.stderr
+@pytest.mark.parametrize("suffix", ["parquet", "xlsx", "dta", "rds"])
+def test_the_command_reads_the_file(tmp_path, suffix):
+    command = [sys.executable, "-c", "from riskbench.cli import run; run()", "new", "study"]
+    done = subprocess.run([*command, SAMPLES / f"cohort.{suffix}"], cwd=tmp_path, capture_output=True)
+    assert b"The file has 6 rows" in done.stdout, done.stderr
+    assert b"The columns of dates are entry, cancer, seen." in done.stdout
+
+
+@pytest.mark.parametrize("name", COHORTS)
+def test_every_format_holds_the_same_cohort(name):
+    def contents(name):
+        outcome = {"dates": {"entry": "entry", "event": "cancer", "censored": "seen"}}
+        cohort = load(SAMPLES / name, id="id", outcome=outcome)
+        columns = [listed(cohort.column(column)) for column in ("age", "race", "risk", "town")]
+        return cohort.ids().tolist(), cohort.outcome.time.tolist(), cohort.outcome.status.tolist(), columns
+
+    assert contents(name) == contents("cohort.csv")

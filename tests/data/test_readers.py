@@ -10,7 +10,7 @@ import pytest
 
 from riskbench import Table, registry
 from riskbench.data import text_files
-from riskbench.data.readers import typed
+from riskbench.data.readers import by_suffix
 from riskbench.data.sources import imputed_sets, load_table
 from riskbench.errors import InputError
 from riskbench.testing import check_reader
@@ -116,7 +116,7 @@ def test_a_fault_gives_the_line_past_titles_blank_lines_and_line_breaks_in_cells
         ("id,age\n", "no rows of data"),
         ("id,age,x\n1,50,a\n2,51\n3,52,b\n", "expected 3 cells in each row.*2 on line 3"),
         ("id,age\n1,50\n2,51,5\n3,52\n", "3 on line 3"),
-        ("id,age\n1,50,\n2,51,5\n3,52,\n", "3 on line 3"),
+        ("id,age\n1,50,\n2,51,5\n3,52,\n", "one more cell than the header"),
         ('id,age,x\n1,50,"a\n2,51,b\n3,52,c\n', "line 2: a quote is left open"),
         ("id,age,age\n1,50,51\n", "columns 2 and 3 are both named 'age'"),
         (b"PK\x03\x04\x00\x00\x01", "not a text file|is not UTF-8"),
@@ -129,11 +129,11 @@ def test_a_broken_file_is_refused_with_its_cause(saved, contents, message):
 
 def test_the_size_limits_hold_for_what_a_file_unpacks_to(saved, monkeypatch, tmp_path):
     monkeypatch.setattr(text_files, "MAX_BYTES", 1000)
-    monkeypatch.setattr(typed, "MAX_CELLS", 20)
+    monkeypatch.setattr(by_suffix, "MAX_CELLS", 20)
     assert "at most 1,000 bytes" in error(saved(gzip.compress(b"age\n" + b"50\n" * 1000), "bomb.csv.gz"))
     assert "at most 1,000 bytes" in error(saved("age\n" + "50\n" * 1000))
     monkeypatch.undo()
-    monkeypatch.setattr(typed, "MAX_CELLS", 20)
+    monkeypatch.setattr(by_suffix, "MAX_CELLS", 20)
     FRAME.to_parquet(tmp_path / "wide.parquet")
     assert "at most 20 cells" in error(tmp_path / "wide.parquet")
 
@@ -238,7 +238,9 @@ def test_several_files_or_a_folder_are_stacked_whatever_their_format_and_order_o
     assert_clean([first, tmp_path / "b.parquet"])
     second = saved(CLEAN.replace("61.5", "old"), "c.csv")
     assert f"line 3 of {second}" in error([first, second], NEEDS)
-    assert "differ from those" in error([first, saved("id,age\n1,50\n", "d.csv")])
+    narrow = saved("id,age\n1,50\n", "d.csv")
+    assert f"column mht: {narrow} has no such column" in error([first, narrow], NEEDS)
+    assert listed(load([first, narrow], {"age": AGE}).column("age")) == [50, 50]
     assert "given twice" in error([first, first])
     assert "no reader accepts" in error(tmp_path / "letter.doc")
     assert "no such file" in error(tmp_path / "absent.csv")
@@ -259,6 +261,23 @@ def test_a_reader_that_knows_the_contents_wins_and_gets_damaged_files_too(saved,
     for name, contents in {"a.txt": "MARK", "b.txt": "MRAK", "c.csv": CLEAN}.items():
         saved(contents, name)
     assert load(tmp_path).ids().tolist() == ["a.txt", "b.txt"]
+
+
+def test_a_plugins_reader_that_fails_is_named(saved, monkeypatch, caplog):
+    class Broken:
+        name = "broken"
+
+        def accepts(self, path):
+            return {"a.csv": True}[path.name]
+
+        def read(self, paths, settings):
+            return 1 / 0
+
+    readers = {**registry.readers(), "broken": Broken()}
+    monkeypatch.setattr(registry, "readers", lambda: readers)
+    assert "a.csv: the reader 'broken' failed: ZeroDivisionError" in error(saved(CLEAN, "a.csv"))
+    assert_clean(saved(CLEAN, "b.csv"))
+    assert "the reader 'broken' failed, and was passed over" in caplog.text
 
 
 def test_a_long_table_splits_into_imputed_sets_without_the_original():

@@ -48,3 +48,10 @@ def test_measurements_in_place_of_codes_are_refused_at_once(keys):
 )
 def test_a_misspelt_entry_does_not_leave_the_files_own_column_in_use(keys):
     assert "did you mean 'density'?" in error({"density": ["a"], "b": ["c"]}, {"density": DENSITY}, **keys)
+
+
+@pytest.mark.parametrize("cells", [["Inf", "2.5"], ["inf", "2,5"], ["Infinity", "2.5"], [float("inf"), 2.5]])
+def test_infinity_can_be_declared_missing(cells):
+    for keys in ({"inputs": {"x": {"missing": ["Inf"]}}}, {"read": {"missing": [float("inf")]}}):
+        assert listed(load({"x": cells}, {"x": NUMBER}, **keys).column("x")) == [None, 2.5]
+    assert "under `missing`" in error({"x": cells}, {"x": NUMBER})

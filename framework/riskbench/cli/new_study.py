@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from riskbench.cli.options import EXISTING, FILE, as_pairs
-from riskbench.files import write_new_files
+from riskbench.cli.options import EXISTING, FILE, as_pairs, force_option
+from riskbench.files import write_files
 
 
 @click.command()
@@ -22,7 +22,8 @@ from riskbench.files import write_new_files
     help="How to read DATA, as in sheet=Cohort.",
 )
 @click.option("--out", type=FILE, default="study.yaml", show_default=True, help="The study file to write.")
-def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path) -> None:
+@force_option
+def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path, force: bool) -> None:
     """Draft a study of DATA, listing the codes found and the inputs still to map."""
     from riskbench.data.draft import draft_study
     from riskbench.data.raw import RawColumns
@@ -42,5 +43,5 @@ def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path) 
     settings = structure(tree_of({"read": read}), DataSettings)
     columns = RawColumns(read_table([data], settings), settings.read)
     draft = draft_study(columns, from_study(data), specs, read)
-    write_new_files({out: draft})
+    write_files({out: draft}, [data, *map(Path, models)], force=force)
     click.echo(f"{draft}\nWrote {out}. Complete it, then run: riskbench evaluate {out} --out results")

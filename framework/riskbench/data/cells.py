@@ -18,7 +18,8 @@ from riskbench.data.notation import Notation
 from riskbench.data.numbers import SAMPLE, parse_numbers
 from riskbench.data.spelling import MISSING, YES_NO, cell_text, code_key, folded, is_number, positions
 from riskbench.data.table import Table
-from riskbench.errors import MOST_LISTED, InputError
+from riskbench.errors import InputError, listed
+from riskbench.frames import TEXT
 
 MOST_CODES = 10_000
 
@@ -26,6 +27,7 @@ _AMBIGUOUS = (
     "this is ambiguous, as its mark may start decimals or group thousands; name the file's decimal mark "
     "with `read: {decimal: point}` or `read: {decimal: comma}`"
 )
+_UNDECODED = "some of its bytes are not text; name the file's encoding, as in `read: {encoding: cp1252}`"
 _NO_ID = ("", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "\\N")
 _NUMBER_LIKE = re.compile(r"[-+−]?[0-9.,][0-9., ]*([eE][-+]?[0-9]+)?")
 
@@ -122,7 +124,7 @@ class Cells:
         if len(self.distinct.levels) > max(MOST_CODES, 2 * len(expected)):
             raise InputError(
                 f"{self.title}: found {len(self.distinct.levels):,} different values, expected codes such as "
-                f"{', '.join(list(expected)[:MOST_LISTED])}; is this the right column?"
+                f"{listed(expected)}; is this the right column?"
             )
         return self.spelled_as(expected)
 
@@ -141,14 +143,19 @@ class Cells:
             if unread.any():
                 values = self._with_words(values.copy(), unread, words or {}, faults)
         if self._declared_missing or self.value_labels:
-            codes = [float(key) for key in self._missing_keys if is_number(key)]
+            codes = [float(key) for key in self._missing_keys if is_number(key) or key in ("inf", "-inf")]
             values = np.where(np.isin(values, codes), np.nan, values)
-        return self.refuse(values, np.isinf(values), "expected a finite number", faults)
+        expected = "expected a finite number; list a code for unknown under `missing`"
+        return self.refuse(values, np.isinf(values), expected, faults)
 
     @cached_property
     def _parsed(self) -> tuple[FloatArray, BoolArray]:
-        text = pa.array(self.values.astype("str"), pa.large_string())
-        return parse_numbers(text, self.notation.read.decimal, lambda: self.notation.decimal_marks)
+        text = pa.array(self.values.astype(TEXT), pa.large_string())
+        decimal = self.notation.read.decimal
+        values, ambiguous, marks = parse_numbers(text, decimal, lambda: self.notation.decimal_marks)
+        if not decimal:
+            self.table.inferred.update(("decimal", mark) for mark in marks)
+        return values, ambiguous
 
     def _with_words(
         self, values: FloatArray, unread: BoolArray, words: Mapping[str, float], faults: Faults
@@ -181,6 +188,10 @@ class Cells:
         days, wrong = self._dated
         for code, expected in enumerate(wrong.levels):
             faults.add(self, wrong.codes == code, expected)
+        if unknown := dates.plain_days(self._declared_missing):
+            days = np.where(
+                np.isin(days, np.array(unknown, "datetime64[D]")), np.datetime64("NaT", "D"), days
+            )
         first, end = np.datetime64(f"{dates.FIRST_YEAR}-01-01"), np.datetime64(f"{dates.LAST_YEAR + 1}-01-01")
         outside = (days < first) | (days >= end)
         faults.add(self, outside, dates.OUT_OF_RANGE)
@@ -190,23 +201,35 @@ class Cells:
     def _dated(self) -> tuple[DateArray, Categories]:
         """The days, and what is wrong with each cell that gives none."""
         written = self.values
-        if written.dtype == "category" or (written.dtype.kind == "M" and self._declared_missing):
-            written = written.astype("str")
+        if written.dtype == "category":
+            written = written.astype(TEXT)
         if written.dtype.kind == "M":
             days = pd.DatetimeIndex(written).tz_localize(None).to_numpy().astype("datetime64[D]")
             return days, Categories.of([])
-        if written.dtype == "str" and written.str.contains(":", regex=False).any():
+        if written.dtype == TEXT and written.str.contains(":", regex=False).any():
             written = written.str.strip().str.replace(dates.TIME_OF_DAY, "", regex=True)
         texts = self.spelled(written)
         known = [None if self.is_missing(text) else text for text in texts.levels]
         texts = relabelled(texts, known)
-        days, wrong = dates.parse_dates(texts.levels, self.notation.read, lambda: self.notation.date_orders)
+        read, swaps = self.notation.read, dates.swapped_back(texts.levels)
+        is_swapped = swaps and folded(str(self.values.name)) in map(folded, read.swapped_dates or ())
+        mended = [swaps.get(text, text) for text in texts.levels] if is_swapped else texts.levels
+        days, wrong, orders = dates.parse_dates(mended, read, lambda: self.notation.date_orders)
+        if swaps and read.swapped_dates is None and self.notation.has_half_converted_dates:
+            wrong = [
+                dates.HALF_CONVERTED if text in swaps else each
+                for text, each in zip(mended, wrong, strict=True)
+            ]
+        if not read.date_order and len(orders) == 1:
+            self.table.inferred.update(("date_order", order) for order in orders)
         return np.append(days, np.datetime64("NaT", "D"))[texts.codes], relabelled(texts, wrong)
 
     def labels(self, faults: Faults, first: Sequence[str] = ()) -> Categories:
         """Levels that differ only in letter case are one. Those in `first` lead, found or not."""
         faults.found += self.inherited
         written, unknown = self.distinct, set(map(code_key, self._declared_missing))
+        if any(undecoded := ["\ufffd" in text for text in written.levels]):
+            faults.add(self, written.lookup(undecoded) == 1, _UNDECODED)
         spellings: dict[str, str] = {}
         texts: list[str | None] = []
         for text, known in zip(written.levels, positions(written.levels, first), strict=True):
@@ -229,7 +252,7 @@ class Cells:
 
 
 def as_text(values: "pd.Series[Any]") -> "pd.Series[str]":
-    text = values.astype("str")
+    text = values.astype(TEXT)
     dtype = values.cat.categories.dtype if values.dtype == "category" else values.dtype
     return text.str.removesuffix(".0") if dtype.kind == "f" else text
 
@@ -247,10 +270,10 @@ def relabelled(
 
 def series_of(column: Column) -> "pd.Series[Any]":
     if isinstance(column, Categories):
-        return pd.Series(pd.Categorical.from_codes(column.codes, pd.Index(column.levels, dtype="str")))
+        return pd.Series(pd.Categorical.from_codes(column.codes, pd.Index(column.levels, dtype=TEXT)))
     return pd.Series(column, copy=False)
 
 
 def _natural_order(text: str) -> tuple[float, str]:
     number = re.match(r"[<>≤≥]?=? ?(-?[0-9]+(\.[0-9]+)?)", text)
-    return (float(number[1]) if number else np.inf) - 1e-6 * text.startswith("<"), text.casefold()
+    return (float(number[1]) if number else np.inf) - (1e-6 if text.startswith("<") else 0), text.casefold()

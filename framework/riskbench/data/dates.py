@@ -23,6 +23,11 @@ _AMBIGUOUS = "nothing settles the order of day and month; set `read: {date_order
 _MIXED = (
     "the column has dates in more than one order; correct them, or set `read: {date_order: dmy}` to list them"
 )
+HALF_CONVERTED = (
+    "a spreadsheet seems to have swapped day and month: no converted date has a day above 12, and other "
+    "dates were left as text. Import the dates again; or list every column to swap back, as in "
+    "`read: {swapped_dates: [entry, exit]}`, with [] if none were swapped"
+)
 _SHORT_YEAR = "its century is ambiguous; give the last possible year, as in `read: {latest_year: 2020}`"
 _SERIAL = (
     f"{NOT_A_DATE}; for counts of days set `read: {{date_origin: 1899-12-30}}` (Excel), "
@@ -48,8 +53,8 @@ Reading: TypeAlias = tuple[str, int, int]
 
 def parse_dates(
     texts: Sequence[str], read: ReadSettings, file_orders: Callable[[], Set[str]]
-) -> tuple[DateArray, list[str | None]]:
-    """Each text's date, or NaT and what is wrong with it."""
+) -> tuple[DateArray, list[str | None], Set[str]]:
+    """Each text's date, or NaT and what is wrong with it; and the order of day and month taken."""
     readings = [_readings(text) for text in texts]
     orders = {read.date_order} if read.date_order else _shown(readings)
     mixed = len(orders) > 1
@@ -66,11 +71,39 @@ def parse_dates(
         except ValueError as error:
             dates.append(None)
             faults.append(str(error))
-    return np.array(dates, dtype="datetime64[D]"), faults
+    return np.array(dates, dtype="datetime64[D]"), faults, orders
+
+
+def is_half_converted(texts: Iterable[str]) -> bool:
+    """A spreadsheet that expects the other order misreads 03/04/2010, and leaves 13/04/2010 as text."""
+    readings = [possible for possible in map(_readings, texts) if possible]
+    converted = [possible["any"] for possible in readings if "any" in possible]
+    left = [possible for possible in readings if "any" not in possible]
+    return (
+        bool(converted and left)
+        and all(day <= 12 for _, _, day in converted)
+        and not any({"dmy", "mdy"} <= possible.keys() for possible in left)
+    )
+
+
+def swapped_back(texts: Sequence[str]) -> dict[str, str]:
+    """The converted dates that would change, each with its day and month exchanged; none if one cannot be."""
+    converted = {text: _readings(text)["any"] for text in texts if "any" in _readings(text)}
+    if any(day > 12 for _, _, day in converted.values()):
+        return {}
+    return {
+        text: f"{year}-{day:02}-{month:02}" for text, (year, month, day) in converted.items() if day != month
+    }
 
 
 def looks_like_date(text: str) -> bool:
     return bool(_readings(re.sub(TIME_OF_DAY, "", text[:60])))
+
+
+def plain_days(texts: Iterable[str]) -> list[date]:
+    """The days of those texts that need no setting to be read."""
+    readings = (_readings(re.sub(TIME_OF_DAY, "", text)).get("any", ("", 0, 0)) for text in texts)
+    return [date(int(year), month, day) for year, month, day in readings if len(year) == 4]
 
 
 def orders_in(texts: Iterable[str]) -> set[str]:
@@ -103,7 +136,7 @@ def _readings(text: str) -> dict[str, Reading]:
 
 def _exists(year: str, month: int, day: int) -> bool:
     try:
-        date(int(year) + 2000 * (len(year) == 2), month, day)
+        date(int(year) + (2000 if len(year) == 2 else 0), month, day)
     except ValueError:
         return False
     return len(year) in (2, 4)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from riskbench.data.cells import Cells
+from riskbench.data.conversion import Unreadable
 from riskbench.data.faults import Faults
 from riskbench.data.inputs import checked_input, described
 from riskbench.data.raw import RawColumns
@@ -21,12 +22,15 @@ MOST_COLUMNS = 300
 
 def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec], read: Mapping[str, str]) -> str:
     """`data`, `read` and the keys of `models` are written into the study as they are."""
+    summaries = [
+        f"#   {_plain(name)}: {_summary(columns, name)}" for name in columns.names[:MOST_COLUMNS] if name
+    ]
     lines = [
         "# A draft. Check each line that starts with #, replace its TODO, and remove the # to use it.",
         f"data: {_plain(data)}",
-        *["read:"] * bool(read),
+        *(["read:"] if read else []),
         *(f"  {key}: {_plain(value)}" for key, value in read.items()),
-        "id: id" if "id" in columns else "# id: TODO",
+        "id: id  # proposed from its name" if "id" in columns else "# id: TODO",
         *_outcome(columns),
         "horizons: [5]  # in years"
         if any(spec.kind in ("absolute", "net") for spec in models.values())
@@ -36,14 +40,15 @@ def draft_study(columns: RawColumns, data: str, models: Mapping[str, Spec], read
         "  # theirs: {column: TODO}  # risks from another program",
         *_inputs(columns, {name: each for spec in models.values() for name, each in spec.inputs.items()}),
         "",
+        *(f"# Inferred: {each.key} is {_plain(each.value)}." for each in columns.table.inferences()),
         f"# The file has {len(columns.table):,} rows, and these columns:",
-        *(f"#   {_plain(name)}: {_summary(columns, name)}" for name in columns.names[:MOST_COLUMNS] if name),
+        *summaries,
     ]
     return "\n".join(lines) + "\n"
 
 
 def _outcome(columns: RawColumns) -> Iterator[str]:
-    usable = [name for name in columns.names if columns.names.count(name) == 1]
+    usable = [name for name in columns.names if name and not _problem(columns, name)]
     if dates := [_plain(name) for name in usable if columns[name].kind == "dates"]:
         yield f"# The columns of dates are {', '.join(dates)}."
         yield "# outcome: {dates: {entry: TODO, event: [TODO], competing: [TODO], censored: [TODO]}}"
@@ -110,17 +115,23 @@ def _codes(cells: Cells) -> dict[str, int]:
     return cells.labelled().labels(Faults()).counts() if cells.values.nunique() <= MOST_CODES else {}
 
 
-def _summary(columns: RawColumns, name: str) -> str:
+def _problem(columns: RawColumns, name: str) -> str | None:
     if columns.names.count(name) > 1:
         return "a repeated name"
+    unreadable = Unreadable.of(columns.table.frame.iloc[:, columns.names.index(name)])
+    return " ".join(unreadable.reason.split()) if unreadable else None
+
+
+def _summary(columns: RawColumns, name: str) -> str:
+    if problem := _problem(columns, name):
+        return problem
     cells = columns[name]
     if cells.kind in ("dates", "empty") or folded(name) == "id":
         return cells.kind
     if codes := _codes(cells):
         empty = len(cells.values) - sum(codes.values())
-        return ", ".join(
-            [*(f"{_plain(code)} ({n:,})" for code, n in codes.items()), *[f"empty ({empty:,})"] * bool(empty)]
-        )
+        counts = ", ".join(f"{_plain(code)} ({n:,})" for code, n in codes.items())
+        return f"{counts}, empty ({empty:,})" if empty else counts
     if cells.kind == "numbers" and not np.isnan(values := cells.numbers(Faults())).all():
         return f"numbers from {np.nanmin(values):g} to {np.nanmax(values):g}"
     return "text"

@@ -30,8 +30,8 @@ class Fault:
             return None
         values = self.cells.spelled(self.cells.values.iloc[rows].drop_duplicates().iloc[: MOST_VALUES + 1])
         shown = [repr(text[:40]) if text else "an empty cell" for text in values.labels()]
-        found = ", ".join(shown[:MOST_VALUES]) + ", ..." * (len(shown) > MOST_VALUES)
-        more = f" and {len(rows) - MOST_ROWS:,} more" * (len(rows) > MOST_ROWS)
+        found = ", ".join(shown[:MOST_VALUES]) + (", ..." if len(shown) > MOST_VALUES else "")
+        more = f" and {len(rows) - MOST_ROWS:,} more" if len(rows) > MOST_ROWS else ""
         return f"found {found} on {self.cells.table.locate(rows[:MOST_ROWS])}{more}; {self.expected}"
 
 

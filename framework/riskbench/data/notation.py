@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 from attrs import Factory, frozen
 
-from riskbench.data.dates import TIME_OF_DAY, orders_in
+from riskbench.data.dates import TIME_OF_DAY, is_half_converted, orders_in
 from riskbench.data.numbers import SAMPLE, marks_in
 from riskbench.data.read_settings import ReadSettings
+from riskbench.frames import TEXT
 
 
 @frozen(eq=False)
@@ -23,10 +24,19 @@ class Notation:
 
     @cached_property
     def date_orders(self) -> set[str]:
-        days = (sample.str.replace(TIME_OF_DAY, "", regex=True) for sample in self._samples())
-        return {order for sample in days for order in orders_in(sample.unique())}
+        return {order for days in self._days for order in orders_in(days)}
+
+    @cached_property
+    def has_half_converted_dates(self) -> bool:
+        return any(map(is_half_converted, self._days))
+
+    @cached_property
+    def _days(self) -> list[list[str]]:
+        return [
+            sample.str.replace(TIME_OF_DAY, "", regex=True).unique().tolist() for sample in self._samples()
+        ]
 
     def _samples(self) -> Iterator["pd.Series[str]"]:
         for _, column in self.frame.items():
             if pd.api.types.is_string_dtype(column.dtype):
-                yield column.dropna().iloc[:SAMPLE].astype("str")
+                yield column.dropna().iloc[:SAMPLE].astype(TEXT)

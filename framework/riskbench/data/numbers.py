@@ -17,20 +17,25 @@ _MARKS = {"point": (".", ","), "comma": (",", ".")}
 
 def parse_numbers(
     text: Any, decimal: str | None, file_marks: Callable[[], Set[str]]
-) -> tuple[FloatArray, BoolArray]:
-    """The numbers in an Arrow array of text, NaN elsewhere; and which cells are ambiguous.
+) -> tuple[FloatArray, BoolArray, set[str]]:
+    """The numbers in an Arrow array of text, NaN elsewhere; which cells are ambiguous; and the marks taken.
 
     1,234 and 1.234 can each be read in two ways. Without `decimal`, their mark is taken as a decimal one
     only where the column, or else the file, shows it to be, and as grouping thousands only beside a
     value such as 1,234.5.
     """
     with suppress(pa.ArrowInvalid):
-        if (values := _cast_if_plain(text, decimal)) is not None:
-            return values, np.zeros(len(text), dtype=bool)
+        marks = {decimal} if decimal else marks_in(text[:SAMPLE])
+        if (values := _cast_if_plain(text, marks)) is not None:
+            return values, np.zeros(len(text), dtype=bool), marks
     distinct = pc.unique(text)
-    values, ambiguous = _parse_distinct(distinct, decimal, file_marks)
     codes = np.asarray(pc.index_in(text, distinct))
-    return values[codes], ambiguous[codes]
+    if decimal:
+        return _reading(distinct, decimal)[codes], np.zeros(len(text), dtype=bool), {decimal}
+    point, comma = _reading(distinct, "point"), _reading(distinct, "comma")
+    values, ambiguous = _settled(distinct, point, comma, file_marks)
+    marks = _marks(np.where(values == point, point, np.nan), np.where(values == comma, comma, np.nan))
+    return values[codes], ambiguous[codes], marks
 
 
 def widened(single: Any) -> FloatArray:
@@ -43,9 +48,8 @@ def marks_in(text: Any) -> set[str]:
     return _marks(_reading(text, "point"), _reading(text, "comma"))
 
 
-def _cast_if_plain(text: Any, decimal: str | None) -> FloatArray | None:
+def _cast_if_plain(text: Any, marks: Set[str]) -> FloatArray | None:
     """The usual column, with one decimal mark that its first cells settle, needs no look at each value."""
-    marks = {decimal} if decimal else marks_in(text[:SAMPLE])
     if pc.any(absent := pc.equal(text, "NA")).as_py():
         text = pc.if_else(absent, None, text)
     if marks == {"point"}:
@@ -55,12 +59,10 @@ def _cast_if_plain(text: Any, decimal: str | None) -> FloatArray | None:
     return _floats(pc.replace_substring(text, ",", ".") if marks == {"comma"} else text)
 
 
-def _parse_distinct(
-    text: Any, decimal: str | None, file_marks: Callable[[], Set[str]]
+def _settled(
+    text: Any, point: FloatArray, comma: FloatArray, file_marks: Callable[[], Set[str]]
 ) -> tuple[FloatArray, BoolArray]:
-    if decimal:
-        return _reading(text, decimal), np.zeros(len(text), dtype=bool)
-    point, comma = _reading(text, "point"), _reading(text, "comma")
+    """Chooses between each text's two readings."""
     values = np.where(np.isnan(point), comma, point)
     ambiguous = (point < comma) | (point > comma)
     if ambiguous.any():

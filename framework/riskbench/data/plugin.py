@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 @hookimpl
 def riskbench_readers() -> list[Reader]:
     from riskbench.data.readers.delimited import CSV
-    from riskbench.data.readers.typed import PARQUET, SAS, SPSS, STATA
+    from riskbench.data.readers.parquet import PARQUET
+    from riskbench.data.readers.r_files import R
+    from riskbench.data.readers.statistical import SAS, SPSS, STATA
     from riskbench.data.readers.workbook import EXCEL
 
-    return [CSV, EXCEL, PARQUET, STATA, SAS, SPSS]
+    return [CSV, EXCEL, PARQUET, STATA, SAS, SPSS, R]

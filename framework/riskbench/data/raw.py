@@ -7,12 +7,14 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.data.cells import Cells
+from riskbench.data.conversion import Unreadable
 from riskbench.data.notation import Notation
 from riskbench.data.numbers import widened
 from riskbench.data.read_settings import ReadSettings
 from riskbench.data.spelling import cell_text, folded
 from riskbench.data.table import Table
 from riskbench.errors import MOST_LISTED, InputError, choices
+from riskbench.frames import TEXT
 
 
 @frozen(eq=False)
@@ -29,14 +31,15 @@ class RawColumns:
     @cached_property
     def source(self) -> str:
         files = self.table.sources
-        return f"{files[0]}{' and others' * (len(files) > 1)}" if files else "the data"
+        return f"{files[0]}{' and others' if len(files) > 1 else ''}" if files else "the data"
 
     def unread_hint(self) -> str:
         """For a file that has none of the columns wanted."""
         found = ", ".join(repr(name[:40]) for name in self.names[:MOST_LISTED])
+        more = ", ..." if len(self.names) > MOST_LISTED else ""
         return (
-            f"its header was read as {found}{', ...' * (len(self.names) > MOST_LISTED)}; if that is wrong, "
-            "set `header_line`, `separator` or `sheet` under `read`"
+            f"its header was read as {found}{more}; if that is wrong, "
+            "set `header_line`, `separator`, `encoding` or `sheet` under `read`"
         )
 
     def __contains__(self, name: str) -> bool:
@@ -66,10 +69,13 @@ class RawColumns:
         if not all(values.equals(other) for other in others):
             places = " and ".join(str(index + 1) for index in found)
             raise InputError(f"{self.source}: columns {places} are both named {name!r}; rename one")
+        title = f"{self.source}, column {self.names[found[0]]}"
+        if unreadable := Unreadable.of(values):
+            raise InputError(f"{title}: {unreadable.reason}")
         labels = self.table.labels.get(str(values.name), {})
         return Cells(
             _plain(values),
-            f"{self.source}, column {self.names[found[0]]}",
+            title,
             self.table,
             self._notation,
             value_labels={cell_text(code): label.strip() for code, label in labels.items()},
@@ -82,4 +88,4 @@ def _plain(values: "pd.Series[Any]") -> "pd.Series[Any]":
         return pd.Series(widened(values), index=values.index, name=values.name)
     if values.dtype.kind in "biufMm" or isinstance(values.dtype, pd.CategoricalDtype):
         return values
-    return values.astype("str")
+    return values.astype(TEXT)

@@ -3,32 +3,49 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from attrs import evolve
 
 from riskbench import registry
+from riskbench.data.conversion import from_arrow, from_pandas
 from riskbench.data.faults import Faults
 from riskbench.data.raw import RawColumns
 from riskbench.data.reader import Reader
 from riskbench.data.readers.by_suffix import SuffixReader, stacked
 from riskbench.data.settings import DataSettings
 from riskbench.data.table import Table
-from riskbench.errors import InputError
+from riskbench.errors import InputError, blaming
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import Place
 
-Data: TypeAlias = pd.DataFrame | str | Path | Sequence[str | Path]
+
+class ArrowFrame(Protocol):
+    """A frame with the Arrow interface, such as a Polars DataFrame or a pyarrow Table."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Data: TypeAlias = pd.DataFrame | ArrowFrame | str | Path | Sequence[str | Path]
 
 
 def as_source(data: Data | None) -> pd.DataFrame | list[Path] | None:
     if data is None or isinstance(data, pd.DataFrame):
         return data
+    if hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__"):
+        try:
+            return from_arrow(pa.table(data))
+        except (pa.ArrowException, TypeError) as error:
+            raise InputError(f"this {type(data).__name__} cannot be read as a table ({error})") from None
     paths: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
     if not all(isinstance(path, str | PathLike) for path in paths):
-        raise InputError(f"the data must be a pandas DataFrame or paths, not a {type(data).__name__}")
+        raise InputError(
+            "the data must be a pandas DataFrame, a frame with the Arrow interface or paths, "
+            f"not a {type(data).__name__}"
+        )
     return [Path(path) for path in paths] or None
 
 
@@ -54,9 +71,7 @@ def load_table(settings: DataSettings, data: Data | Table | None = None) -> Tabl
 def _table_of(frame: pd.DataFrame) -> Table:
     if frame.empty:
         raise InputError("the data have no rows")
-    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(named) if named else frame
-    return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row")))
+    return Table(from_pandas(frame))
 
 
 def read_table(paths: Sequence[Path], settings: DataSettings) -> Table:
@@ -64,9 +79,9 @@ def read_table(paths: Sequence[Path], settings: DataSettings) -> Table:
     files, ignored = _with_readers(paths)
     readers = {reader.name: reader for reader in files.values()}
     if len(readers) == 1:
-        table = next(iter(readers.values())).read(list(files), settings)
+        table = _read(next(iter(readers.values())), list(files), settings)
     elif all(isinstance(reader, SuffixReader) for reader in readers.values()):
-        table = stacked([reader.read([path], settings) for path, reader in files.items()])
+        table = stacked([_read(reader, [path], settings) for path, reader in files.items()])
     else:
         raise InputError(
             f"{paths[0]}: these files are of kinds that do not go together: {', '.join(readers)}"
@@ -75,6 +90,23 @@ def read_table(paths: Sequence[Path], settings: DataSettings) -> Table:
         raise InputError(f"{paths[0]}: there are no rows of data")
     notes = {"entries of a folder that are of another kind, not read": ignored} if ignored else {}
     return evolve(table, notes={**table.notes, **notes})
+
+
+def _read(reader: Reader, paths: list[Path], settings: DataSettings) -> Table:
+    with blaming(f"{paths[0]}: the reader {reader.name!r}"):
+        table = reader.read(paths, settings)
+        if not isinstance(table, Table):
+            raise TypeError(f"it gave a {type(table).__name__}, not a Table")
+    return table
+
+
+def _accepts(reader: Reader, path: Path) -> bool:
+    """Every reader is asked of every file, so one that fails must not stop the others."""
+    try:
+        return reader.accepts(path)
+    except Exception as error:
+        registry.log.warning("%s: the reader %r failed, and was passed over: %r", path, reader.name, error)
+        return False
 
 
 def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], int]:
@@ -108,7 +140,7 @@ def _with_readers(paths: Sequence[Path]) -> tuple[dict[Path, Reader], int]:
 
 def _accepted(files: Sequence[Path], readers: Sequence[Reader]) -> dict[Path, Reader]:
     found = {
-        file: reader for file in files if (reader := next((r for r in readers if r.accepts(file)), None))
+        file: reader for file in files if (reader := next((r for r in readers if _accepts(r, file)), None))
     }
     recognised = {file: reader for file, reader in found.items() if not isinstance(reader, SuffixReader)}
     if not recognised:

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from unicodedata import normalize
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,2})?|[-+]?[0-9]{1,15}\.[0-9]+")
-_TRUTH = {"true": "1", "false": "0"}
+_SYNONYMS = {"true": "1", "false": "0", "+inf": "inf", ".inf": "inf", "infinity": "inf", "-infinity": "-inf"}
 
 # With Stata's and SAS's .a to .z.
 MISSING = frozenset(
@@ -38,7 +38,7 @@ def code_key(text: str) -> str:
     plain = folded(text).replace("−", "-")
     if _NUMBER.fullmatch(plain):
         return cell_text(float(plain.replace(",", ".")))
-    return _TRUTH.get(plain, plain)
+    return _SYNONYMS.get(plain, plain)
 
 
 def is_number(text: str) -> bool:

@@ -75,4 +75,4 @@ class Table:
             unit, places = str(index.names[1]), [f"{place} of {file}" for file, place in index[rows]]
         else:
             unit, places = "row", [str(row + 1) for row in rows]
-        return f"{unit}{'s' * (len(places) > 1)} {', '.join(places)}"
+        return f"{unit}{'s' if len(places) > 1 else ''} {', '.join(places)}"

@@ -1,13 +1,23 @@
-"""A file's text, within the limit on size."""
+"""A file's bytes and text, within the limit on size."""
 
+import bz2
 import gzip
+import lzma
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from riskbench.decoding import decoded
+from riskbench.decoding import decode
 from riskbench.errors import InputError
 
 MAX_BYTES = 2_000_000_000
+
+_PACKED: dict[tuple[bytes, ...], Callable[[Path], Any]] = {
+    (b"\x1f\x8b",): gzip.open,
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
+    (b"\xfd7zXZ\0",): lzma.open,
+}
 
 
 def refuse_above_limit(path: Path, size: int) -> None:
@@ -19,25 +29,22 @@ def refuse_above_limit(path: Path, size: int) -> None:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """UTF-8, UTF-16 or Western Windows text, unless `encoding` names another; gzipped if its name says so."""
-    text = decoded(_contents(path), encoding)
-    if text is None:
-        raise InputError(
-            f"{path}: this is not {encoding or 'UTF-8, UTF-16 or Western Windows'} text; "
-            "save it as UTF-8, or name its encoding as in `read: {encoding: cp1251}`"
-        )
-    return text
+    """UTF-8, UTF-16 or Western Windows text, unless `encoding` names another. It may be compressed."""
+    return decode(unpacked(path), encoding)[0]
 
 
-def _contents(path: Path) -> bytes:
+def unpacked(path: Path) -> bytes:
+    """The contents of a file that may be compressed with gzip, bzip2 or xz."""
     refuse_above_limit(path, path.stat().st_size)
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
+    content = path.read_bytes()
+    opened = next((opened for marks, opened in _PACKED.items() if content.startswith(marks)), None)
+    if opened is None:
+        return content
     try:
-        with gzip.open(path) as file:
+        with opened(path) as file:
             # Seeking unpacks without keeping, so a file past the limit never fills the memory.
             refuse_above_limit(path, file.seek(MAX_BYTES + 1))
             file.seek(0)
-            return file.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: this is not a whole gzip file ({error})") from None
+            return bytes(file.read())
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{path}: this is not a whole compressed file ({error})") from None

@@ -1,45 +1,81 @@
 """Finds the header and the rows of data in a grid of cells, as a text file or a sheet holds them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from statistics import median_high
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from riskbench.columns import IntArray
+from riskbench.data.dates import looks_like_date
+from riskbench.data.read_settings import ReadSettings
+from riskbench.data.spelling import MISSING
 from riskbench.data.table import Table
 from riskbench.errors import InputError
+from riskbench.frames import TEXT
 
 TOP_ROWS = 100
 MAX_COLUMNS = 20_000
+ROW_NAMES = "row.names"
+"""The name of the column that holds R's row names."""
 
-_LETTER = re.compile(r"[^\W\d_]")
+_NUMBER = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9., ]*([eE][-+]?[0-9]+)?")
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:
-    """The first row with the most words over numbers: a title has fewer cells, and data have numbers."""
-    usual = median_high(map(len, rows))
+    """The first row, unless it and those after it are plainly titles above a row of names."""
+    filled = [[column for column, cell in enumerate(row) if cell] for row in rows]
+    first = next((index for index, columns in enumerate(filled) if columns), 0)
+    for index in range(len(rows) - 1, first, -1):
+        above = [other for other in range(index) if filled[other]]
+        if not all(_may_be_title(rows[other], filled[other], rows[index], filled[index]) for other in above):
+            continue
+        names = [column for column in filled[index] if is_name(rows[index][column])]
+        if names and all(len(filled[other]) <= max(1, len(filled[index]) // 3) for other in above):
+            return index
+        # Fuller titles could be a header that lacks some names, so the row must differ from those below.
+        below = (cell for row in rows[index + 1 :] for cell in row)
+        if names == filled[index] and any(map(_is_value, below)):
+            return index
+    return first
 
-    def score(row: Sequence[str]) -> tuple[bool, int]:
-        cells = [cell for cell in row if cell]
-        is_remark = not cells or cells[0].startswith("# ") or len(cells) > 2 * usual
-        return not is_remark, sum(1 if _LETTER.search(cell) else -1 for cell in cells)
 
-    return max(range(len(rows)), key=lambda index: score(rows[index]))
+def is_name(cell: str) -> bool:
+    return not _is_value(cell) and cell.casefold() not in MISSING
 
 
-def tidied(frame: pd.DataFrame, path: Path, titles: int) -> Table:
-    """Drop empty rows, and the header where it comes again, as in files that were pasted together."""
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell[:60])) or looks_like_date(cell)
+
+
+def _may_be_title(row: Sequence[str], filled: list[int], header: Sequence[str], named: list[int]) -> bool:
+    """A comment, or a row that does not fit the table. R and pandas leave only the first name empty."""
+    if len(named) < 2 or filled == named[1:]:
+        return False
+    return row[filled[0]].startswith("# ") or len(filled) < len(named) or len(filled) > len(header)
+
+
+def tidied(
+    frame: pd.DataFrame, path: Path, read: ReadSettings, titles: int, found: Mapping[str, object]
+) -> Table:
+    """Drop empty rows, and the header where it comes again, as in files that were pasted together.
+
+    `found` holds the value in force for keys of `read`.
+    """
     empty, headers = _rows_where_all(frame, _is_empty), _rows_where_all(frame, _is_own_name)
     if len(empty) or len(headers):
         frame = frame.iloc[np.delete(np.arange(len(frame)), np.union1d(empty, headers))]
     if frame.empty:
         raise no_rows(path)
     notes = {"lines above the header, ignored": titles, "repeats of the header, ignored": len(headers)}
-    return Table(frame, (path,), notes={note: count for note, count in notes.items() if count})
+    return Table(
+        frame,
+        (path,),
+        notes={note: count for note, count in notes.items() if count},
+        inferred={(key, str(value)) for key, value in found.items() if getattr(read, key) is None},
+    )
 
 
 def no_rows(path: Path) -> InputError:
@@ -57,8 +93,10 @@ def _rows_where_all(frame: pd.DataFrame, holds: Callable[[Any], Any]) -> IntArra
 
 
 def _is_empty(cells: Any) -> Any:
-    return cells.isna() | cells.str.isspace() if cells.dtype == "str" else cells.isna()
+    return cells.isna() | cells.str.isspace() if cells.dtype == TEXT else cells.isna()
 
 
 def _is_own_name(cells: Any) -> Any:
-    return cells.astype("str").str.strip(" \ufeff") == cells.name if cells.name else _is_empty(cells)
+    if not cells.name:
+        return _is_empty(cells)
+    return cells.astype(TEXT).str.strip(" \ufeff") == cells.name

@@ -5,17 +5,20 @@ import zipfile
 import zlib
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import pandas as pd
 from attrs import evolve
 
 from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
-from riskbench.data.readers.layout import TOP_ROWS, header_row, no_rows, tidied
+from riskbench.data.readers.layout import no_rows, tidied
+from riskbench.data.readers.merged import Merged, Sheet, merged_in_ods
 from riskbench.data.spelling import cell_text
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError, choices
+from riskbench.frames import TEXT
 
 SPARSE_CELLS = 5_000_000
 
@@ -24,53 +27,71 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)([0-9]+)"[^>/]*><[^/]')
 
 
 def read_workbook(path: Path, read: ReadSettings) -> Table:
-    """The sheet that `read` names, or else the largest."""
-    sheets = {
-        name: rows for name, rows in _sheets(path, read.sheet).items() if len(rows) > (read.header_line or 1)
-    }
+    """The sheet that `read` names, or else the largest that is not hidden."""
+    found, hidden = _sheets(path, read.sheet)
+    sheets = {name: sheet for name, sheet in found.items() if len(sheet.rows) > (read.header_line or 1)}
+    if not sheets and hidden:
+        raise InputError(
+            f"{path}: no visible sheet has rows of data; to read a hidden one ({', '.join(hidden)}), "
+            "name it in `read: {sheet: ...}`"
+        )
     if not sheets:
         raise no_rows(path)
-    name = max(sheets, key=lambda name: len(sheets[name]) * len(sheets[name][0]))
-    start, header = _header(rows := sheets[name], read)
-    if len(alike := [other for other in sheets if _header(sheets[other], read)[1] == header]) > 1:
+    name = max(sheets, key=lambda name: len(sheets[name].rows) * len(sheets[name].rows[0]))
+    sheet = sheets[name]
+    last, header = sheet.header(read.header_line)
+    if len(alike := [other for other in sheets if sheets[other].header(read.header_line)[1] == header]) > 1:
         raise InputError(
             f"{path}: the sheets {', '.join(alike)} have the same columns; name one in `read: {{sheet: ...}}`"
         )
-    columns = [_column(cells[1:]) for cells in zip(*rows[start:], strict=True)]
+    notes = {
+        f"sheets other than {name}, not read": len(sheets) - 1,
+        "hidden sheets, not read": len(hidden),
+        "cells that take the value of a merged cell": sheet.fill_below(last),
+    }
+    columns = [_column(cells[1:]) for cells in zip(*sheet.rows[last:], strict=True)]
     frame = pd.concat(columns, axis=1).set_axis(header, axis=1)
-    frame.index = pd.RangeIndex(start + 2, len(rows) + 1, name="row")
-    table = tidied(frame, path, titles=sum(map(any, rows[:start])))
-    others = {f"sheets other than {name}, not read": len(sheets) - 1} if len(sheets) > 1 else {}
-    return evolve(table, notes={**table.notes, **others})
+    frame.index = pd.RangeIndex(last + 2, len(sheet.rows) + 1, name="row")
+    titles = sum(map(any, sheet.rows[:last]))
+    table = tidied(frame, path, read, titles, {"sheet": name, "header_line": last + 1})
+    return evolve(table, notes={**table.notes, **{note: count for note, count in notes.items() if count}})
 
 
-def _header(rows: list[list[Any]], read: ReadSettings) -> tuple[int, list[str]]:
-    top = [list(map(cell_text, row)) for row in rows[: read.header_line or TOP_ROWS]]
-    start = read.header_line - 1 if read.header_line else header_row(top)
-    return start, top[start]
-
-
-def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[Any]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _sheets(path: Path, wanted: str | None) -> tuple[dict[str, Sheet], list[str]]:
+    """The wanted sheet; or else the visible ones, and the names of the others."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     refuse_above_limit(path, path.stat().st_size)
     try:
+        ods = None
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 refuse_above_limit(path, sum(part.file_size for part in archive.infolist()))
                 _refuse_distant_cells(path, archive)
+                ods = merged_in_ods(path) if "content.xml" in archive.namelist() else None
         with CalamineWorkbook.from_path(path) as book:
-            if wanted and wanted not in book.sheet_names:
-                raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, book.sheet_names)}")
-            names = [wanted] if wanted else book.sheet_names
-            return {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                    skip_empty_area=False, preserve_errors=True
-                )
-                for name in names
+            visible = {
+                about.name: about.visible == SheetVisibleEnum.Visible
+                for about in book.sheets_metadata
+                if about.typ == SheetTypeEnum.WorkSheet
             }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
+            if wanted and wanted not in visible:
+                raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, visible)}")
+            sheets = {}
+            for name in [wanted] if wanted else filter(visible.get, visible):
+                sheet = book.get_sheet_by_name(name, load_merged_cells=ods is None)
+                merged = _merged(sheet) if ods is None else ods.get(name, [])
+                sheets[name] = Sheet(sheet.to_python(skip_empty_area=False, preserve_errors=True), merged)
+            return sheets, [name for name in visible if not wanted and not visible[name]]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, OSError) as error:
         raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
+
+
+def _merged(sheet: Any) -> list[Merged]:
+    return [
+        Merged(range(top, bottom + 1), range(left, right + 1))
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges
+    ]
 
 
 def _refuse_distant_cells(path: Path, archive: zipfile.ZipFile) -> None:
@@ -99,7 +120,7 @@ def _area(cells: list[tuple[bytes, bytes]]) -> int:
 def _column(cells: tuple[Any, ...]) -> "pd.Series[Any]":
     if set(map(type, filter(None, cells))) <= {float, int} and not any(cell is False for cell in cells):
         return pd.Series([None if cell == "" else cell for cell in cells], dtype="float64")
-    return pd.Series([_text(cell) for cell in cells], dtype="str")
+    return pd.Series([_text(cell) for cell in cells], dtype=TEXT)
 
 
 def _text(cell: Any) -> str | None:
