@@ -94,8 +94,10 @@ class Biopsies:
                 age = _unmapped(cohort, "age", data_settings)
                 changed[age.values.name] = age.numbers(faults)[rows] + later / DAYS_IN_YEAR
                 faults.raise_any()
-            cluster = cluster or data_settings.id or "woman"
-            changed |= {"woman": rows + 1} if cluster == "woman" and cluster not in cohort else {}
+            cluster = cluster or _id_column(cohort, data_settings)
+            if cluster is None:
+                cluster = "cohort_row"
+                changed[cluster] = rows + 1
         repeated = table[rows]
         notes = {
             "further entries after a worse biopsy, before exclusions": len(rows) - len(table),
@@ -107,6 +109,7 @@ class Biopsies:
             consulted=(*table.consulted, settings.data) if settings.data else table.consulted,
             notes={**table.notes, **notes},
             cluster=cluster,
+            entry_number="entry_number",
         )
 
 
@@ -126,6 +129,10 @@ def entries_of(biopsies: pd.DataFrame, reported: FloatArray, re_enter: bool) -> 
     after = after.assign(count=after.groupby("row")["count"].cumsum() + np.nan_to_num(count[after["row"]]))
     worse = after[after["grade"] > np.maximum(earlier, grade[after["row"]])]
     return pd.concat([first, worse]).sort_values("row", kind="stable")
+
+
+def _id_column(cohort: RawColumns, settings: DataSettings) -> str | None:
+    return None if settings.independent_rows else settings.id or ("id" if "id" in cohort else None)
 
 
 def _refuse_overriding(settings: DataSettings) -> None:

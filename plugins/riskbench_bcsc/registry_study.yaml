@@ -29,6 +29,7 @@ outcome:
     event: [invasive_date]
     competing: [death_date, dcis_date]
     censored: [mastectomy_date]
+    death: [death_date]
     end: {by: registry, dates: {01: 2010-12-31, 02: 2010-12-31, 03: 2009-12-31, 04: 2008-06-30}}
   lag: 3 months
   max_years: 10

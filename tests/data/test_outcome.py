@@ -84,14 +84,22 @@ def test_what_ends_before_entry_is_an_exclusion():
 
 
 def test_a_diagnosis_after_death_is_a_fault_but_not_after_another_competing_event():
+    death = {"death": ["death"]}
     with pytest.raises(InputError, match=r"found '2002-01-01' on row 1; this is a diagnosis after death"):
-        dated("2002-01-01,2001-01-01,")
+        dated("2002-01-01,2001-01-01,", dates=death)
     with pytest.raises(InputError, match="death before entry"):
-        dated(",1999-01-01,")
-    assert dated(
-        "2002-01-01,,2001-01-01", dates={"competing": ["death", "seen"], "censored": []}
-    ).outcome.status == [2]
-    assert dated("2002-01-01,2001-01-01,", dates={"death": []}).outcome.status == [2]
+        dated(",1999-01-01,", dates=death)
+    other = death | {"competing": ["death", "seen"], "censored": []}
+    assert dated("2002-01-01,,2001-01-01", dates=other).outcome.status == [2]
+
+
+@pytest.mark.parametrize("name", ["transplant", "nephrectomy", "death", "graft_death", "cancer"])
+def test_the_name_of_a_competing_event_decides_nothing(name):
+    data = {"entry": [50, 50], "failure": [55, None], name: [52, 49]}
+    cohort = load(data, outcome={"ages": {"entry": "entry", "event": "failure", "competing": name}})
+    assert cohort.outcome.status.tolist() == [2]
+    assert cohort.notes == {"events after follow-up had ended, not counted": 1}
+    assert cohort.flow.excluded == {f"follow-up ended before entry ({name})": 1}
 
 
 def test_follow_up_needs_a_start_and_an_end():
@@ -174,10 +182,3 @@ def test_an_outcome_that_makes_no_sense_is_refused(outcome, message):
 def test_a_code_has_one_meaning():
     for censored in (1, "1.0"):
         assert "two meanings" in error({"time": [1], "status": 1}, outcome=TIMES | {"censored": [censored]})
-
-
-def test_a_cancer_after_a_competing_surgery_is_no_fault():
-    data = {"entry": [50], "cancer": [55], "mastectomy": [52], "exitus": [52]}
-    ages = {"entry": "entry", "event": "cancer", "competing": ["mastectomy"]}
-    assert load(data, outcome={"ages": ages}).outcome.status.tolist() == [2]
-    assert "after death" in error(data, outcome={"ages": ages | {"competing": ["mastectomy", "exitus"]}})

@@ -1,6 +1,5 @@
 import pytest
 
-from riskbench.data.sampling import REPEATED
 from tests.data.building import error, load
 
 BINARY = {"status": "case", "event": [1], "censored": [0]}
@@ -44,9 +43,25 @@ def test_an_impossible_weight_is_a_fault(key, value):
     assert "on row 2; expected a" in error({"w": [1, value]}, **{key: "w"})
 
 
-def test_repeats_in_a_column_named_id_are_counted_even_if_the_study_does_not_name_it():
-    assert load({"ID": ["a", "b", "a"]}).notes == {REPEATED: 2}
-    assert load({"ID": ["a", "b", "a"]}, cluster="id").notes == {}
+@pytest.mark.parametrize("header", ["id", "ID", "Id"])
+def test_repeats_in_a_column_named_id_stop_a_study_that_does_not_name_it(header):
+    data = {header: ["a", "b", "a", None, None]}
+    message = error(data)
+    assert "found 'a' on rows 1, 3; these ids are repeated" in message
+    assert "`cluster: id`" in message
+    assert "`independent_rows: true`" in message
+    assert load({header: ["a", "b", "a"]}, cluster="id").notes == {}
+    assert load(data, independent_rows=True).notes == {
+        "rows that share their id, taken as different people": 2
+    }
+    assert load(data, keep_excluded=True).size == 5
+
+
+def test_entries_are_numbered_by_a_declaration_and_never_by_a_header():
+    data = {"case": [0, 1], "entry_number": ["A-17", "A-18"], "visit": [1, 2]}
+    assert load(data, outcome=BINARY).outcome.reentry is None
+    declared = load(data, outcome=BINARY, inputs={"entry_number": "visit"})
+    assert declared.outcome.reentry.tolist() == [False, True]
 
 
 @pytest.mark.parametrize("absent", ["NULL", "#N/A"])

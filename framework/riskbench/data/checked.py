@@ -17,6 +17,7 @@ from riskbench.data.codes import code_table
 from riskbench.data.eligibility import Flow
 from riskbench.data.faults import Faults
 from riskbench.data.mapping import MappedColumns
+from riskbench.data.table import Inferred
 from riskbench.dataset import Attachment, Dataset, Outcome
 from riskbench.errors import InputError
 
@@ -141,6 +142,11 @@ class Cohort:
         return tuple(
             path for file in self._columns.files for path in file.table.sources + file.table.consulted
         )
+
+    @property
+    def inferred(self) -> list[Inferred]:
+        """What each file's contents settled, such as its header line and decimal mark."""
+        return list(dict.fromkeys(each for file in self._columns.files for each in file.table.inferences()))
 
     def sha256(self) -> str:
         """Of the files' bytes, one after another. A DataFrame stands for a file by its names and values."""

@@ -17,10 +17,11 @@ from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome import read_follow_up
 from riskbench.data.outcome_settings import PER_YEAR
 from riskbench.data.raw import RawColumns
-from riskbench.data.sampling import check_ids, read_clusters, read_weights
+from riskbench.data.sampling import check_ids, read_clusters, read_reentry, read_weights
 from riskbench.data.settings import DataSettings
 from riskbench.data.sources import Data, load_table, prepared
 from riskbench.data.table import Table
+from riskbench.data.units import check_units
 from riskbench.dataset import Dataset, Outcome
 from riskbench.errors import InputError, Problems
 from riskbench.spec.loading import vocabulary
@@ -69,6 +70,7 @@ def load_cohort(
         if not keep_excluded:
             notes |= check_ids(mapped, kept, faults)
     with _checking(kept, problems) as faults:
+        check_units(mapped, needs, problems)
         datasets = _datasets(mapped, needs, faults, problems)
     ready = {
         name: each
@@ -86,8 +88,7 @@ def load_cohort(
             faults.found += () if name in ready else mapped.cells(name).inherited
     reentry = None
     with _checking(kept, problems) as faults:
-        if follow_up and "entry_number" in mapped:
-            reentry = mapped.cells("entry_number").numbers(faults) > 1
+        reentry = read_reentry(mapped, faults) if follow_up else None
     _check_spelling(mapped, problems)
     if problems.found and raw.table.sources and _seems_misread(raw, settings, declared):
         problems.add(raw.source, raw.unread_hint())

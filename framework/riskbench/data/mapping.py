@@ -15,7 +15,7 @@ from riskbench.data.inputs import as_declared
 from riskbench.data.raw import RawColumns
 from riskbench.data.recoding import recoded
 from riskbench.data.settings import DataSettings
-from riskbench.data.spelling import positions
+from riskbench.data.spelling import folded, positions
 from riskbench.data.table import Table
 from riskbench.errors import InputError, Problems, choices
 from riskbench.spec.expression import Expression
@@ -98,6 +98,25 @@ class MappedColumns:
             with problems.gathering():
                 return expression.evaluate(operands | dict.fromkeys(empty, blank), len(self), strict=True)
         raise InputError(problems.found[0])
+
+    def identity(self, name: str, above: Sequence[str] | None = None) -> object:
+        """Equal for names that hold the same values, as one renames the other; None if nothing is read."""
+        names = list(self.settings.inputs)
+        if name not in (names if above is None else above):
+            if name in self.settings.unknown:
+                return None
+            return name if self._is_entry_age(name) else self._header(name)
+        source = self.settings.inputs[name]
+        if source.expression or source.value is not None:
+            return name
+        column = source.column or name
+        origin = self._header(column) or self.identity(column, names[: names.index(name)])
+        # Codes may change the unit, unless they only stand for 0 or unknown.
+        codes = frozenset(item for item in source.codes.items() if item[1] not in (None, "0"))
+        return (origin, codes) if origin and codes else origin
+
+    def _header(self, name: str) -> tuple[int, str] | None:
+        return next(((index, folded(name)) for index, file in enumerate(self.files) if name in file), None)
 
     def _raw(self, name: str, place: Place | None) -> Cells:
         holders = [file for file in self.files if name in file]

@@ -1,6 +1,5 @@
 """Reads the outcome from a status column, from dates or from ages."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -19,8 +18,6 @@ from riskbench.dataset import Status
 from riskbench.errors import InputError, Problems
 from riskbench.spec.tree import Place
 
-_DEATH = re.compile(r"death|died|dead|deceas|dth|(?<![a-z])dod(?![a-z])", re.I)
-_NOT_DEATH = re.compile(r"ectomy|surg|dcis|situ|cancer|tumou?r", re.I)
 _IF_UNKNOWN = "to leave such rows out, add a rule under `include` with known(...)"
 
 
@@ -156,23 +153,14 @@ def _from_columns(
                     End(name, Status[ending.upper()], years_between(entry, read(found[name], faults)))
                 )
     problems.raise_any()
-    for death in (end for end in ends if end.name in _deaths(form)):
-        unless = f"correct it, or, if {death.name} is not death, say which column is under `death`"
+    for death in (end for end in ends if end.name in form.death):
+        unless = f"correct it, or, if {death.name} is not death, take it out of `death`"
         faults.add(found[death.name], death.time < 0, f"this is a death before entry; {unless}")
         for event in (end for end in ends if end.status == Status.EVENT):
             faults.add(
                 found[event.name], event.time > death.time, f"this is a diagnosis after death; {unless}"
             )
     return earliest(ends)
-
-
-def _deaths(form: Ages) -> tuple[str, ...]:
-    """The names decide only which rows are checked for a fault, never a time or a status."""
-    if form.death is not None:
-        return form.death
-    named = tuple(name for name in form.competing + form.censored if _DEATH.search(name))
-    unnamed = tuple(name for name in form.competing if not _NOT_DEATH.search(name))
-    return named or (unnamed if len(unnamed) == 1 else ())
 
 
 def _registry_end(columns: MappedColumns, end: Day | Coverage, place: Place, faults: Faults) -> DateArray:

@@ -59,8 +59,8 @@ class Ages:
     event: tuple[str, ...]
     competing: tuple[str, ...] = ()
     censored: tuple[str, ...] = ()
-    death: tuple[str, ...] | None = None
-    """Those of the columns above that record death, if their names do not show it."""
+    death: tuple[str, ...] = ()
+    """Those of the columns above that record death, which no entry or event can follow."""
     same_day: tuple[Ending, ...] = ENDINGS
     place: Place = Place()
 
@@ -72,7 +72,7 @@ class Ages:
             raise ValueError("a column is listed twice; give each one role")
         if sorted(self.same_day) != sorted(ENDINGS):
             raise ValueError("`same_day` lists event, competing and censored, the one that counts first")
-        if not set(self.death or ()) <= set(ends):
+        if not set(self.death) <= set(ends):
             raise ValueError("list the column of `death` under `competing` or `censored` too")
 
 

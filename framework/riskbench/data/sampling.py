@@ -37,20 +37,32 @@ def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
     return codes
 
 
+def read_reentry(columns: MappedColumns, faults: Faults) -> BoolArray | None:
+    """The rows in which a person enters again, if the study or a preparation numbers the entries."""
+    name = "entry_number" if "entry_number" in columns.settings.inputs else columns.table.entry_number
+    return columns.cells(name).numbers(faults) > 1 if name else None
+
+
 def check_ids(columns: MappedColumns, kept: BoolArray, faults: Faults) -> dict[str, BoolArray]:
-    """Without clusters, a repeated row counts as another person: a fault with `id` set, else a note."""
+    """Without clusters, a person's further rows would count as other people and narrow every interval."""
     settings = columns.settings
     if settings.cluster or columns.table.cluster or not (settings.id or "id" in columns):
         return {}
-    cells = columns.cells(settings.id or "id", settings.place.at("id"))
+    name = settings.id or "id"
+    cells = columns.cells(name, settings.place.at("id"))
     if _are_distinct_integers(cells):
         return {}
     codes = _identities(cells, faults)
     repeated = (np.bincount(codes[kept] + 1, minlength=len(codes) + 1)[codes + 1] > 1) & (codes >= 0)
-    if not settings.id:
-        return {REPEATED: repeated}
-    faults.add(cells, codes < 0, "every row needs an id")
-    expected = "these ids are repeated; if a person has several rows, name this column under `cluster` too"
+    if settings.id:
+        faults.add(cells, codes < 0, "every row needs an id")
+    if settings.independent_rows:
+        return {"rows that share their id, taken as different people": repeated}
+    expected = (
+        "these ids are repeated, so a person may have several rows, which would make intervals too narrow; "
+        f"set `cluster: {name}`, or keep one row each with a rule under `include`. "
+        "If every row is a different person, set `independent_rows: true`"
+    )
     faults.add(cells, repeated, expected)
     return {}
 

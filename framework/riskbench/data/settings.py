@@ -83,6 +83,8 @@ class DataSettings:
     outcome: OutcomeSettings | None = None
     time_unit: TimeUnit = "years"
     cluster: str | None = None
+    independent_rows: bool = False
+    """Whether rows that share an id are different people, as when each centre numbers its own from 1."""
     weight: str | None = None
     inclusion_probability: str | None = None
     place: Place = Place()
