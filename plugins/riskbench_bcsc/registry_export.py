@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, FloatArray, Simulator, Status, predict
+from riskbench import TEXT, BoolArray, FloatArray, Simulator, Status, predict
 from riskbench_bcsc import simulation
 from riskbench_bcsc.biopsies import DAYS_IN_YEAR
 from riskbench_bcsc.simulation import FOLLOW_UP_YEARS
@@ -69,7 +69,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
     surgery = generator.uniform(-5, FOLLOW_UP_YEARS, size)
     return pd.DataFrame(
         {
-            "woman_id": women["id"].astype("str").str.zfill(8),
+            "woman_id": women["id"].astype(TEXT).str.zfill(8),
             "registry": pd.Categorical.from_codes(site, pd.Index(list(COVERAGE))),
             "birth_date": mammogram - _days(age + np.where(some(RARE), 40, 0)),
             "mammogram_date": mammogram,

@@ -20,6 +20,7 @@ from riskbench.data.mapping import MappedColumns
 from riskbench.data.table import Inferred
 from riskbench.dataset import Attachment, Dataset, Outcome
 from riskbench.errors import InputError
+from riskbench.frames import TEXT
 
 Values = TypeVar("Values", FloatArray, Categories)
 
@@ -154,7 +155,7 @@ class Cohort:
         if not (table := self._columns.table).sources:
             for name, column in table.frame.items():
                 digest.update(str(name).encode())
-                plain = column.astype("str") if column.dtype == object else column
+                plain = column.astype(TEXT) if column.dtype == object else column
                 digest.update(pd.util.hash_pandas_object(plain, index=False).to_numpy().tobytes())
         for path in self.sources:
             with path.open("rb") as file:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from riskbench.columns import BoolArray, IntArray
 from riskbench.data.cells import Cells
 from riskbench.data.faults import Faults
+from riskbench.frames import TEXT
 
 # Not three zeros, since 1.000 may be a thousand.
 _ZERO_DECIMALS = r"^(-?[0-9]+)[.,](00?|0000+)$"
@@ -77,7 +78,7 @@ def _in_digits(text: "pd.Series[str]") -> "pd.Series[str]":
         text = text.copy()
         text[rows] = text[rows].map(scientific).to_numpy()
     plain = pc.replace_substring_regex(_arrow(text), _ZERO_DECIMALS, r"\1")
-    return pd.Series(pd.arrays.ArrowStringArray(plain))
+    return pd.Series(plain, dtype=TEXT)
 
 
 def _positions(text: "pd.Series[str]", among: "pd.Series[str]") -> IntArray:

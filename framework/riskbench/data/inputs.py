@@ -9,6 +9,7 @@ from riskbench.columns import Categories, Column, FloatArray
 from riskbench.data.cells import Cells
 from riskbench.data.faults import Faults
 from riskbench.data.spelling import YES_NO
+from riskbench.frames import TEXT
 from riskbench.spec.schema import Input
 
 _MEANS_UNKNOWN = re.compile(r"unknown|missing|refus|n.t know|not (known|applicable|stated|recorded)", re.I)
@@ -65,7 +66,7 @@ def checked_risk(cells: Cells, unit: str, faults: Faults) -> FloatArray:
     """Risks as fractions, or a score as it is."""
     if unit == "score":
         return cells.numbers(faults)
-    if cells.values.dtype == "str" and (signed := cells.values.str.contains("%", regex=False)).any():
+    if cells.values.dtype == TEXT and (signed := cells.values.str.contains("%", regex=False)).any():
         cells = evolve(cells, values=cells.values.str.replace(r"\s*%\s*$", "", regex=True))
         if unit == "fraction":
             bare = ~signed.to_numpy() & ~np.isnan(cells.numbers(faults))

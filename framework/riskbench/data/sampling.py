@@ -9,8 +9,6 @@ from riskbench.data.cells import Cells
 from riskbench.data.faults import Faults
 from riskbench.data.mapping import MappedColumns
 
-REPEATED = "rows that share their id, taken as different people; `cluster: id` takes them as one"
-
 
 def read_weights(columns: MappedColumns, faults: Faults) -> FloatArray | None:
     settings = columns.settings
