@@ -140,9 +140,8 @@ class Cohort:
 
     @property
     def sources(self) -> tuple[Path, ...]:
-        return tuple(
-            path for file in self._columns.files for path in file.table.sources + file.table.consulted
-        )
+        tables = [file.table for file in self._columns.files]
+        return tuple(dict.fromkeys(path for table in tables for path in table.sources + table.consulted))
 
     @property
     def inferred(self) -> list[Inferred]:

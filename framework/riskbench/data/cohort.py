@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-import numpy as np
-
 from riskbench.columns import BoolArray, Categories, Column, FloatArray, IntArray
 from riskbench.data.checked import Cohort as Cohort
 from riskbench.data.eligibility import apply_rules, flow_of, remaining
@@ -13,6 +11,7 @@ from riskbench.data.faults import Faults
 from riskbench.data.follow_up import FollowUp
 from riskbench.data.inputs import checked_input, checked_risk
 from riskbench.data.join import with_joins
+from riskbench.data.leakage import check_leakage
 from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome import read_follow_up
 from riskbench.data.outcome_settings import PER_YEAR
@@ -46,10 +45,13 @@ def load_cohort(
     and ids may repeat.
     """
     declared = {name: each for inputs in reversed(list(needs.values())) for name, each in inputs.items()}
-    raw = RawColumns(prepared(load_table(settings, data), settings), settings.read)
-    mapped, notes = with_joins(MappedColumns(settings, [raw], declared))
+    table, columns = load_table(settings, data), tuple(columns)
+    raw = RawColumns(prepared(table, settings), settings.read)
+    joined = with_joins(MappedColumns(settings, [raw], declared), table)
+    mapped, notes = joined.columns, dict(joined.notes)
     size, problems = len(mapped), Problems()
-    exclusions = apply_rules(mapped, problems)
+    check_leakage(joined, [*declared, *(risks or ()), *columns], problems)
+    exclusions = apply_rules(mapped, problems) | joined.exclusions
 
     # A fault counts only in a row that is still in the study, so each step has the exclusions before it.
     follow_up = weight = None
@@ -95,8 +97,7 @@ def load_cohort(
     problems.raise_any()
 
     counts = {
-        note: rows if isinstance(rows, int) else int(np.count_nonzero(rows & kept))
-        for note, rows in notes.items()
+        note: rows if isinstance(rows, int) else int(rows.sum(where=kept)) for note, rows in notes.items()
     }
     cohort = Cohort(
         size=size,

@@ -34,9 +34,7 @@ def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArr
     certain, faults = dict(exclusions), Faults()
     for name, rule in columns.settings.include.items():
         with problems.gathering():
-            holds = columns.evaluate(rule, faults)
-            if isinstance(holds, Categories):
-                holds = _as_truth(holds, rule)
+            holds = truth_of(rule, columns, faults)
             exclusions[rule_label(name)] = certain[rule_label(name)] = holds == 0
             exclusions[f"unknown whether met: {name}"] = np.isnan(holds)
     # A cell that cannot be read makes its rule unknown, which must not excuse it.
@@ -45,7 +43,11 @@ def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArr
     return exclusions
 
 
-def _as_truth(labels: Categories, rule: Expression) -> FloatArray:
+def truth_of(rule: Expression, columns: MappedColumns, faults: Faults) -> FloatArray:
+    """1 where the rule holds, 0 where it does not, and NaN where that is unknown."""
+    labels = columns.evaluate(rule, faults)
+    if not isinstance(labels, Categories):
+        return np.abs(np.sign(labels))
     if not all(code_key(level) in YES_NO for level in labels.levels):
         raise rule.place.error(
             f'{rule.text!r} gives a category; compare it, as in {rule.text} == "{labels.levels[0]}"'

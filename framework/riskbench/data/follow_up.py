@@ -8,6 +8,7 @@ from attrs import Factory, evolve, frozen
 from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
 from riskbench.dataset import Status
 
+MAX_AGE = 125
 MAX_YEARS = 120
 NAMES = {Status.CENSORED: "censored", Status.EVENT: "event", Status.COMPETING: "competing event"}
 

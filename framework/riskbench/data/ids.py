@@ -82,8 +82,21 @@ def _in_digits(text: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _positions(text: "pd.Series[str]", among: "pd.Series[str]") -> IntArray:
-    found = pc.index_in(_arrow(text), value_set=_arrow(among), skip_nulls=True)
+    wanted, known = _arrow(text), _arrow(among)
+    # Numbers are hashed several times sooner than text.
+    if _are_plain_numbers(known) and _are_plain_numbers(wanted):
+        wanted, known = wanted.cast(pa.int64()), known.cast(pa.int64())
+    found = pc.index_in(wanted, value_set=known, skip_nulls=True)
     return np.array(found.fill_null(-1), dtype=np.intp)
+
+
+def _are_plain_numbers(text: pa.Array) -> bool:
+    """Whether each has up to 18 digits and no leading zero, so that no two spell one number."""
+    return bool(
+        pc.all(pc.ascii_is_decimal(text)).as_py()
+        and pc.max(pc.binary_length(text)).as_py() <= 18
+        and not pc.any(pc.starts_with(text, "0")).as_py()
+    )
 
 
 def _arrow(text: "pd.Series[str]") -> pa.Array:

@@ -21,6 +21,8 @@ class Link:
     """The person of each of the cohort's rows, as a code below their number, or -1 without an id."""
     theirs: IntArray
     """The person of each of the file's rows, or -1 for someone who is not in the cohort."""
+    own: Cells
+    """The cohort's ids."""
     key: Cells
     """The file's ids."""
     headers: tuple[Hashable, ...]
@@ -63,7 +65,7 @@ def linked(cohort: MappedColumns, file: RawColumns, join: Join) -> Link:
             f"no id of {file.source} (such as {key.text().iloc[0]!r}) is in the cohort "
             f"(such as {own.text().iloc[0]!r}); ids are text, so 007 is not 7"
         )
-    return Link(ours, theirs, key, tuple(headers))
+    return Link(ours, theirs, own, key, tuple(headers))
 
 
 def _within(ids: tuple[IntArray, IntArray], families: tuple[IntArray, IntArray]) -> tuple[IntArray, IntArray]:

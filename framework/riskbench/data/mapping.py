@@ -1,14 +1,14 @@
 """From the names that a study uses to cells: renamed, recoded, constant, derived or joined."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from attrs import Factory, evolve, frozen
 
 from riskbench.columns import Categories, Column
-from riskbench.data.cells import Cells, series_of
+from riskbench.data.cells import Cells, relabelled, series_of
 from riskbench.data.dates import age_on
 from riskbench.data.faults import Faults
 from riskbench.data.inputs import as_declared
@@ -19,6 +19,7 @@ from riskbench.data.spelling import folded, positions
 from riskbench.data.table import Table
 from riskbench.errors import InputError, Problems, choices
 from riskbench.spec.expression import Expression
+from riskbench.spec.operations import have_prefix
 from riskbench.spec.schema import Input
 from riskbench.spec.tree import Place
 
@@ -82,9 +83,12 @@ class MappedColumns:
                 cells = self.cells(name, expression.place, above)
                 before_mapping = name in self.settings.inputs and above is not None and name not in above
                 declared = None if before_mapping else self.declared.get(name)
-                operands[name] = (
-                    as_declared(cells, declared, faults) if declared else _operand(cells, quoted, faults)
-                )
+                if declared:
+                    operands[name] = as_declared(cells, declared, faults)
+                elif name in expression.searched:
+                    operands[name] = _as_written(cells, quoted, faults)
+                else:
+                    operands[name] = _operand(cells, quoted, faults)
         problems.raise_any()
         # An empty column does not show its type, so it takes the one that suits the expression.
         empty = [name for name, operand in operands.items() if operand is None]
@@ -114,6 +118,32 @@ class MappedColumns:
         # Codes may change the unit, unless they only stand for 0 or unknown.
         codes = frozenset(item for item in source.codes.items() if item[1] not in (None, "0"))
         return (origin, codes) if origin and codes else origin
+
+    def files_behind(self, names: Iterable[str]) -> set[int]:
+        """The indices of the files that these names read, directly or through other entries."""
+        position = {name: index for index, name in enumerate(self.settings.inputs)}
+        # Each name goes with the number of entries that it can see, as in `cells`.
+        waiting, seen, files = {(name, len(position)) for name in names}, set(), set()
+        while waiting:
+            seen.add(item := waiting.pop())
+            name, sight = item
+            further: Iterable[str] = ()
+            if position.get(name, sight) < sight:
+                source, sight = self.settings.inputs[name], position[name]
+                if source.expression:
+                    further = source.expression.names
+                elif source.value is None and (header := self._header(source.column or name)):
+                    files.add(header[0])
+                elif source.value is None:
+                    further = [source.column or name]
+            elif name in self.settings.unknown:
+                continue
+            elif self._is_entry_age(name) and (outcome := self.settings.outcome):
+                further = filter(None, [outcome.entry, outcome.dates.birth if outcome.dates else None])
+            elif header := self._header(name):
+                files.add(header[0])
+            waiting |= {(each, sight) for each in further} - seen
+        return files
 
     def _header(self, name: str) -> tuple[int, str] | None:
         return next(((index, folded(name)) for index, file in enumerate(self.files) if name in file), None)
@@ -171,3 +201,15 @@ def _operand(cells: Cells, quoted: Sequence[str], faults: Faults) -> Any:
         return cells.dates(faults)
     is_quoted = quoted and max(positions(quoted, cells.distinct.levels)) >= 0
     return cells.labels(faults) if cells.kind == "text" or is_quoted else cells.numbers(faults)
+
+
+def _as_written(cells: Cells, prefixes: Sequence[str], faults: Faults) -> Categories:
+    """Codes keep their zeros, as in 250.00. Value labels stand in if more of them have the prefixes."""
+    faults.found += cells.inherited
+    cells = max(
+        (cells, cells.labelled()),
+        key=lambda each: sum(have_prefix(each.distinct.levels, prefixes)),
+    )
+    return relabelled(
+        cells.distinct, [None if cells.is_missing(text) else text for text in cells.distinct.levels]
+    )

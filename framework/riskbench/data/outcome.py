@@ -10,7 +10,17 @@ from riskbench.columns import Categories, FloatArray, IntArray
 from riskbench.data.cells import Cells
 from riskbench.data.dates import DateArray, days_between
 from riskbench.data.faults import Faults
-from riskbench.data.follow_up import MAX_YEARS, NAMES, End, FollowUp, after, earliest, lagged, limited
+from riskbench.data.follow_up import (
+    MAX_AGE,
+    MAX_YEARS,
+    NAMES,
+    End,
+    FollowUp,
+    after,
+    earliest,
+    lagged,
+    limited,
+)
 from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome_settings import ENDINGS, PER_YEAR, Ages, Coverage, Day, OutcomeSettings
 from riskbench.data.spelling import positions
@@ -127,7 +137,7 @@ def _times(cells: Cells, unit: str, faults: Faults) -> FloatArray:
 def _ages(cells: Cells, faults: Faults) -> FloatArray:
     ages = cells.numbers(faults)
     expected = "expected an age in years; list a code for no age under `missing`"
-    return cells.refuse(ages, (ages < 0) | (ages > 125), expected, faults)
+    return cells.refuse(ages, (ages < 0) | (ages > MAX_AGE), expected, faults)
 
 
 def _years_between(start: DateArray, end: DateArray) -> FloatArray:

@@ -123,5 +123,22 @@ class OutcomeSettings:
         return self.status is not None and self.time is None
 
     @property
+    def entry(self) -> str | None:
+        form = self.dates or self.ages
+        return form.entry if form else None
+
+    @property
+    def event_columns(self) -> tuple[str, ...]:
+        """The columns that say who had an event, or a competing one."""
+        form = self.dates or self.ages
+        return (*form.event, *form.competing) if form else (str(self.status),)
+
+    @property
+    def end_columns(self) -> tuple[str, ...]:
+        """The columns that say how and when follow-up ended."""
+        form = self.dates or self.ages
+        return (*self.event_columns, *(form.censored if form else filter(None, [self.time])))
+
+    @property
     def has_competing(self) -> bool:
         return bool((self.dates or self.ages or self).competing)

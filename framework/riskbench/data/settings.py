@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
 from attrs import Factory, frozen
 
@@ -36,14 +36,39 @@ class Source:
             raise ValueError(f"{both[0]!r} is under both `codes` and `missing`; keep one")
 
 
+Take: TypeAlias = Literal[
+    "first",
+    "first before entry",
+    "first after entry",
+    "last",
+    "last before entry",
+    "last after entry",
+    "count",
+    "count before entry",
+    "count after entry",
+]
+
+
 @frozen(kw_only=True)
 class Join:
-    """A further file with one row per id."""
+    """A further file: one row for each id, or a long table and which of its rows to take."""
 
-    data: Path
+    data: Path | None = None
+    """Default: the cohort's own rows."""
     id: str | None = None
     """Its id column, if that is not named as the cohort's is."""
     prefix: str = ""
+    where: Expression | None = None
+    """The rule for the rows that count, on the file's own columns."""
+    take: Take | None = None
+    date: str | None = None
+    """The column that dates each row, or that gives its age or wave."""
+    entry: str | None = None
+    """The cohort's column of entry, on the scale of `date`. Default: the outcome's."""
+    ties: Literal["lowest", "highest"] | None = None
+    """Which value to take where rows of one date differ."""
+    known_at_entry: bool = False
+    """Whether the rows describe people as they entered, whenever they were recorded."""
     read: ReadSettings | None = None
     place: Place = Place()
 
@@ -51,10 +76,41 @@ class Join:
     def from_text(cls, text: str) -> Self:
         return cls(data=Path(text))
 
+    def __attrs_post_init__(self) -> None:
+        if not (self.data or self.is_long):
+            raise ValueError("name a file under `data`, or choose among the cohort's rows with `where`")
+        if self.take not in (None, "count") and not self.date:
+            raise ValueError(f"`take: {self.take}` needs `date`, the column that dates or numbers the rows")
+        if self.ties and self.pick not in ("first", "last"):
+            raise ValueError("`ties` goes with taking the first or the last row")
+        if self.read and not self.data:
+            raise ValueError("`read` goes with `data`")
+
     @property
-    def path(self) -> Path:
+    def path(self) -> Path | None:
         written = self.place.node.value
         return self.place.path(written) if isinstance(written, str) else self.data
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.where or self.take or self.date)
+
+    @property
+    def pick(self) -> str | None:
+        """first, last or count."""
+        return self.take and self.take.partition(" ")[0]
+
+    @property
+    def period(self) -> str | None:
+        """before entry or after entry."""
+        return (self.take or "").partition(" ")[2] or None
+
+    @property
+    def label(self) -> str:
+        """Tells the joins of one file apart, in messages and counts."""
+        file = self.path.name if self.path else "the cohort's file"
+        detail = ", ".join(filter(None, (self.prefix.strip("_ "), self.take))) if self.is_long else ""
+        return f"{file} ({detail})" if detail else file
 
 
 @frozen(kw_only=True)

@@ -2,8 +2,9 @@
 
 import ast
 import re
+import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any, Self
 
@@ -19,6 +20,8 @@ from riskbench.spec.tree import Place
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
 
+# The filters belong to the process, so two threads must not swap them at once.
+_WARNING_FILTERS = threading.Lock()
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]+)`""")
 _TYPOGRAPHY = str.maketrans(
     {"−": "-", "×": "*", "≥": ">=", "≤": "<=", "²": "**2", "³": "**3", "\n": " ", "\xa0": " "}
@@ -50,6 +53,16 @@ class Expression:
     def from_place(cls, place: Place) -> Self:
         return cls(str(place.node.value), place)
 
+    @property
+    def searched(self) -> set[str]:
+        """The columns in which it looks for prefixes, and which are therefore text."""
+        found = set()
+        for node in ast.walk(self._tree):
+            match node:
+                case ast.Call(func=ast.Name(id="starts_with"), args=[ast.Name(id=name), *_]):
+                    found.add(name)
+        return found
+
     def evaluate(self, columns: Mapping[str, Any], size: int, *, strict: bool = False) -> Column:
         """The value on each row. Columns are numbers, `Categories` or datetime64 arrays.
 
@@ -70,6 +83,30 @@ class Expression:
         if isinstance(value, Categories):
             raise self.place.error(f'{self.text!r} gives a category; compare it, as in {self.text} == "a"')
         return value
+
+    def live_names(self, blank: Mapping[str, Any], fixed: Collection[str]) -> set[str]:
+        """The columns that can still change its value, once the `fixed` are as in the one-row `blank`."""
+        with np.errstate(all="ignore"):
+            return _live_names(self._tree, _Interpreter(blank, False), {*fixed, *TRUTH})
+
+
+def _live_names(node: ast.expr, blank: "_Interpreter", fixed: Collection[str]) -> set[str]:
+    if isinstance(node, ast.Name):
+        return set() if node.id in fixed else {node.id}
+    children = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+    parts = [part for part in children if isinstance(part, ast.expr)]
+    live = [_live_names(part, blank, fixed) for part in parts]
+
+    def always(index: int, truth: bool) -> bool:
+        return not live[index] and bool(np.all(operations.truth(blank.value(parts[index])) == truth))
+
+    if isinstance(node, ast.IfExp) and (always(0, True) or always(0, False)):
+        return live[1] if always(0, True) else live[2]
+    if isinstance(node, ast.BoolOp):
+        settling = isinstance(node.op, ast.Or)
+        if any(always(index, settling) for index in range(len(parts))):
+            return set()
+    return set().union(*live)
 
 
 @lru_cache(maxsize=4096)
@@ -94,7 +131,7 @@ def _parse(text: str) -> ast.expr:
     if "#" in source:
         raise ValueError("# is not allowed outside quotes")
     try:
-        with warnings.catch_warnings(action="error"):
+        with _WARNING_FILTERS, warnings.catch_warnings(action="error"):
             tree = ast.parse(source, mode="eval").body
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError("this cannot be read; write it like: age >= 50 and race == 'white'") from None

@@ -1,7 +1,8 @@
 """What expressions can do to numbers, categories and dates. Each operation carries unknowns through."""
 
 import ast
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
@@ -153,6 +154,33 @@ def _fill(*values: Any) -> Any:
     return reduce(lambda first, second: choose(_known(first), first, second), values)
 
 
+def have_prefix(codes: Iterable[str], prefixes: Iterable[str]) -> list[bool]:
+    """Letter case, dots and spaces are ignored. A prefix such as C00-C97 is a range."""
+    ranges = []
+    for prefix in map(_bare, prefixes):
+        low, _, high = prefix.partition("-")
+        ranges += [(prefix, prefix), (low, high)] if len(low) == len(high) else [(prefix, prefix)]
+    return [
+        any(len(code) >= len(low) and low <= code[: len(low)] <= high for low, high in ranges)
+        for code in map(_bare, codes)
+    ]
+
+
+def _bare(code: str) -> str:
+    return "".join(code.replace(".", "").replace("–", "-").split()).casefold()
+
+
+def _starts_with(codes: Any, *prefixes: Any) -> Any:
+    if not isinstance(codes, Categories) or not all(isinstance(prefix, str) for prefix in prefixes):
+        raise ValueError(
+            'starts_with takes a column of codes and quoted prefixes, as in starts_with(icd, "C50")'
+        )
+    for prefix in prefixes:
+        if not re.fullmatch(r"[^*%,;|]+", _bare(prefix)):
+            raise ValueError(f'found {prefix!r}, expected prefixes without wildcards, as in "C50", "D05"')
+    return codes.lookup(have_prefix(codes.levels, prefixes))
+
+
 def _numeric(function: Any) -> Callable[..., Any]:
     return lambda *values: function(*map(as_numbers, values))
 
@@ -169,6 +197,7 @@ FUNCTIONS: dict[str, tuple[int, int, Callable[..., Any]]] = {
     "max": (2, 100, _numeric(lambda *values: reduce(np.maximum, values))),
     "min": (2, 100, _numeric(lambda *values: reduce(np.minimum, values))),
     "sqrt": (1, 1, _numeric(np.sqrt)),
+    "starts_with": (2, 100, _starts_with),
     "unknown": (1, 1, lambda value: 1 - _known(value)),
     "year": (1, 1, _year),
 }
