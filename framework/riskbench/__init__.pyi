@@ -9,6 +9,7 @@ from .columns import is_unknown as is_unknown
 from .data.cells import Cells as Cells
 from .data.cohort import load_cohort as load_cohort
 from .data.faults import Faults as Faults
+from .data.ids import match_ids as match_ids
 from .data.preparation import Preparation as Preparation
 from .data.raw import RawColumns as RawColumns
 from .data.read_settings import ReadSettings as ReadSettings

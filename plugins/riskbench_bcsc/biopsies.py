@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from attrs import Factory, evolve, frozen
 
-from riskbench import Cells, DataSettings, Faults, FloatArray, Place, RawColumns, Table, read_table
+from riskbench import Cells, DataSettings, Faults, FloatArray, Place, RawColumns, Table, match_ids, read_table
 from riskbench_bcsc.pathology import GRADES, Finding, Grader
 
 DAYS_IN_YEAR = 365.25
@@ -180,9 +180,10 @@ def _records(
     if source is cohort:
         return records, 0
     name = data_settings.id or "id"
-    women = pd.DataFrame({"id": cohort[name].text().array, "row": np.arange(len(cohort.table))}).dropna()
-    records = records.assign(id=source[name].text().array[records["row"].to_numpy()]).drop(columns="row")
-    known = records["id"].isin(women["id"])
+    ours, theirs = match_ids(cohort[name], source[name])
+    women = pd.DataFrame({"id": ours, "row": np.arange(len(ours))})[ours >= 0]
+    records = records.assign(id=theirs[records["row"].to_numpy()]).drop(columns="row")
+    known = records["id"] >= 0
     if len(records) and not known.any():
         raise settings.place.at("data").error(
             f"no {name} of this file is in the cohort; ids are text, so 007 is not 7"
