@@ -42,7 +42,7 @@ class Rules:
             raise ValueError(f"`latest_diagnosis` and `longest_life` are ages from 1 to {OLDEST}")
 
     def covers(self, pedigrees: Pedigrees) -> BoolArray:
-        return pedigrees.affected | (self.people == "all")
+        return (pedigrees.affected | (self.people == "all")) & ~pedigrees.placeholder
 
 
 @frozen(eq=False)

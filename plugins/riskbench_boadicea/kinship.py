@@ -94,10 +94,11 @@ class Kin:
         masks["other"] = pedigrees.count(index)[pedigrees.family] > 0
         return Categories.first_of(masks, len(pedigrees))
 
-    def pieces(self) -> IntArray:
-        """For each person, the first of those linked to them through parents and children."""
-        piece = np.arange(len(self.pedigrees))
-        below, above = np.tile(self.children_rows, 2), np.concatenate(self.couples)
+    def pieces(self, twins: bool = False) -> IntArray:
+        """For each person, the first of those linked to them through parents and children, or as `twins`."""
+        pedigrees, piece = self.pedigrees, np.arange(len(self.pedigrees))
+        links = np.array([pedigrees.father, pedigrees.mother, *([pedigrees.twin] if twins else [])])
+        below, above = np.nonzero(links != NOBODY)[1], links[links != NOBODY]
         while (apart := piece[below] != piece[above]).any():
             below, above = below[apart], above[apart]
             ends = piece[below], piece[above]

@@ -1,6 +1,6 @@
 """Many families as flat arrays, and the attachment that gives each row of a dataset its family."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from functools import cached_property, reduce
 from typing import Any, Self, TypeAlias
@@ -16,6 +16,7 @@ TextArray: TypeAlias = NDArray[np.object_]
 ATTACHMENT = "pedigrees"
 NOBODY = -1
 OLDEST = 125
+PLACEHOLDER = "a placeholder for a missing parent"
 CANCERS = ("breast", "contralateral", "ovarian", "prostate", "pancreatic")
 MARKERS = ("ER", "PR", "HER2", "CK14", "CK56")
 
@@ -85,7 +86,7 @@ class Pedigrees:
     ids: TextArray
     father: IntArray
     mother: IntArray
-    """`NOBODY` for a founder, who has neither parent."""
+    """`NOBODY` for a founder. Only records, and never what a model sees, may give one parent alone."""
     twin: IntArray
     """For identical twins, the first of them, who points to herself; `NOBODY` for everyone else."""
     sex: IntArray
@@ -98,6 +99,8 @@ class Pedigrees:
     """The calendar year of last follow-up or death, likewise, where the records give it."""
     ashkenazi: BoolArray
     target: BoolArray
+    placeholder: BoolArray = Factory(lambda self: np.zeros(len(self.ids), dtype=bool), takes_self=True)
+    """Parents who were added where only one was recorded. Nothing is known or imputed of them."""
     cancers: Mapping[str, Cancer] = Factory(dict)
     """By name, such as those in `CANCERS`. A cancer that is absent is unknown for everyone."""
     tests: Mapping[str, IntArray] = Factory(dict)
@@ -118,6 +121,12 @@ class Pedigrees:
         """Who had any cancer."""
         return any_of((cancer.affected for cancer in self.cancers.values()), len(self))
 
+    @property
+    def with_placeholder(self) -> BoolArray:
+        """Who has a placeholder for a parent."""
+        added = np.append(self.placeholder, False)
+        return np.asarray(added[self.father] | added[self.mother])
+
     def cancer(self, name: str) -> Cancer:
         if name in self.cancers:
             return self.cancers[name]
@@ -137,21 +146,57 @@ class Pedigrees:
         """These families, in this order. A family that is named twice is copied."""
         people = self.members(families)
         shift = np.arange(len(people)) - people
+        starts = np.concatenate([[0], np.cumsum(np.diff(self.starts)[families])])
+        return self.rebuilt(people, starts, self.family_ids[families], lambda link: link + shift)
+
+    def rebuilt(
+        self, people: IntArray, starts: IntArray, family_ids: TextArray, moved: Callable[[IntArray], IntArray]
+    ) -> Self:
+        """These people as other families. `moved` gives the new places of those to whom they are linked."""
         plain: dict[str, Any] = {
             name: getattr(self, name)[people]
-            for name in ("ids", "sex", "dead", "age", "born", "seen", "ashkenazi", "target")
+            for name in ("ids", "sex", "dead", "age", "born", "seen", "ashkenazi", "target", "placeholder")
         }
         for name in ("father", "mother", "twin"):
             link = getattr(self, name)[people]
-            plain[name] = np.where(link == NOBODY, NOBODY, link + shift)
+            plain[name] = np.where(link == NOBODY, NOBODY, moved(link))
         return evolve(
             self,
-            starts=np.concatenate([[0], np.cumsum(np.diff(self.starts)[families])]),
-            family_ids=self.family_ids[families],
+            starts=starts,
+            family_ids=family_ids,
             cancers={name: cancer[people] for name, cancer in self.cancers.items()},
             tests={gene: results[people] for gene, results in self.tests.items()},
             markers={marker: results[people] for marker, results in self.markers.items()},
             **plain,
+        )
+
+    def blanked(self, people: BoolArray) -> Self:
+        """These people keep their places, their links and their sex, and nothing else is known of them."""
+        if not people.any():
+            return self
+
+        def unknown(values: FloatArray) -> FloatArray:
+            return np.where(people, np.nan, values)
+
+        def coded(values: IntArray, code: int) -> IntArray:
+            return np.where(people, np.int8(code), values)
+
+        return evolve(
+            self,
+            born=unknown(self.born),
+            age=unknown(self.age),
+            seen=unknown(self.seen),
+            dead=self.dead & ~people,
+            ashkenazi=self.ashkenazi & ~people,
+            target=self.target & ~people,
+            cancers={
+                name: Cancer(
+                    coded(cancer.status, Finding.UNKNOWN), unknown(cancer.age), unknown(cancer.dates)
+                )
+                for name, cancer in self.cancers.items()
+            },
+            tests={gene: coded(test, GeneTest.UNTESTED) for gene, test in self.tests.items()},
+            markers={name: coded(found, Finding.UNKNOWN) for name, found in self.markers.items()},
         )
 
 

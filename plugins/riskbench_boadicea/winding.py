@@ -41,11 +41,6 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
     born[unborn | born_later(born, entry)] = np.nan
     age, ageless = age_at(entry, born), np.isnan(pedigrees.age)
     last = np.where(ageless, age_by_date(pedigrees.seen, born), pedigrees.age)
-    # With a date of entry and only a year of birth, this year's birthday may still be to come.
-    surely_reached = age - (is_date(entry) & ~is_date(born))
-
-    def before_entry(date: FloatArray, at_age: FloatArray) -> BoolArray:
-        return np.where(np.isnan(date), over_by(at_age, surely_reached), over_by(date, entry))
 
     placed, diagnosis_rules = place_diagnoses(pedigrees, born, np.where(np.isnan(last), age, last), rules)
     cancers: dict[str, Cancer] = {}
@@ -53,7 +48,11 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
     for name, cancer in placed.items():
         dated = np.isfinite(cancer.dates)
         undated = (diagnosis_rules[name].codes >= 0) & ~dated
-        earlier = before_entry(cancer.dates, cancer.age) | (undated & ~(last > age))
+        # A diagnosis at an unknown age may be as late as the end of the person's record.
+        earlier = np.where(undated, ~(last > age), precedes(cancer.dates, cancer.age, entry, born))
+        if name == "breast":
+            second = pedigrees.cancer("contralateral")
+            earlier |= undated & precedes(second.dates, second.age, entry, born)
         known = cancer.affected & (age > 0) & earlier
         if name == "contralateral" and "breast" in cancers:
             known &= cancers["breast"].affected
@@ -84,7 +83,7 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
         born=born,
         age=np.minimum(np.fmax(np.select(list(age_rule.values()), ages, pedigrees.age), diagnosed), age),
         seen=np.full(size, np.nan),
-        dead=pedigrees.dead & before_entry(pedigrees.seen, last) & np.isfinite(born),
+        dead=pedigrees.dead & precedes(pedigrees.seen, last, entry, born) & np.isfinite(born),
         tests=pedigrees.tests if keep_tests else {},
         markers={name: np.where(breast, found, Finding.UNKNOWN) for name, found in pedigrees.markers.items()},
     )
@@ -96,6 +95,13 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
             "diagnoses left out that cannot be shown to precede entry": doubtful,
         },
     )
+
+
+def precedes(date: FloatArray, age: FloatArray, entry: FloatArray, born: FloatArray) -> BoolArray:
+    """Whether what happened on this date, or else at this age, was surely before entry."""
+    # With a date of entry and only a year of birth, this year's birthday may still be to come.
+    surely_reached = age_at(entry, born) - (is_date(entry) & ~is_date(born))
+    return np.where(np.isnan(date), over_by(age, surely_reached), over_by(date, entry))
 
 
 def born_later(born: FloatArray, entry: FloatArray) -> BoolArray:
@@ -111,17 +117,8 @@ def _without(pedigrees: Pedigrees, gone: BoolArray) -> Pedigrees:
     """These people keep their places, as founders of whom nothing is known."""
     twin = pedigrees.twin
     return evolve(
-        pedigrees,
+        pedigrees.blanked(gone),
         father=np.where(gone, NOBODY, pedigrees.father),
         mother=np.where(gone, NOBODY, pedigrees.mother),
         twin=np.where(np.isin(twin, twin[gone]), NOBODY, twin),
-        born=np.where(gone, np.nan, pedigrees.born),
-        age=np.where(gone, np.nan, pedigrees.age),
-        seen=np.where(gone, np.nan, pedigrees.seen),
-        ashkenazi=pedigrees.ashkenazi & ~gone,
-        cancers={
-            name: evolve(cancer, status=np.where(gone, Finding.UNKNOWN, cancer.status))
-            for name, cancer in pedigrees.cancers.items()
-        },
-        tests={gene: np.where(gone, GeneTest.UNTESTED, test) for gene, test in pedigrees.tests.items()},
     )

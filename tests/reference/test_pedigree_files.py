@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import riskbench
+from riskbench import DataSettings, load_cohort, structure, tree_of
 from tests.reference.folder import REFERENCE, discovered, needs_reference
 
 pytestmark = needs_reference
@@ -76,3 +77,28 @@ def test_without_its_undated_relatives_minnesota_agrees_with_another_calculation
     changes = {"models": models, "metrics": ["eo_ratio", "auc"], "subgroups": [], "unknown": [], "inputs": {}}
     table = riskbench.evaluate(yaml.safe_load(STUDY.read_text()) | changes, people).table
     assert list(table["estimate"]) == pytest.approx([0.92, 0.67], abs=0.015)
+
+
+def test_minnesota_keeps_its_outcomes_through_imputing_and_converting(cli):
+    study = yaml.safe_load(STUDY.read_text())
+
+    def outcomes(data, **settings):
+        keys = {
+            "prepare": {"pedigrees": study["prepare"]["pedigrees"] | settings},
+            "outcome": study["outcome"],
+        }
+        women = load_cohort(structure(tree_of(keys), DataSettings), {}, data=data)
+        return pd.DataFrame(
+            {"time": women.outcome.time, "event": women.outcome.status}, index=list(women.ids())
+        )
+
+    before = outcomes(MINNESOTA)
+    cli("pedigree", "impute", MINNESOTA, "--map", STUDY, "--out", ".")
+    pd.testing.assert_frame_equal(outcomes(Path("minnbreast.csv")), before)
+
+    cli("pedigree", "convert", "minnbreast.csv", "--map", STUDY, "--out", "all.canrisk")
+    after = outcomes(Path("all.canrisk"), columns=None)
+    # Whole years cannot hold a follow-up of a few months that ends in no event.
+    assert set(after.index) == set(before.query("event == 1 or time >= 0.5").index)
+    assert (after["event"] == before["event"][after.index]).all()
+    assert (after["time"] - before["time"]).abs().max() <= 0.5

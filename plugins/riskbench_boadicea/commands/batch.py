@@ -1,6 +1,6 @@
 """The files that a pedigree command is given, read and checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +18,12 @@ from riskbench import (
     read_table,
     read_yaml,
     structure,
+    write_files,
 )
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.loading import NAME, RECORDS, bare_table, read_files
-from riskbench_boadicea.study.preparation import recorded_in
+from riskbench_boadicea.study.preparation import looks_back, recorded_in, without_imputed
 from riskbench_boadicea.study.reader import PedigreeReader
 from riskbench_boadicea.study.settings import PedigreeSettings
 
@@ -35,6 +36,10 @@ class Batch:
     data_settings: DataSettings
     inputs: tuple[Path, ...]
     """Every file that was read, none of which may be overwritten."""
+    force: bool
+
+    def write(self, files: Mapping[Path, str]) -> None:
+        write_files(files, self.inputs, force=self.force)
 
     def sound_families(self) -> BoolArray:
         """Those without errors. The user is told of the rest."""
@@ -62,7 +67,9 @@ class Batch:
         return pd.DataFrame(where | columns, index=records.row[people])
 
 
-def load_batch(paths: Sequence[Path], mapping: Path | None, **options: Any) -> Batch:
+def load_batch(
+    paths: Sequence[Path], mapping: Path | None, force: bool, winds_back: bool = False, **options: Any
+) -> Batch:
     """`options` from the command line replace those settings of the map file."""
     settings, data_settings = PedigreeSettings(), DataSettings()
     if mapping:
@@ -81,11 +88,13 @@ def load_batch(paths: Sequence[Path], mapping: Path | None, **options: Any) -> B
     else:
         files = list(dict.fromkeys(_pedigree_files(paths)))
         table = bare_table(read_files(files, data_settings), files)
+    if winds_back and looks_back(settings, data_settings):
+        table = without_imputed(table, data_settings)
     recorded = recorded_in(table, settings, data_settings)
     table = evolve(table, attachments={RECORDS: recorded})
     others = (mapping, settings.skip, settings.cohort.data if settings.cohort else None)
     inputs = (*table.sources, *filter(None, others))
-    return Batch(table, recorded.records, settings, data_settings, inputs)
+    return Batch(table, recorded.records, settings, data_settings, inputs, force)
 
 
 def _pedigree_files(paths: Sequence[Path]) -> Iterator[Path]:

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 import numpy as np
 
-from riskbench import csv_text, write_files
+from riskbench import csv_text
 from riskbench_boadicea.commands.batch import Batch, stacked
+from riskbench_boadicea.commands.loops import check_loops
 from riskbench_boadicea.records.codes import CODES, Gravity
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.records.service import check_service
@@ -19,6 +20,7 @@ _FAILED_SHOWN = 50
 def run_check(batch: Batch, out: Path | None) -> bool:
     """Whether every family passed."""
     records = check_service(batch.records)
+    check_loops(records)
     pedigrees = records.pedigrees
     failed = np.flatnonzero(records.families_with(Gravity.FAMILY, Gravity.TARGET))
     if out:
@@ -30,10 +32,7 @@ def run_check(batch: Batch, out: Path | None) -> bool:
             )
             faults.append(log.assign(line=fault.line) if fault.line else log)
         families = batch.log(pedigrees.starts[failed])[["file", "family"]]
-        write_files(
-            {out / "faults.csv": csv_text(stacked(faults)), out / "failed.csv": csv_text(families)},
-            batch.inputs,
-        )
+        batch.write({out / "faults.csv": csv_text(stacked(faults)), out / "failed.csv": csv_text(families)})
 
     counts = _echo_faults(records)
     total = Counter[str]()
@@ -45,9 +44,8 @@ def run_check(batch: Batch, out: Path | None) -> bool:
     )
     if len(failed):
         names = [repr(name[:60]) for name in pedigrees.family_ids[failed[:_FAILED_SHOWN]]]
-        click.echo(
-            f"Failed families ({len(failed):,}): {', '.join(names)}{', ...' * (len(failed) > len(names))}"
-        )
+        more = ", ..." if len(failed) > len(names) else ""
+        click.echo(f"Failed families ({len(failed):,}): {', '.join(names)}{more}")
     if out:
         click.echo(
             f"Every fault is in {out / 'faults.csv'}, and the failed families are in {out / 'failed.csv'}."

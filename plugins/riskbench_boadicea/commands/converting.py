@@ -1,6 +1,5 @@
 """`riskbench pedigree convert`, and its log of what was changed or lost."""
 
-import re
 from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -9,17 +8,17 @@ import click
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, IntArray, csv_text, write_files
+from riskbench import BoolArray, IntArray, csv_text
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
-from riskbench_boadicea.pedigree import Sex
+from riskbench_boadicea.completion import completed
+from riskbench_boadicea.pedigree import PLACEHOLDER, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.formats import FORMATS, Format
-from riskbench_boadicea.records.headers import UNCHANGING_LINES
+from riskbench_boadicea.records.headers import UNCHANGING_LINES, Header
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.records.writing import Written, write
 from riskbench_boadicea.study.matching import listed_families
 
-HEADER_CUT = "header lines of the family are left out"
-_FORMULA = re.compile(r"[\t,;]\s*[=+@-]")
+HEADER_CUT = "header lines of the family are left out or rounded"
 _UNREAD = ("twin-alone", "type-without-result", "cancer-unassigned")
 
 
@@ -29,8 +28,10 @@ def convert_whole(batch: Batch, out: Path, to: str) -> None:
     if batch.settings.skip:
         kept &= ~listed_families(records, batch.settings.skip)
     families = np.flatnonzero(kept)
-    pedigrees, origin = records.pedigrees.take(families), records.pedigrees.members(families)
-    written = write(pedigrees, records.names_of(origin), layout, for_service=False)
+    whole = completed(records.pedigrees.take(families))
+    pedigrees, origin = whole.pedigrees, records.pedigrees.members(families)[whole.origin]
+    names, filled = labels_of(records, pedigrees, origin)
+    written = write(pedigrees, names, layout, for_service=False, filled=[filled])
     lines = written.lines(np.arange(len(pedigrees)), pedigrees.target)
     blocks, cut = [], np.zeros(len(pedigrees), dtype=bool)
     for family, (start, end) in zip(families.tolist(), pairwise(pedigrees.starts), strict=True):
@@ -39,21 +40,30 @@ def convert_whole(batch: Batch, out: Path, to: str) -> None:
 
     sexless = "an unknown sex is written as U, which the official service refuses"
     changes = {**written.losses, HEADER_CUT: cut, sexless: pedigrees.sex == Sex.UNKNOWN}
+    changes[PLACEHOLDER] = pedigrees.with_placeholder
     logs = change_logs(batch, written, origin, changes)
     logs.append(batch.log(records.pedigrees.starts[:-1][~kept], change="the whole family is left out"))
     finish(batch, {out: written.text(blocks)}, stacked(logs), out.with_name(f"{out.name}.changes.csv"))
     click.echo(f"Families written to {out}, as they stand at their last follow-up: {len(families):,}")
 
 
+def labels_of(
+    records: Records, pedigrees: Pedigrees, origin: IntArray
+) -> tuple[TextArray, dict[str, BoolArray]]:
+    """The names of these copies of recorded people, and which of their values were already marked."""
+    filled = {field: people[origin] & ~pedigrees.placeholder for field, people in records.filled.items()}
+    return np.where(pedigrees.placeholder, "NA", records.names_of(origin)), filled
+
+
 def header_lines(records: Records, family: int, layout: Format, outdated: bool) -> tuple[list[str], bool]:
-    """A family's header lines, and whether any is left out."""
-    written = records.headers[family].written if family in records.headers else {}
+    """A family's header lines, and whether they say less than its own did."""
+    header = records.headers.get(family) or Header()
     lines = [
         line
-        for name, line in written.items()
-        if layout.canrisk and not _FORMULA.search(line) and (name in UNCHANGING_LINES or not outdated)
+        for name, line in header.written.items()
+        if layout.canrisk and (name in UNCHANGING_LINES or not outdated)
     ]
-    return lines, len(lines) < len(written)
+    return lines, len(lines) < len(header.written) or not header.exact
 
 
 def change_logs(
@@ -75,7 +85,7 @@ def change_logs(
 
 
 def finish(batch: Batch, files: Mapping[Path, str], log: pd.DataFrame, log_path: Path) -> None:
-    write_files({**files, log_path: csv_text(log)}, batch.inputs)
+    batch.write({**files, log_path: csv_text(log)})
     echo_counts(log["change"])
     if len(log):
         click.echo(f"Each of these changes is in {log_path}.")

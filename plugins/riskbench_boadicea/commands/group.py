@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
+from riskbench import OutPath, force_option
+
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FOLDER = OutPath(file_okay=False)
 _FORMATS = ("canrisk4", "canrisk3", "canrisk2", "canrisk1", "boadicea4")
 _LATEST = {"canrisk": "canrisk4", "boadicea": "boadicea4"}
 
@@ -27,12 +29,13 @@ def pedigree() -> None:
 @pedigree.command()
 @_reads_pedigrees
 @click.option("--out", type=_FOLDER, metavar="DIR", help="The folder for faults.csv and failed.csv.")
-def check(files: tuple[Path, ...], mapping: Path | None, out: Path | None) -> None:
+@force_option
+def check(files: tuple[Path, ...], mapping: Path | None, out: Path | None, force: bool) -> None:
     """List every fault in these files or folders. Exits with 1 if any family has an error."""
     from riskbench_boadicea.commands.batch import load_batch
     from riskbench_boadicea.commands.checking import run_check
 
-    if not run_check(load_batch(files, mapping), out):
+    if not run_check(load_batch(files, mapping, force), out):
         raise SystemExit(1)
 
 
@@ -42,17 +45,22 @@ def check(files: tuple[Path, ...], mapping: Path | None, out: Path | None) -> No
     "--out", type=_FOLDER, required=True, metavar="DIR", help="The folder for the copies and imputed.csv."
 )
 @click.option("--only-affected", is_flag=True, help="Impute only what is needed to place each diagnosis.")
-def impute(files: tuple[Path, ...], mapping: Path | None, out: Path, only_affected: bool) -> None:
+@force_option
+def impute(
+    files: tuple[Path, ...], mapping: Path | None, out: Path, only_affected: bool, force: bool
+) -> None:
     """Write copies with missing years of birth and ages filled in, and a log of each value and its rule."""
     from riskbench_boadicea.commands.batch import load_batch
     from riskbench_boadicea.commands.imputing import run_impute
 
-    run_impute(load_batch(files, mapping), out, only_affected)
+    run_impute(load_batch(files, mapping, force), out, only_affected)
 
 
 @pedigree.command()
 @_reads_pedigrees
-@click.option("--out", type=Path, required=True, metavar="PATH", help="A file; with --per-target, a folder.")
+@click.option(
+    "--out", type=OutPath(), required=True, metavar="PATH", help="A file; with --per-target, a folder."
+)
 @click.option(
     "--to",
     type=click.Choice([*_FORMATS, *_LATEST], case_sensitive=False),
@@ -66,6 +74,7 @@ def impute(files: tuple[Path, ...], mapping: Path | None, out: Path, only_affect
 )
 @click.option("--entry", metavar="YEAR", help="Wind each target's pedigree back to this year or date.")
 @click.option("--skip", type=_FILE, metavar="FILE", help="A table of families to leave out.")
+@force_option
 def convert(
     files: tuple[Path, ...],
     mapping: Path | None,
@@ -75,6 +84,7 @@ def convert(
     targets: str | None,
     entry: str | None,
     skip: Path | None,
+    force: bool,
 ) -> None:
     """Write CanRisk or BOADICEA files, and a log of whatever they could not hold."""
     from riskbench_boadicea.commands.batch import load_batch
@@ -83,7 +93,7 @@ def convert(
 
     to = to or ("boadicea" if out.suffix.lower() == ".bwa" else "canrisk")
     to = _LATEST.get(to, to)
-    batch = load_batch(files, mapping, entry=entry, skip=skip)
+    batch = load_batch(files, mapping, force, per_target, entry=entry, skip=skip)
     if per_target:
         convert_per_target(batch, out, to, targets)
     elif targets or entry:

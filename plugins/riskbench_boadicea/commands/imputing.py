@@ -1,4 +1,4 @@
-"""`riskbench pedigree impute`: copies of the input in which only the imputed cells differ."""
+"""`riskbench pedigree impute`: copies of the input with the gaps filled, and a mark on each such value."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -7,88 +7,137 @@ import click
 import numpy as np
 from attrs import evolve
 
-from riskbench import Faults, FloatArray, IntArray, RawColumns, csv_text, read_text, write_files
+from riskbench import TEXT, BoolArray, Faults, FloatArray, IntArray, RawColumns, Table, csv_text, read_text
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
+from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import impute
+from riskbench_boadicea.pedigree import Pedigrees, any_of
+from riskbench_boadicea.records.checks import check
+from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.formats import FORMATS
+from riskbench_boadicea.records.layout import Layout, columns_of_values, fields_of
+from riskbench_boadicea.records.marks import MARK_COLUMN, filled_cells, mark_column, marked_names, with_cells
 from riskbench_boadicea.records.parsing import split_lines
-from riskbench_boadicea.records.plain import Layout, fields_of, read_calendar
-from riskbench_boadicea.years import dates_of
+from riskbench_boadicea.records.plain import read_calendar, read_plain
+from riskbench_boadicea.years import dates_of, is_date
 
 _LOG = "imputed.csv"
-Filled = Mapping[str, tuple[IntArray, FloatArray]]
-"""By field: the people, and their values."""
+_FIRST_DATED_YEAR = 1850
+Filled = Mapping[str, BoolArray]
+"""By field, the people whose value is imputed."""
+Values = Mapping[str, FloatArray]
+"""By field, everyone's value in whole years."""
 
 
 def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
-    pedigrees = batch.records.pedigrees
-    sound = batch.sound_families()[pedigrees.family]
-    imputed = impute(pedigrees, evolve(batch.settings.impute, people="affected" if only_affected else "all"))
-    after = imputed.pedigrees
-    values = {
-        "born": after.born,
-        "age": after.age,
-        **{name: cancer.age for name, cancer in after.cancers.items()},
-    }
-    filled, logs = {}, []
-    for field, rules in imputed.rules.items():
-        people = np.flatnonzero(sound & (rules.codes >= 0))
-        filled[field] = people, np.floor(values[field][people])
-        logs.append(
-            batch.log(people, field=field, value=filled[field][1].astype(int), rule=rules[people].labels())
-        )
-    log = stacked(logs)
-    if batch.settings.columns:
-        copies = [
-            (f"{batch.table.sources[0].stem}.csv", _table(batch, batch.settings.columns, filled, after.born))
-        ]
+    pedigrees, layout = batch.records.pedigrees, batch.settings.columns
+    sound, whole = batch.sound_families()[pedigrees.family], completed(pedigrees)
+    rules = evolve(batch.settings.impute, people="affected" if only_affected else "all")
+    imputed = impute(whole.pedigrees, rules)
+    values = {field: np.floor(each[whole.place]) for field, each in _values(imputed.pedigrees).items()}
+    filled: Filled = {field: imputed.people(field)[whole.place] & sound for field in imputed.rules}
+    clashing = np.zeros(len(pedigrees), dtype=bool)
+    if layout:
+        table, written = _table(batch, layout, filled, values)
+        # Dates and ages may stand in any mixture, so the copy is read again to see that they still agree.
+        if (clashing := _faulty(batch, layout, table) & sound).any():
+            allowed = {field: people & ~clashing for field, people in filled.items()}
+            table, written = _table(batch, layout, allowed, values)
+        filled, copies = written, list(_tables(table))
     else:
-        copies = list(_files(batch, filled))
+        copies = list(_files(batch, filled, values))
+
+    logs = []
+    for field, mask in filled.items():
+        people = np.flatnonzero(mask)
+        used = imputed.rules[field][whole.place[people]].labels()
+        logs.append(batch.log(people, field=field, value=values[field][people].astype(int), rule=used))
+    log = stacked(logs)
     outputs = {out / _LOG: csv_text(log)}
     for number, (name, text) in enumerate(copies, 1):
         outputs[out / (f"{number}-{name}" if out / name in outputs else name)] = text
-    write_files(outputs, batch.inputs)
-    echo_counts(log["field"].astype(str) + ": " + log["rule"].astype(str))
-    if left := np.count_nonzero(sound & np.isnan(after.born + after.age) & (not only_affected)):
+    batch.write(outputs)
+    echo_counts(log["field"].astype(TEXT) + ": " + log["rule"].astype(TEXT))
+    if left := np.count_nonzero(sound & np.isnan(values["born"] + values["age"]) & (not only_affected)):
         click.echo(f"People left without a year of birth or an age, since their families have none: {left:,}")
+    if clashing.any():
+        click.echo(f"People left as they were, since an estimate would contradict them: {clashing.sum():,}")
     click.echo(f"Values imputed: {len(log):,}. The copies are in {out}, and the log is {out / _LOG}.")
 
 
-def _files(batch: Batch, filled: Filled) -> Iterator[tuple[str, str]]:
+def _values(pedigrees: Pedigrees) -> dict[str, FloatArray]:
+    ages = {name: cancer.age for name, cancer in pedigrees.cancers.items()}
+    return {"born": pedigrees.born, "age": pedigrees.age, **ages}
+
+
+def _files(batch: Batch, filled: Filled, values: Values) -> Iterator[tuple[str, str]]:
     """A file from which nobody could be read has no copy."""
-    records, paths, rows = batch.records, batch.table.sources, dict[int, list[str]]()
+    records, paths, fields = batch.records, batch.table.sources, FORMATS["canrisk1"].fields
     assert records.text is not None
-    for field, (people, values) in filled.items():
-        column = FORMATS["canrisk1"].fields.index(field)
-        for person, value in zip(people, values, strict=True):
-            rows.setdefault(person, records.text[person].split())[column] = f"{value:.0f}"
     files = {
         file: split_lines(read_text(paths[file], batch.data_settings.read.encoding))
         for file in np.unique(records.file.codes[records.text != ""])
     }
-    for person, cells in rows.items():
+    names = marked_names(records.names_of(np.arange(len(records.pedigrees))), records.filled, filled)
+    for person in np.flatnonzero(any_of(filled.values(), len(names))):
+        cells = records.text[person].split()
+        cells[fields.index("name")] = names[person]
+        for field, people in filled.items():
+            if people[person]:
+                cells[fields.index(field)] = f"{values[field][person]:.0f}"
         files[records.file.codes[person]][records.line[person] - 1] = "\t".join(cells)
     return ((paths[file].name.removesuffix(".gz"), "\n".join(lines)) for file, lines in files.items())
 
 
-def _table(batch: Batch, layout: Layout, filled: Filled, born: FloatArray) -> str:
-    raw = RawColumns(batch.table, batch.data_settings.read)
-    fields, frame = fields_of(raw, layout), batch.table.frame.astype(object)
-    columns = {"born": (None, fields["born"]), "age": (fields.get("age"), fields.get("last_seen"))}
-    columns |= {name: (cancer.age, cancer.date) for name, cancer in layout.cancers.items()}
-    for name, (people, values) in filled.items():
-        (of_ages, of_dates), rows = columns[name], batch.records.row[people]
+def _table(batch: Batch, layout: Layout, filled: Filled, values: Values) -> tuple[Table, Filled]:
+    """The table with its cells filled, and the values for which it had a cell."""
+    raw, row = RawColumns(batch.table, batch.data_settings.read), batch.records.row
+    before, after, written = filled_cells(raw), dict[str, dict[int, str]](), {}
+    columns, calendar = columns_of_values(layout, fields_of(raw, layout)), _calendar(batch, filled, values)
+    for name, mask in filled.items():
+        of_ages, of_dates = columns[name]
         if of_ages:
-            cells, texts = raw[of_ages.column], values.astype(int).astype(str)
+            cells, texts = raw[of_ages.column], values[name][mask].astype(int).astype(str)
         elif of_dates:
+            cells, recorded = raw[of_dates.column], read_calendar(raw, of_dates, Faults())[row]
             # A date that gave no age, for want of a year of birth, stays as it was.
-            empty = np.isnan(read_calendar(raw, of_dates, Faults()))[rows]
-            cells, rows = raw[of_dates.column], rows[empty]
-            years = (values if name == "born" else values + born[people])[empty]
-            texts = (dates_of(years) if cells.kind == "dates" else years.astype(int)).astype(str)
+            mask = mask & np.isnan(recorded)
+            years = calendar[name][mask]
+            dated = (is_date(recorded).any() | is_date(years)) & (years >= _FIRST_DATED_YEAR)
+            texts = np.where(dated, dates_of(years).astype(str), years.astype(int).astype(str))
         else:
             continue
-        column = frame[cells.values.name].to_numpy(copy=True)
-        column[rows] = texts
-        frame[cells.values.name] = column
-    return csv_text(frame)
+        column, rows, written[name] = str(cells.values.name), row[mask].tolist(), mask
+        if rows:
+            was = dict(zip(rows, cells.distinct[row[mask]].labels(), strict=True))
+            before[column] = was | before.get(column, {})
+            after.setdefault(column, {}).update(zip(rows, texts.tolist(), strict=True))
+    table = with_cells(batch.table, after)
+    marks = {MARK_COLUMN: mark_column(before, len(table))} if before else {}
+    return evolve(table, frame=table.frame.assign(**marks)), written
+
+
+def _calendar(batch: Batch, filled: Filled, values: Values) -> dict[str, FloatArray]:
+    """The values as calendar years, with no diagnosis after the last follow-up."""
+    pedigrees = batch.records.pedigrees
+    born = np.where(filled["born"], values["born"], pedigrees.born)
+    dates = [cancer.dates for cancer in pedigrees.cancers.values()]
+    seen = np.fmax.reduce([born + values["age"], *dates])
+    diagnoses = {name: np.fmin(born + values[name], pedigrees.seen) for name in pedigrees.cancers}
+    return {"born": born, "age": seen, **diagnoses}
+
+
+def _faulty(batch: Batch, layout: Layout, table: Table) -> BoolArray:
+    records = check(read_plain(RawColumns(table, batch.data_settings.read), layout))
+    people: list[IntArray] = [fault.people for fault in records.faults.of(Gravity.FAMILY)]
+    return np.isin(np.arange(len(table)), np.concatenate([np.zeros(0, dtype=int), *people]))
+
+
+def _tables(table: Table) -> Iterator[tuple[str, str]]:
+    """One copy for each file, since the same family id in two files is two families."""
+    frame = table.frame.astype(object)
+    if frame.index.nlevels == 1:
+        yield f"{table.sources[0].stem}.csv", csv_text(frame)
+    else:
+        for file, rows in frame.groupby(level=0, sort=False, observed=True):
+            yield f"{Path(str(file)).stem}.csv", csv_text(rows)

@@ -1,5 +1,6 @@
 """`riskbench pedigree convert --per-target`: a file for each target, fit for the official service."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -8,13 +9,17 @@ from attrs import evolve
 
 from riskbench import BoolArray, InputError, RawColumns, csv_text, read_table
 from riskbench_boadicea.commands.batch import Batch, stacked
-from riskbench_boadicea.commands.converting import HEADER_CUT, change_logs, finish, header_lines
+from riskbench_boadicea.commands.converting import HEADER_CUT, change_logs, finish, header_lines, labels_of
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import NOBODY, Sex, any_of
+from riskbench_boadicea.records.checks import check
+from riskbench_boadicea.records.codes import CODES
+from riskbench_boadicea.records.decoding import read_texts
 from riskbench_boadicea.records.formats import FORMATS
+from riskbench_boadicea.records.service import REFUSED, check_service
 from riskbench_boadicea.records.writing import write
 from riskbench_boadicea.study.matching import match
-from riskbench_boadicea.study.preparation import prepare
+from riskbench_boadicea.study.preparation import looks_back, prepare, with_entry
 from riskbench_boadicea.study.rows import Rows
 
 MOST_LINES = 20_000_000
@@ -23,8 +28,11 @@ MOST_LINES = 20_000_000
 def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) -> None:
     """Each target's pedigree as a model sees it, less the people whom the official service would refuse."""
     records, layout = batch.records, FORMATS[to]
-    batch.sound_families()
-    _, rows = prepare(batch.table, evolve(batch.settings, columns=None, follow_up=None), batch.data_settings)
+    if not looks_back(batch.settings, batch.data_settings):
+        batch.sound_families()
+    # A study's outcome gives the entries, and has no say in who gets a file.
+    settings = evolve(with_entry(batch.settings, batch.data_settings), columns=None, follow_up=None)
+    _, rows = prepare(batch.table, settings, evolve(batch.data_settings, outcome=None))
     view, wanted, refused = rows.view, _wanted(batch, rows, targets), _refused(rows)
     if not len(chosen := np.flatnonzero(wanted & ~refused)):
         raise InputError("there is no target to write; mark one in each family, or give --targets all")
@@ -36,15 +44,20 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
             f"the files would hold {size:,} lines, and the limit is {MOST_LINES:,}; list fewer targets"
         )
 
-    written = write(pedigrees, records.names_of(view.origin), layout, for_service=True)
+    names, marked = labels_of(records, pedigrees, view.origin)
+    imputed = {field: view.imputed.people(field) for field in view.imputed.rules}
+    extended = {"age": np.nan_to_num(age) > np.nan_to_num(view.pedigrees.age)}
+    written = write(pedigrees, names, layout, for_service=True, filled=[marked, imputed, extended])
     sexless = (pedigrees.sex == Sex.UNKNOWN) & (pedigrees.twin == NOBODY)
-    piece = Kin(evolve(pedigrees, father=np.where(sexless, NOBODY, pedigrees.father))).pieces()
-    shown, apart, cut = np.zeros((3, len(pedigrees)), dtype=bool)
+    father, mother = (np.where(sexless, NOBODY, parent) for parent in (pedigrees.father, pedigrees.mother))
+    piece = Kin(evolve(pedigrees, father=father, mother=mother)).pieces()
+    in_copy, in_piece = (np.bincount(unit[people], minlength=len(unit))[unit] for unit in (view.copy, piece))
+    apart = (in_piece < in_copy) & ~pedigrees.placeholder
+    shown, cut = np.zeros((2, len(pedigrees)), dtype=bool)
     files, suffix = {}, "canrisk" if layout.canrisk else "bwa"
     for number, (row, person) in enumerate(zip(chosen, people, strict=True), 1):
         family = pedigrees.family[person]
         members = np.arange(pedigrees.starts[family], pedigrees.starts[family + 1])
-        apart[members] |= piece[members] != piece[person]
         members = members[piece[members] == piece[person]]
         shown[members], header = True, list[str]()
         if records.described[rows.person[row]]:
@@ -59,12 +72,31 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
     changes["left out for an unknown sex"] = apart & sexless
     logs = change_logs(batch, written, view.origin, changes | {HEADER_CUT: cut})
     logs.append(batch.log(rows.person[wanted & refused], change="no file is written for this target"))
+    for what, having in _still_refused(files).items():
+        logs.append(
+            batch.log(
+                rows.person[chosen[having]], change=f"the official service will refuse the file: {what}"
+            )
+        )
     index = batch.log(rows.person[chosen])[["family", "person"]].rename(columns={"person": "id"})
     files[out / "targets.csv"] = csv_text(index.assign(file=[path.name for path in files]))
     finish(
         evolve(batch, inputs=(*batch.inputs, Path(targets or ""))), files, stacked(logs), out / "changes.csv"
     )
     click.echo(f"Files written to {out}: {len(chosen):,}. Their targets are in {out / 'targets.csv'}.")
+
+
+def _still_refused(files: Mapping[Path, str]) -> dict[str, BoolArray]:
+    """What could not be mended without changing a fact, and the files that have it."""
+    records = check_service(check(read_texts({path.name: text for path, text in files.items()})))
+    found: dict[str, BoolArray] = {}
+    for fault in records.faults.found:
+        if fault.code in REFUSED:
+            having = found.setdefault(
+                f"{CODES[fault.code].meaning} [{fault.code}]", np.zeros(len(files), bool)
+            )
+            having[records.file.codes[fault.people]] = True
+    return found
 
 
 def _wanted(batch: Batch, rows: Rows, targets: str | None) -> BoolArray:
@@ -85,5 +117,5 @@ def _wanted(batch: Batch, rows: Rows, targets: str | None) -> BoolArray:
 def _refused(rows: Rows) -> BoolArray:
     pedigrees, person = rows.view.pedigrees, rows.view.person
     undated = np.isnan(rows.view.age + pedigrees.born[person])
-    reasons = [rows.refusals.reasons.codes >= 0, undated, pedigrees.sex[person] == Sex.UNKNOWN]
+    reasons = [rows.view.refusals.reasons.codes >= 0, undated, pedigrees.sex[person] == Sex.UNKNOWN]
     return any_of([*reasons, *rows.exclusions.values()], len(person))

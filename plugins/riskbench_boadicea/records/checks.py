@@ -3,12 +3,13 @@
 from datetime import date
 
 import numpy as np
+from attrs import evolve
 
 from riskbench import BoolArray, FloatArray, IntArray
-from riskbench_boadicea.imputation import known_births
+from riskbench_boadicea.imputation import Rules, known_births
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import CANCERS, NOBODY, Finding, GeneTest, Pedigrees, Sex
-from riskbench_boadicea.records.faults import Faults
+from riskbench_boadicea.pedigree import CANCERS, NOBODY, Cancer, Finding, GeneTest, Pedigrees, Sex
+from riskbench_boadicea.records.faults import Faults, When
 from riskbench_boadicea.records.records import Records
 
 MOST_GENERATIONS = 100
@@ -20,15 +21,42 @@ YOUNGEST_PATIENT = 10
 def check(records: Records) -> Records:
     """Add the faults that bear on a calculation to those that reading found."""
     pedigrees, faults = records.pedigrees, records.faults
-    kin = Kin(pedigrees)
-    _descent(pedigrees, faults)
-    _parents(pedigrees, kin, records.text is not None or bool(pedigrees.dead.any()), faults)
+    records = evolve(records, reading_faults=tuple(faults.found))
+    check_relatives(pedigrees, records.text is not None or bool(pedigrees.dead.any()), faults)
     _dates(pedigrees, faults)
-    _twins(pedigrees, faults)
     _cancers(pedigrees, faults)
-    _tests(pedigrees, kin, faults)
+    if records.text is not None:
+        _undated(pedigrees, faults)
     _targets(records)
     return records
+
+
+def check_relatives(pedigrees: Pedigrees, deaths_recorded: bool, faults: Faults) -> None:
+    """The faults that lie between people."""
+    kin = Kin(pedigrees)
+    _descent(pedigrees, faults)
+    _parents(pedigrees, kin, deaths_recorded, faults)
+    _twins(pedigrees, faults)
+    _tests(pedigrees, kin, faults)
+
+
+def as_before_imputing(records: Records) -> Records:
+    """The records without the values that are marked as filled in, checked again."""
+    if not records.filled:
+        return records
+    pedigrees, nobody = records.pedigrees, np.zeros(len(records.pedigrees), dtype=bool)
+    cancers = {}
+    for name, cancer in pedigrees.cancers.items():
+        filled = records.filled.get(name, nobody)
+        status = np.where(filled & ~cancer.affected, np.int8(Finding.UNKNOWN), cancer.status)
+        cancers[name] = Cancer(status, np.where(filled, np.nan, cancer.age))
+    born, age = (
+        np.where(records.filled.get(name, nobody), np.nan, getattr(pedigrees, name))
+        for name in ("born", "age")
+    )
+    pedigrees = evolve(pedigrees, born=born, age=age, cancers=cancers)
+    faults = evolve(records.faults, found=list(records.reading_faults))
+    return check(evolve(records, pedigrees=pedigrees, faults=faults, filled={}))
 
 
 def heads(pedigrees: Pedigrees, families: BoolArray) -> BoolArray:
@@ -129,25 +157,40 @@ def _cancers(pedigrees: Pedigrees, faults: Faults) -> None:
         # A whole age at last follow-up lasts until the next birthday.
         late = (cancer.age > pedigrees.age) & (np.floor(cancer.age) != pedigrees.age)
         message = "{name} cancer at {at} is after the last follow-up at {age}"
-        faults.add("diagnosis-after-age", late, message, name=name, at=cancer.age, age=pedigrees.age)
+        faults.add(
+            "diagnosis-after-age", late, message, _when(cancer), name=name, at=cancer.age, age=pedigrees.age
+        )
         early = (cancer.age < YOUNGEST_PATIENT) & (name in CANCERS)
         message = "{name} cancer at {at}; give the age at diagnosis, or AU if it is unknown"
-        faults.add("diagnosis-in-childhood", early, message, name=name, at=cancer.age)
+        faults.add("diagnosis-in-childhood", early, message, _when(cancer), name=name, at=cancer.age)
     male, female = pedigrees.sex == Sex.MALE, pedigrees.sex == Sex.FEMALE
-    faults.add("male-ovarian", male & pedigrees.cancer("ovarian").affected, "a man has ovarian cancer")
-    faults.add(
-        "female-prostate", female & pedigrees.cancer("prostate").affected, "a woman has prostate cancer"
-    )
+    ovarian, prostate = pedigrees.cancer("ovarian"), pedigrees.cancer("prostate")
+    faults.add("male-ovarian", male & ovarian.affected, "a man has ovarian cancer", _when(ovarian))
+    faults.add("female-prostate", female & prostate.affected, "a woman has prostate cancer", _when(prostate))
     first, second = pedigrees.cancer("breast"), pedigrees.cancer("contralateral")
-    faults.add("second-without-first", second.affected & ~first.affected, "give the first breast cancer too")
+    alone = second.affected & ~first.affected
+    faults.add("second-without-first", alone, "give the first breast cancer too", _when(second))
     message = "the second breast cancer at {second} is before the first at {first}"
-    faults.add("second-before-first", second.age < first.age, message, first=first.age, second=second.age)
+    early = second.age < first.age
+    faults.add("second-before-first", early, message, _when(second), first=first.age, second=second.age)
     years = pedigrees.count(np.isfinite(known_births(pedigrees)))
     undatable = (pedigrees.count(pedigrees.affected) > 0) & (years == 0)
     faults.add("no-birth-years", heads(pedigrees, undatable), "give at least one member's year of birth")
     for marker, finding in pedigrees.markers.items():
         stray = (finding != Finding.UNKNOWN) & ~first.affected
         faults.add("marker-without-cancer", stray, f"{marker} is given without a breast cancer")
+
+
+def _when(cancer: Cancer) -> When:
+    return When(cancer.dates, cancer.age)
+
+
+def _undated(pedigrees: Pedigrees, faults: Faults) -> None:
+    older = pedigrees.age > Rules().latest_diagnosis
+    for name, cancer in pedigrees.cancers.items():
+        message = "the official service puts this {name} cancer at the last age, {age}; give its age if known"
+        undated = older & cancer.affected & np.isnan(cancer.age)
+        faults.add("diagnosis-undated", undated, message, name=name, age=pedigrees.age)
 
 
 def _tests(pedigrees: Pedigrees, kin: Kin, faults: Faults) -> None:

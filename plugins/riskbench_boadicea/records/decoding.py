@@ -10,7 +10,8 @@ from riskbench import Categories, FloatArray, IntArray
 from riskbench_boadicea.pedigree import CANCERS, MARKERS, OLDEST, Cancer, Finding, GeneTest, Sex
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.formats import GENES
-from riskbench_boadicea.records.linking import link, without
+from riskbench_boadicea.records.linking import Links, as_ids, link, without
+from riskbench_boadicea.records.marks import read_marks
 from riskbench_boadicea.records.parsing import EMPTY, Cells, parse
 from riskbench_boadicea.records.records import Records
 
@@ -49,18 +50,16 @@ def read_texts(texts: Mapping[str, str]) -> Records:
     faults.add(
         "twin-mark", odd, "found the twin mark {mark!r}; the official service takes 1-9 and A", mark=marks
     )
-    linked = link(
-        cells.family,
-        family_ids=without(fields["family"], EMPTY),
-        ids=without(fields["id"], "0", EMPTY),
-        fathers=without(fields["father"], "0", EMPTY),
-        mothers=without(fields["mother"], "0", EMPTY),
+    links = Links(
+        family_ids=as_ids(without(fields["family"], EMPTY)),
+        ids=as_ids(without(fields["id"], "0", EMPTY)),
+        fathers=as_ids(without(fields["father"], "0", EMPTY)),
+        mothers=as_ids(without(fields["mother"], "0", EMPTY)),
         marks=marks,
         sex=decode(fields["sex"], SEX_CODES, "the sex", "sex-code", faults, Sex.UNKNOWN),
-        faults=faults,
     )
     pedigrees = evolve(
-        linked,
+        link(cells.family, links, faults),
         target=decode(fields["target"], _FLAG, "Target", "target-code", faults) > 0,
         dead=decode(fields["dead"], _FLAG, "Dead", "dead-code", faults) > 0,
         ashkenazi=decode(fields["ashkenazi"], _FLAG, "Ashkn", "ashkenazi-code", faults) > 0,
@@ -73,13 +72,16 @@ def read_texts(texts: Mapping[str, str]) -> Records:
             for name in MARKERS
         },
     )
+    names, filled = read_marks(fields["name"])
     return Records(
         pedigrees=pedigrees,
+        links=links,
+        filled=filled,
         faults=faults,
         row=cells.row,
         file=cells.file,
         line=cells.line,
-        names=fields["name"],
+        names=names,
         text=cells.text,
         headers=cells.headers,
     )

@@ -59,7 +59,9 @@ FORMATS = {
 GENES = FORMATS["canrisk4"].genes
 
 FORMAT_LINE = re.compile(r'"?(?:##\s*(canrisk)|(boadicea)\s+import\s+pedigree\s+file\s+format)\s*', re.I)
-_VERSION = re.compile(r'(\d)(?:\.\d)?[",;\s]*')
+# CanRisk's editor adds the target's surgeries to the format line, as in `##CanRisk 2.0;OVARY2=y;MAST2=y`.
+SETTING = re.compile(r"\w+=\w*")
+_VERSION = re.compile(rf'(\d)(?:\.\d)?(?:[",;\s]++{SETTING.pattern})*[",;\s]*')
 
 
 def format_of(line: str) -> Format | None:

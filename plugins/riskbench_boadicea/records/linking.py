@@ -2,24 +2,37 @@
 
 import numpy as np
 import pandas as pd
+from attrs import asdict, frozen
 
-from riskbench import Categories, IntArray
+from riskbench import TEXT, BoolArray, Categories, IntArray
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 from riskbench_boadicea.records.faults import Faults
 
 
-def link(
-    family: IntArray,
-    *,
-    family_ids: Categories,
-    ids: Categories,
-    fathers: Categories,
-    mothers: Categories,
-    marks: Categories,
-    sex: IntArray,
-    faults: Faults,
-) -> Pedigrees:
+@frozen(eq=False, kw_only=True)
+class Links:
+    """What each person's row says of who they are. A family's people are consecutive."""
+
+    family_ids: Categories
+    ids: Categories
+    fathers: Categories
+    mothers: Categories
+    marks: Categories
+    sex: IntArray
+
+    def __getitem__(self, people: IntArray) -> "Links":
+        return Links(**{name: column[people] for name, column in asdict(self, recurse=False).items()})
+
+
+def link(family: IntArray, links: Links, faults: Faults) -> Pedigrees:
     """The people and their links, with nothing else known of them. A parent's sex follows from the role."""
+    family_ids, ids, fathers, mothers, sex = (
+        links.family_ids,
+        links.ids,
+        links.fathers,
+        links.mothers,
+        links.sex,
+    )
     size = len(family)
     faults.add("family-id-missing", family_ids.codes < 0, "give the family's id")
     faults.add("id-missing", ids.codes < 0, "give an id other than 0")
@@ -39,7 +52,7 @@ def link(
         sex[parent[(parent != NOBODY) & (sex[parent] == Sex.UNKNOWN)]] = own
         parents[role] = parent
     lone = (fathers.codes < 0) != (mothers.codes < 0)
-    faults.add("one-parent", lone, "only one parent is given; give both or neither, adding a row if need be")
+    faults.add("one-parent", lone, "only one parent is given; a placeholder stands for the other")
 
     starts = np.flatnonzero(np.diff(family, prepend=-1, append=-1))
     nobody, unknown = np.zeros(size, dtype=bool), np.full(size, np.nan)
@@ -47,7 +60,7 @@ def link(
         starts=starts,
         family_ids=family_ids[starts[:-1]].labels(),
         ids=ids.labels(),
-        twin=_twins(family, marks, faults),
+        twin=_twins(family, links.marks, faults),
         sex=sex,
         dead=nobody,
         ashkenazi=nobody,
@@ -75,4 +88,21 @@ def _twins(family: IntArray, marks: Categories, faults: Faults) -> IntArray:
 def without(column: Categories, *labels: str) -> Categories:
     """The column with these labels made unknown."""
     absent = [code for code, level in enumerate(column.levels) if level in labels]
-    return Categories(np.where(np.isin(column.codes, absent), -1, column.codes), column.levels)
+    return masked(column, np.isin(column.codes, absent))
+
+
+def masked(column: Categories, people: BoolArray) -> Categories:
+    """The column made unknown for these people."""
+    return Categories(np.where(people, -1, column.codes), column.levels)
+
+
+def as_ids(column: Categories) -> Categories:
+    """Programs write the id 7 as 7.0 beside gaps, and R writes 100000 as 1e+05."""
+    text = pd.Series(column.levels, dtype=TEXT)
+    odd = np.flatnonzero(text.str.fullmatch(r"-?\d+\.0|\d(\.\d+)?[eE]\+(0\d|1[0-4])"))
+    if not len(odd):
+        return column
+    labels = np.array(column.levels, dtype=object)
+    labels[odd] = [label[:-2] if label.endswith(".0") else f"{float(label):.15g}" for label in labels[odd]]
+    codes, levels = pd.factorize(labels)
+    return Categories(np.append(codes, -1)[column.codes], tuple(levels))

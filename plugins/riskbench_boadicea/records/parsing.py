@@ -13,7 +13,7 @@ from attrs import Factory, define, frozen
 from riskbench import BoolArray, Categories, IntArray
 from riskbench_boadicea.pedigree import TextArray
 from riskbench_boadicea.records.faults import Faults
-from riskbench_boadicea.records.formats import FORMAT_LINE, FORMATS, Format, format_of
+from riskbench_boadicea.records.formats import FORMAT_LINE, FORMATS, SETTING, Format, format_of
 from riskbench_boadicea.records.headers import Header, read_header
 
 EMPTY = "(empty)"
@@ -144,7 +144,7 @@ def _scan_section(numbered: list[tuple[int, str]], file: int, lines: _Lines, usu
         )
         lines.fault("format-line", opening, message, named)
     else:
-        titled, header = False, list[tuple[int, str]]()
+        titled, header = False, [(opening, setting) for setting in SETTING.findall(named[:LONGEST_LINE])]
         for number, line in numbered[1:]:
             if not _NOT_A_PERSON.match(line) and (
                 len(lines.texts) > first or not _TITLES.match(line[:LONGEST_LINE])

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from attrs import Factory, evolve, frozen
+from attrs import evolve, frozen
 
-from riskbench import Categories, Cells, FloatArray, IntArray, Place, Problems, RawColumns
+from riskbench import BoolArray, Categories, Cells, FloatArray, IntArray, RawColumns
 from riskbench import Faults as CellFaults
-from riskbench_boadicea.pedigree import MARKERS, OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
+from riskbench_boadicea.pedigree import OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
 from riskbench_boadicea.records.decoding import SEX_CODES, YEARS, decode
-from riskbench_boadicea.records.faults import Faults
-from riskbench_boadicea.records.linking import link, without
+from riskbench_boadicea.records.faults import Faults, When
+from riskbench_boadicea.records.layout import CancerFields, Field, Layout, columns_of_values, fields_of
+from riskbench_boadicea.records.linking import Links, as_ids, link, masked, without
+from riskbench_boadicea.records.marks import filled_cells
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.years import age_at, is_date, years_of
 
@@ -23,65 +24,6 @@ _MARKERS = {"positive": Finding.YES, "negative": Finding.NO, "P": Finding.YES, "
 _TESTS = {test.name.lower(): test for test in GeneTest} | {"positive": GeneTest.SEARCH_POSITIVE}
 _UNDATED = -0.5
 _YEAR = re.compile(r"\d{1,4}(\.\d*)?")
-_REQUIRED = ("family", "id", "father", "mother", "sex", "born")
-
-
-@frozen(kw_only=True)
-class Field:
-    column: str
-    codes: Mapping[str, str] = Factory(dict)
-    missing: tuple[str, ...] = ()
-    place: Place = Place()
-
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        return cls(column=text)
-
-
-@frozen(kw_only=True)
-class CancerFields:
-    """Without `status`, an age or a date means affected, and an empty cell unaffected."""
-
-    status: Field | None = None
-    age: Field | None = None
-    date: Field | None = None
-    sex: Literal["female", "male"] | None = None
-    """For columns that mean another cancer in the other sex."""
-
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        return cls(age=Field(column=text))
-
-    def __attrs_post_init__(self) -> None:
-        if not (self.status or self.age or self.date) or (self.age and self.date):
-            raise ValueError("give `status`, or one of `age` and `date`, or both")
-
-
-@frozen(kw_only=True)
-class Layout:
-    """A field that is not mapped is the column of its own name, if there is one."""
-
-    family: Field | None = None
-    id: Field | None = None
-    father: Field | None = None
-    mother: Field | None = None
-    sex: Field | None = None
-    born: Field | None = None
-    age: Field | None = None
-    last_seen: Field | None = None
-    dead: Field | None = None
-    died: Field | None = None
-    twin: Field | None = None
-    ashkenazi: Field | None = None
-    target: Field | None = None
-    cancers: Mapping[str, CancerFields]
-    tests: Mapping[str, Field] = Factory(dict)
-    markers: Mapping[str, Field] = Factory(dict)
-    place: Place = Place()
-
-    def __attrs_post_init__(self) -> None:
-        if odd := [name for name in self.markers if name not in MARKERS]:
-            raise self.place.at("markers").error(f"found {odd[0]!r}; use one of: {', '.join(MARKERS)}")
 
 
 @frozen(eq=False)
@@ -96,6 +38,19 @@ class _Sheet:
         if field is None:
             return Categories(np.full(len(self.row), -1), ())
         return without(read_ids(self.raw, field.column)[self.row], "0", *field.missing)
+
+    def references(self, field: Field | None, family: IntArray, ids: Categories | None = None) -> Categories:
+        """Parents or twin marks. A code for unknown is nobody, unless it is one of the family's `ids`."""
+        named = self.ids(field)
+        if field is None:
+            return named
+        unknown = np.zeros(len(named), dtype=bool)
+        if (cells := _cells(self.raw, field)).missing:
+            unknown = named.lookup(map(cells.is_missing, named.levels), 0) > 0
+        if ids and unknown.any():
+            people = pd.MultiIndex.from_arrays([family, ids.labels()])
+            unknown &= ~pd.MultiIndex.from_arrays([family, named.labels()]).isin(people)
+        return masked(named, unknown)
 
     def coded(self, field: Field | None, words: Mapping[str, int], fault: str, unknown: int) -> IntArray:
         if field is None:
@@ -137,9 +92,8 @@ def _cells(raw: RawColumns, field: Field) -> Cells:
 
 
 def read_ids(raw: RawColumns, column: str) -> Categories:
-    """Ids as text. A program that writes parents' ids beside gaps often writes 7 as 7.0."""
-    codes, levels = pd.factorize(raw[column].text().str.replace(r"^(\d+)\.0$", r"\1", regex=True))
-    return Categories(codes, tuple(levels.tolist()))
+    codes, levels = pd.factorize(raw[column].text())
+    return as_ids(Categories(codes, tuple(levels.tolist())))
 
 
 def read_calendar(raw: RawColumns, field: Field, faults: CellFaults) -> FloatArray:
@@ -166,16 +120,16 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
     family = pd.factorize(files * (len(family_ids.levels) + 1) + family_ids.codes + 1)[0]
     row, faults = np.argsort(family, kind="stable"), Faults()
     sheet = _Sheet(raw, row, faults)
-    linked = link(
-        family[row],
+    ids = sheet.ids(fields["id"])
+    links = Links(
         family_ids=family_ids[row],
-        ids=sheet.ids(fields["id"]),
-        fathers=sheet.ids(fields["father"]),
-        mothers=sheet.ids(fields["mother"]),
-        marks=sheet.ids(fields.get("twin")),
+        ids=ids,
+        fathers=sheet.references(fields["father"], family[row], ids),
+        mothers=sheet.references(fields["mother"], family[row], ids),
+        marks=sheet.references(fields.get("twin"), family[row]),
         sex=sheet.coded(fields["sex"], _SEXES, "sex-code", Sex.UNKNOWN),
-        faults=faults,
     )
+    linked = link(family[row], links, faults)
     born = sheet.calendar(fields["born"], "birth-value")
     died = sheet.calendar(fields.get("died"), "age-value")
     age = sheet.ages(fields.get("age"), "age-value")
@@ -201,7 +155,9 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
     }
     return Records(
         pedigrees=evolve(pedigrees, cancers=cancers),
+        links=links,
         faults=faults,
+        filled={name: rows[row] for name, rows in _filled(raw, layout, fields).items()},
         row=row,
         file=Categories(files[row], tuple(map(str, names))),
         line=index.get_level_values(-1).to_numpy()[row],
@@ -209,31 +165,21 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
     )
 
 
-def fields_of(raw: RawColumns, layout: Layout) -> dict[str, Field]:
-    """The fields of people, once every mapped column is known to be there."""
-    fields, problems = {}, Problems()
-    for name in (*_REQUIRED, "age", "last_seen", "dead", "died", "twin", "ashkenazi", "target"):
-        if getattr(layout, name) or name in raw:
-            fields[name] = getattr(layout, name) or Field(column=name)
-        elif name in _REQUIRED:
-            problems.add(layout.place, f"{raw.source} has no column {name!r}; map it, as in `{name}: COLUMN`")
-    if not fields.keys() & {"age", "last_seen"}:
-        problems.add(layout.place, "map `age` (at last follow-up or death) or `last_seen` (its date)")
-    of_cancers = [
-        field for each in layout.cancers.values() for field in (each.status, each.age, each.date) if field
-    ]
-    for field in (*fields.values(), *of_cancers, *layout.tests.values(), *layout.markers.values()):
-        with problems.gathering():
-            raw[field.column]
-    problems.raise_any()
-    return fields
+def _filled(raw: RawColumns, layout: Layout, fields: Mapping[str, Field]) -> dict[str, BoolArray]:
+    filled, cells = {}, filled_cells(raw)
+    for name, pair in columns_of_values(layout, fields).items():
+        if rows := [
+            row for field in pair if field for row in cells.get(str(raw[field.column].values.name), ())
+        ]:
+            filled[name] = np.isin(np.arange(len(raw.table)), rows)
+    return filled
 
 
 def _age_on(when: FloatArray, born: FloatArray, fault: str, faults: Faults) -> FloatArray:
     age = age_at(np.where(is_date(when), when, when + 0.5), born)
     bad = (age < 0) | (age > OLDEST)
-    faults.add(fault, bad, "a date gives the age {age}", age=np.floor(age))
-    return np.where(bad, np.nan, age)
+    faults.add(fault, bad, "a date gives the age {age}", When(when, age), age=np.floor(age))
+    return np.where(age < 0, np.nan, np.minimum(age, OLDEST))
 
 
 def _cancer(sheet: _Sheet, fields: CancerFields, pedigrees: Pedigrees, last_age: Field | None) -> Cancer:
@@ -244,15 +190,21 @@ def _cancer(sheet: _Sheet, fields: CancerFields, pedigrees: Pedigrees, last_age:
             f"{fields.age.column} holds no age above 2; if it says who is affected, map it as `status`"
         )
     given = ~np.isnan(age) | ~np.isnan(date)
-    age = np.where(np.isfinite(age), age, _age_on(date, pedigrees.born, "diagnosis-value", sheet.faults))
+    by_date = _age_on(date, pedigrees.born, "diagnosis-value", sheet.faults)
+    # A whole age, or a year in place of a date, leaves a year or so of doubt.
+    differ = np.isfinite(age) & (np.abs(np.floor(by_date) - np.floor(age)) > 1)
+    message = "the age is {age}, and the date gives {other}"
+    sheet.faults.add("diagnosis-age-date", differ, message, When(date, age), age=age, other=np.floor(by_date))
+    age = np.where(np.isfinite(age) & ~(is_date(date) & is_date(pedigrees.born)), age, by_date)
     status = given.astype(np.int8)
     if fields.status:
         status = sheet.coded(fields.status, _YES_NO, "cancer-code", Finding.UNKNOWN)
         # One column often holds the age at diagnosis for the affected and at last follow-up for the rest.
         if not (fields.age and last_age and fields.age.column == last_age.column):
             message = "{column} says unaffected, and there is an age or a date of diagnosis"
+            denied = given & (status == Finding.NO)
             sheet.faults.add(
-                "diagnosis-unaffected", given & (status == Finding.NO), message, column=fields.status.column
+                "diagnosis-unaffected", denied, message, When(date, age), column=fields.status.column
             )
             status = np.where(given & (status == Finding.UNKNOWN), np.int8(Finding.YES), status)
     if fields.sex:

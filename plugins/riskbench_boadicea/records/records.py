@@ -7,18 +7,24 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench import BoolArray, Categories, IntArray
-from riskbench_boadicea.pedigree import Pedigrees, TextArray
+from riskbench_boadicea.pedigree import Pedigrees, TextArray, any_of
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.faults import LONGEST_SHOWN, Fault, Faults
 from riskbench_boadicea.records.headers import Header
+from riskbench_boadicea.records.linking import Links
 
 
 @frozen(eq=False, kw_only=True)
 class Records:
-    """Every array has one entry per person of `pedigrees`, in which nothing is imputed."""
+    """Every array has one entry per person of `pedigrees`, which are as they were read."""
 
     pedigrees: Pedigrees
+    links: Links
     faults: Faults
+    reading_faults: tuple[Fault, ...] = ()
+    """Those of `faults` that were found before the checks."""
+    filled: Mapping[str, BoolArray] = Factory(dict)
+    """For `born`, `age` and each cancer: whose value is marked as riskbench's own, and so is no record."""
     row: IntArray
     """Each person's position in the input."""
     file: Categories
@@ -41,6 +47,16 @@ class Records:
     def in_order(self) -> IntArray:
         """The people in the order of the input."""
         return np.argsort(self.row)
+
+    @cached_property
+    def imputed(self) -> BoolArray:
+        """Those with a year or an age that is marked as filled in."""
+        cancers = self.pedigrees.cancers
+        marks = (
+            people & cancers[field].affected if field in cancers else people
+            for field, people in self.filled.items()
+        )
+        return any_of(marks, len(self.pedigrees))
 
     def names_of(self, people: IntArray) -> TextArray:
         return self.names[people].labels("NA") if self.names else np.full(len(people), "NA", dtype=object)

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskbench import BoolArray
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import MARKERS, Finding, GeneTest, Pedigrees, Sex, TextArray
+from riskbench_boadicea.pedigree import MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.checks import heads
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.records import Records
@@ -14,6 +14,25 @@ from riskbench_boadicea.records.records import Records
 FAMILY_ID = re.compile(r"(?!0+$|-+$)[\w-]{1,13}", re.ASCII)
 PERSON_ID = re.compile(r"(?!0+$)[\w-]{1,7}", re.ASCII)
 NAME = re.compile(r"[\w-]+", re.ASCII)
+# The warnings for which the official service refuses a file that riskbench has written.
+REFUSED = (
+    "born-before-1850",
+    "born-in-future",
+    "twin-alone",
+    "twin-many",
+    "twin-mark",
+    "twin-births",
+    "twin-ages",
+    "twin-tests",
+    "twin-undated",
+    "too-many-people",
+    "too-many-siblings",
+    "too-many-same-year",
+    "too-many-twins",
+    "sex-unknown",
+    "target-ineligible",
+    "density-ethnicity",
+)
 _MOST_PEOPLE, _MOST_SIBLINGS, _MOST_SAME_YEAR, _MOST_TWINS = 275, 20, 12, 10
 
 
@@ -61,6 +80,11 @@ def _shape(pedigrees: Pedigrees, faults: Faults) -> None:
         _, first, group, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
         others = sizes[group] - 1
         faults.add(code, (others > most) & (first[group] == everyone), message, count=others, most=str(most))
+
+    twin = np.where(pedigrees.twin == NOBODY, everyone, pedigrees.twin)
+    no_birth, no_age, alive = np.isnan(pedigrees.born), np.isnan(pedigrees.age), ~pedigrees.dead
+    undated = (no_birth != no_birth[twin]) | (alive & alive[twin] & (no_age != no_age[twin]))
+    faults.add("twin-undated", undated, "the official service needs the same for both twins")
 
     targets = pedigrees.count(pedigrees.target)[family]
     faults.add("several-targets", pedigrees.target & (targets > 1), message, count=targets, most="1")

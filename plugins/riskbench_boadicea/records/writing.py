@@ -12,7 +12,8 @@ from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.pedigree import CANCERS, MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.decoding import TWIN_MARKS
 from riskbench_boadicea.records.formats import Format
-from riskbench_boadicea.records.service import FAMILY_ID, PERSON_ID, misfits
+from riskbench_boadicea.records.marks import marked_names
+from riskbench_boadicea.records.service import FAMILY_ID, NAME, PERSON_ID, misfits
 
 # A label that reads back as itself, and that no spreadsheet takes for a formula.
 _PLAIN = re.compile(r"(?!0$|(?i:famid)$)\w[\w.-]*")
@@ -36,7 +37,7 @@ class Written:
 
     def text(self, families: Sequence[tuple[Sequence[str], Sequence[str]]]) -> str:
         """A whole file, from each family's header lines and people's lines."""
-        titles = "##" * self.layout.canrisk + "\t".join(self.layout.titles)
+        titles = ("##" if self.layout.canrisk else "") + "\t".join(self.layout.titles)
         lines = [self.layout.first_line]
         for index, (header, people) in enumerate(families):
             lines += [*header, titles] if header or index == 0 else []
@@ -44,12 +45,21 @@ class Written:
         return "\n".join(lines) + "\n"
 
 
-def write(pedigrees: Pedigrees, names: TextArray, layout: Format, for_service: bool) -> Written:
-    """`for_service` is for a file to each family, and also replaces ids that the official service refuses."""
+def write(
+    pedigrees: Pedigrees,
+    names: TextArray,
+    layout: Format,
+    for_service: bool,
+    filled: Sequence[Mapping[str, BoolArray]] = (),
+) -> Written:
+    """`for_service` is for a file to each family, and mends what the official service would refuse.
+
+    `filled` gives, by field, the people whose values are no records. Their names are marked.
+    """
     files = np.arange(len(pedigrees.family_ids)) * for_service
     family_ids = _relabelled(pedigrees.family_ids, files, FAMILY_ID, for_service)
     ids = _relabelled(pedigrees.ids, pedigrees.family, PERSON_ID, for_service)
-    odd_name = misfits(names, _PLAIN) & (names != "0")
+    odd_name = (misfits(names, _PLAIN) & (names != "0")) | (for_service and misfits(names, NAME))
     losses = {
         "the family's id is replaced": (family_ids != pedigrees.family_ids)[pedigrees.family],
         "the id is replaced": ids != pedigrees.ids,
@@ -66,17 +76,21 @@ def write(pedigrees: Pedigrees, names: TextArray, layout: Format, for_service: b
         **_histories(pedigrees, losses),
         **_tests(pedigrees, layout, losses),
     }
-    for marker in MARKERS:
-        cells[marker] = _coded("NP0", pedigrees.markers.get(marker, np.full(len(pedigrees), Finding.UNKNOWN)))
+    findings = np.array([pedigrees.markers.get(name, np.full(len(ids), Finding.UNKNOWN)) for name in MARKERS])
+    stray = for_service & ~pedigrees.cancer("breast").affected & (findings != Finding.UNKNOWN).any(axis=0)
+    losses["tumour markers without a breast cancer are left out"] = stray
+    for marker, found in zip(MARKERS, np.where(stray, Finding.UNKNOWN, findings), strict=True):
+        cells[marker] = _coded("NP0", found)
+    names = marked_names(np.where(odd_name, "NA", names), _unknown_statuses(pedigrees), *filled)
     columns = [_joined(":", [cells[part] for part in field.split(":")]) for field in layout.fields[3:]]
     return Written(
         layout,
         pedigrees.family,
         family_ids,
         ids,
-        _joined("\t", [family_ids[pedigrees.family], np.where(odd_name, "NA", names)]),
+        _joined("\t", [family_ids[pedigrees.family], names]),
         _joined("\t", columns),
-        losses,
+        {what: people & ~pedigrees.placeholder for what, people in losses.items()},
     )
 
 
@@ -129,18 +143,35 @@ def _histories(pedigrees: Pedigrees, losses: dict[str, BoolArray]) -> dict[str, 
     silent = np.where(pedigrees.sex == Sex.MALE, np.all(list(unknown.values()), axis=0), unknown["breast"])
     silent &= ~pedigrees.affected
     losses["an unknown cancer status is written as unaffected at an unknown age"] = silent
-    cells = {"age": _whole(np.where(silent, np.nan, pedigrees.age)), "born": _whole(pedigrees.born)}
+    # An event at a whole age is taken to be in the course of that year, and a last contact at its start.
+    age = np.where(pedigrees.dead, pedigrees.age, np.floor(pedigrees.age + 0.5))
+    cells = {"age": _whole(np.where(silent, np.nan, age)), "born": _whole(pedigrees.born)}
+    for name, people in _unknown_statuses(pedigrees).items():
+        losses[f"unknown {name} cancer status is written as unaffected"] = people & ~silent
     for name, cancer in cancers.items():
         cells[name] = np.where(cancer.affected & np.isnan(cancer.age), "AU", _whole(cancer.age))
-        possible = cancers["breast"].affected if name == "contralateral" else ~silent
-        losses[f"unknown {name} cancer status is written as unaffected"] = (
-            unknown[name] & possible & (pedigrees.sex != _NOT_FOR.get(name))
-        )
     for name in sorted(pedigrees.cancers.keys() - CANCERS):
         losses[f"the format has no column for {name} cancer"] = pedigrees.cancers[name].affected
-    years = np.array([pedigrees.age, pedigrees.born, *(cancer.age for cancer in cancers.values())])
-    losses["ages and dates are rounded to whole years"] = np.any((years % 1 > 0) | (years < 1), axis=0)
+    inexact = (pedigrees.age % 1 > 0) | (pedigrees.age < 1)
+    losses["the age at last follow-up is rounded to the nearest year"] = inexact & ~pedigrees.dead & ~silent
+    events = np.array([np.where(pedigrees.dead, age, np.nan), *(cancer.age for cancer in cancers.values())])
+    losses["an age at diagnosis or death is written in completed years"] = np.any(
+        (events % 1 > 0) | (events < 1), axis=0
+    )
+    losses["a date of birth is written as its year"] = pedigrees.born % 1 > 0
     return cells
+
+
+def _unknown_statuses(pedigrees: Pedigrees) -> dict[str, BoolArray]:
+    """For each cancer of the formats, those who could have had it and of whom that is unknown."""
+    unknown = {
+        name: (pedigrees.cancer(name).status == Finding.UNKNOWN)
+        & (pedigrees.sex != _NOT_FOR.get(name))
+        & ~pedigrees.placeholder
+        for name in CANCERS
+    }
+    unknown["contralateral"] &= pedigrees.cancer("breast").affected
+    return unknown
 
 
 def _tests(pedigrees: Pedigrees, layout: Format, losses: dict[str, BoolArray]) -> dict[str, TextArray]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskbench import FloatArray, Simulator
+from riskbench import TEXT, FloatArray, Simulator
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.simulation.lives import disease_of, in_batches, live
 from riskbench_boadicea.simulation.trees import grow
@@ -79,7 +79,7 @@ def _dates(years: FloatArray) -> "pd.Series[str]":
     """Day, month and year, with nothing for a gap."""
     codes, days = pd.factorize(np.floor((years - 1970) * 365.2425))
     texts = pd.DatetimeIndex(days.astype("datetime64[D]")).strftime("%d/%m/%Y")
-    return pd.Series(np.array([*texts, None])[codes], dtype="str")
+    return pd.Series(np.array([*texts, None])[codes], dtype=TEXT)
 
 
 SIMULATOR = Simulator(

@@ -6,11 +6,10 @@ import numpy as np
 
 from riskbench import BoolArray, Categories, Column, IntArray
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import Finding, Pedigrees, Sex
-from riskbench_boadicea.records.headers import LABELS, NUMBERS, UNCHANGING, UNUSABLE
+from riskbench_boadicea.pedigree import Finding, Sex
+from riskbench_boadicea.records.headers import LABELS, NUMBERS, SURGERIES, UNCHANGING, UNUSABLE
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.view import View
-from riskbench_boadicea.years import between, is_date
 
 _MOST_RELATIVES = 20
 
@@ -18,10 +17,11 @@ _MOST_RELATIVES = 20
 class Supplied(NamedTuple):
     columns: dict[str, Column]
     rows: dict[str, BoolArray]
-    """The rows to note or to exclude, by reason."""
+    """The rows to note, by note."""
 
 
-def family_history(view: View) -> dict[str, Column]:
+def family_history(records: Records, recorded: IntArray, view: View) -> dict[str, Column]:
+    """`recorded` is each row's person in the records."""
     pedigrees, person, kin = view.pedigrees, view.person, Kin(view.pedigrees)
     columns: dict[str, Column] = {"age": view.age}
     female = pedigrees.sex == Sex.FEMALE
@@ -37,12 +37,14 @@ def family_history(view: View) -> dict[str, Column]:
             ):
                 affected = np.minimum(total((counted & cancer.affected).astype(float)), _MOST_RELATIVES)
                 columns[column] = np.where(total(counted.astype(float)) > 0, affected, np.nan)[person]
+    indexed = (records.pedigrees.count(records.pedigrees.target) > 0)[records.pedigrees.family[recorded]]
+    unlinked = Categories.first_of({"other": indexed}, len(person))
     return columns | {
         "sex": Categories(pedigrees.sex[person], ("female", "male")),
         "birth_year": np.floor(pedigrees.born[person]),
-        "relationship": kin.relationship(pedigrees.target)[person],
+        "relationship": kin.relationship(pedigrees.target)[person].otherwise(unlinked),
         "ashkenazi_family": view.in_family(pedigrees.ashkenazi).astype(float),
-        "family_imputed": view.in_family(view.imputed.people()).astype(float),
+        "family_imputed": view.in_family(view.imputed.people() | records.imputed[view.origin]).astype(float),
     }
 
 
@@ -50,7 +52,9 @@ def risk_factors(records: Records, person: IntArray, outdated: bool) -> Supplied
     """Header values on the targets' rows. Of those that may follow entry, only what cannot change is kept."""
     pedigrees, size = records.pedigrees, len(person)
     family = pedigrees.family[person]
-    numbers = {name: np.full(size, np.nan) for name in NUMBERS}
+    # A study's other files often have these columns, so they are supplied only where a header gives them.
+    surgeries = [name for name in SURGERIES if any(name in each.values for each in records.headers.values())]
+    numbers = {name: np.full(size, np.nan) for name in (*NUMBERS, *(() if outdated else surgeries))}
     labels = {name: np.full(size, -1, dtype=np.int8) for name in LABELS}
     unusable = {name: np.zeros(size, dtype=bool) for name in UNUSABLE}
     dropped = np.zeros(size, dtype=bool)
@@ -68,25 +72,3 @@ def risk_factors(records: Records, person: IntArray, outdated: bool) -> Supplied
     notes = {f"{UNUSABLE[name]} is not used": rows for name, rows in unusable.items()}
     notes["risk factors in the header are left out, since they may follow entry"] = dropped
     return Supplied({**numbers, **{name: Categories(labels[name], LABELS[name]) for name in LABELS}}, notes)
-
-
-def follow_up(pedigrees: Pedigrees, person: IntArray, view: View, name: str) -> Supplied:
-    """From entry to this cancer, death or last follow-up, as recorded: an outcome is never imputed."""
-    cancer, born, dead = pedigrees.cancer(name)[person], pedigrees.born[person], pedigrees.dead[person]
-    end = np.where(cancer.affected, cancer.age, pedigrees.age[person])
-    date = np.where(cancer.affected, cancer.dates, pedigrees.seen[person])
-    # An event at a whole age happened in the course of that year of age.
-    years = end + 0.5 * ((cancer.affected | dead) & (end % 1 == 0)) - view.age
-    years = np.where(is_date(date) & (is_date(view.entry) | is_date(born)), between(view.entry, date), years)
-    prior = view.pedigrees.cancer(name).affected[view.person] | (cancer.affected & (years <= 0))
-    ended = Categories.first_of({name: cancer.affected, "death": dead, "last_contact": ~dead}, len(person))
-    return Supplied(
-        {"follow_up_years": years, "follow_up_end": ended},
-        {
-            "the year of birth is not recorded": np.isnan(born),
-            f"{name} cancer status is unknown": cancer.status == Finding.UNKNOWN,
-            f"{name} cancer at an unknown age": cancer.affected & np.isnan(cancer.age),
-            f"{name} cancer before entry": prior,
-            "no follow-up after entry": ~(years > 0),
-        },
-    )

@@ -12,7 +12,7 @@ from riskbench_boadicea.imputation import Rules
 from riskbench_boadicea.records.checks import check
 from riskbench_boadicea.records.decoding import read_texts
 from riskbench_boadicea.records.records import Records
-from riskbench_boadicea.study.rows import Rows, refusals_of
+from riskbench_boadicea.study.rows import Rows
 from riskbench_boadicea.study.view import as_recorded
 
 NAME = "pedigrees"
@@ -65,5 +65,4 @@ def load(paths: Sequence[Path], settings: DataSettings) -> Table:
             "a study of pedigrees must say when each woman entered, so that nothing later is known to a "
             "model; add `prepare: {pedigrees: {entry: ...}}`"
         )
-    view, refusals = as_recorded(records.pedigrees, person, Rules()), refusals_of(records, person)
-    return Rows(records=records, person=person, view=view, refusals=refusals).added_to(table)
+    return Rows(records=records, person=person, view=as_recorded(records, person, Rules())).added_to(table)

@@ -7,31 +7,30 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench import (
-    BoolArray,
     DataSettings,
     Faults,
     FloatArray,
     IntArray,
-    Place,
     RawColumns,
     Table,
     read_table,
 )
-from riskbench_boadicea.pedigree import NOBODY, OLDEST, Sex
-from riskbench_boadicea.records.checks import check
-from riskbench_boadicea.records.plain import Field, read_calendar, read_plain
+from riskbench_boadicea.pedigree import NOBODY, OLDEST
+from riskbench_boadicea.records.checks import as_before_imputing, check
+from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.layout import Field
+from riskbench_boadicea.records.marks import MARK_COLUMN, filled_cells, with_cells
+from riskbench_boadicea.records.plain import read_calendar, read_plain
 from riskbench_boadicea.records.records import Records
-from riskbench_boadicea.study.columns import follow_up
 from riskbench_boadicea.study.loading import NAME, RECORDS, Recorded
 from riskbench_boadicea.study.matching import listed_families, match
-from riskbench_boadicea.study.rows import Rows, refusals_of
+from riskbench_boadicea.study.outcome import NOT_A_WOMAN, followed
+from riskbench_boadicea.study.refusals import own_errors
+from riskbench_boadicea.study.rows import Rows
 from riskbench_boadicea.study.settings import AS_RECORDED, PedigreeSettings
 from riskbench_boadicea.study.view import as_recorded, at_entry
 from riskbench_boadicea.winding import born_later
 from riskbench_boadicea.years import is_date
-
-_TARGET_GAPS = ("target-no-age", "target-no-birth")
-_TEST_CONFLICTS = ("twin-genotypes", "variant-not-inherited")
 
 
 class PedigreePreparation:
@@ -55,26 +54,53 @@ def recorded_in(table: Table, settings: PedigreeSettings, data_settings: DataSet
     return Recorded(records, records.in_order)
 
 
+def looks_back(settings: PedigreeSettings, data_settings: DataSettings) -> bool:
+    """Whether there is an entry, and so a past and a future to keep apart."""
+    return bool(data_settings.outcome or settings.entry or settings.entry_age or settings.follow_up)
+
+
+def without_imputed(table: Table, data_settings: DataSettings) -> Table:
+    """The table as it was before `pedigree impute`, whose estimates lean on all that happened after entry."""
+    recorded = table.attachments.get(RECORDS)
+    if isinstance(recorded, Recorded):
+        count = int(recorded.records.imputed.sum())
+        restored = evolve(recorded, records=as_before_imputing(recorded.records))
+        table = evolve(table, attachments={**table.attachments, RECORDS: restored})
+    elif cells := filled_cells(RawColumns(table, data_settings.read)):
+        count = len({row for rows in cells.values() for row in rows})
+        table = with_cells(evolve(table, frame=table.frame.drop(columns=MARK_COLUMN, errors="ignore")), cells)
+    else:
+        return table
+    note = {"people whose values from an earlier imputation were set aside": count} if count else {}
+    return evolve(table, notes={**table.notes, **note})
+
+
 def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> tuple[Table, Rows]:
     """The rows of the study (the cohort table's, if there is one) and their people."""
-    recorded, settings = recorded_in(table, settings, data_settings), _with_entry(settings, data_settings)
+    if looks_back(settings, data_settings):
+        table = without_imputed(table, data_settings)
+    recorded, settings = recorded_in(table, settings, data_settings), with_entry(settings, data_settings)
     records, person, pedigrees = recorded.records, recorded.person, recorded.records.pedigrees
+    one_table = True
     if listed := settings.cohort:
-        cohort = read_table([listed.data], DataSettings(read=data_settings.read))
+        cohort = without_imputed(
+            read_table([listed.data], DataSettings(read=data_settings.read)), data_settings
+        )
+        one_table = {path.resolve() for path in cohort.sources} == {path.resolve() for path in table.sources}
         person = match(pedigrees, RawColumns(cohort, data_settings.read), listed.id, listed.family)
         absent = {"not in any pedigree": person == NOBODY}
-        sources = (*cohort.sources, *table.sources)
-        table = evolve(cohort, sources=sources, exclusions=absent, simulated=table.simulated)
+        sources, notes = (*cohort.sources, *table.sources), {**cohort.notes, **table.notes}
+        table = evolve(cohort, sources=sources, exclusions=absent, notes=notes, simulated=table.simulated)
 
+    raw = RawColumns(table, data_settings.read)
     if settings.entry_age or settings.entry not in (None, AS_RECORDED):
-        rows = _wound_back(records, person, RawColumns(table, data_settings.read), settings)
+        rows = _wound_back(records, person, raw, settings)
     else:
-        refusals = refusals_of(records, person, _TARGET_GAPS if settings.impute.people == "all" else ())
-        view = as_recorded(pedigrees, person, settings.impute)
         dead = {"died before entry": pedigrees.dead[person]} if settings.entry else {}
-        rows = Rows(records=records, person=person, view=view, refusals=refusals, exclusions=dead)
-    if settings.follow_up:
-        rows = _followed(rows, settings.follow_up, settings.place.at("follow_up"))
+        view = as_recorded(records, person, settings.impute)
+        rows = Rows(records=records, person=person, view=view, exclusions=dead)
+    if data_settings.outcome or settings.follow_up:
+        rows = _with_outcome(rows, raw if one_table else None, settings, data_settings)
     if settings.skip:
         skipped = listed_families(records, settings.skip)[pedigrees.family[person]]
         rows = evolve(rows, exclusions={"the family is on the list to skip": skipped, **rows.exclusions})
@@ -82,18 +108,17 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
 
 
 def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: PedigreeSettings) -> Rows:
-    """Her age comes from her entry, and a test that is left out must not decide whether she is scored."""
-    pedigrees, keep_tests = records.pedigrees, "tests" in settings.known_at_entry
-    refusals = refusals_of(records, person, _TARGET_GAPS if keep_tests else _TARGET_GAPS + _TEST_CONFLICTS)
-    usable = (person != NOBODY) & (refusals.reasons.codes < 0)
-    entry, age = _entries(raw, settings, pedigrees.born[person], usable)
-    view = at_entry(pedigrees, person, entry, settings.impute, keep_tests)
+    pedigrees, faults = records.pedigrees, Faults()
+    entry, age = _entries(raw, settings, pedigrees.born[person], faults)
+    # In a family that has errors, an entry that cannot be read stops that row alone.
+    faults.raise_any((person != NOBODY) & ~records.families_with(Gravity.FAMILY)[pedigrees.family[person]])
+    entry = np.where(person == NOBODY, np.nan, entry)
+    view = at_entry(records, person, entry, settings.impute, "tests" in settings.known_at_entry)
     view = view if age is None else evolve(view, age=age)
     return Rows(
         records=records,
         person=person,
         view=view,
-        refusals=refusals,
         outdated="headers" not in settings.known_at_entry,
         exclusions={
             "no entry to the study": np.isnan(entry if age is None else age),
@@ -104,19 +129,21 @@ def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: P
     )
 
 
-def _followed(rows: Rows, cancer: str, place: Place) -> Rows:
-    pedigrees = rows.records.pedigrees
-    if cancer not in pedigrees.cancers:
-        raise place.error(f"found {cancer!r}; use one of: {', '.join(pedigrees.cancers)}")
-    followed = follow_up(pedigrees, rows.person, rows.view, cancer)
-    others = (
-        {"not a woman": pedigrees.sex[rows.person] != Sex.FEMALE} if cancer in ("breast", "ovarian") else {}
+def _with_outcome(
+    rows: Rows, raw: RawColumns | None, settings: PedigreeSettings, data_settings: DataSettings
+) -> Rows:
+    """A later fault stops none of a woman's relatives. In her own record, it leaves her outcome in doubt."""
+    records, person, view = rows.records, rows.person, rows.view
+    later = (fault for fault in records.faults.of(Gravity.FAMILY) if fault.when or fault.code == "dead-code")
+    view = evolve(view, refusals=view.refusals.otherwise(own_errors(records, person, later)))
+    outcome = followed(records.pedigrees, person, view, raw, settings, data_settings)
+    first = {reason: rows for reason, rows in outcome.exclusions.items() if reason == NOT_A_WOMAN}
+    return evolve(
+        rows, view=view, followed=outcome, exclusions={**first, **rows.exclusions, **outcome.exclusions}
     )
-    exclusions = {**others, **rows.exclusions, **followed.rows}
-    return evolve(rows, exclusions=exclusions, more_columns=followed.columns)
 
 
-def _with_entry(settings: PedigreeSettings, data_settings: DataSettings) -> PedigreeSettings:
+def with_entry(settings: PedigreeSettings, data_settings: DataSettings) -> PedigreeSettings:
     """The outcome's entry serves where none is given. A study never goes without one."""
     outcome = data_settings.outcome
     if settings.entry or settings.entry_age or not (outcome or settings.follow_up):
@@ -132,14 +159,14 @@ def _with_entry(settings: PedigreeSettings, data_settings: DataSettings) -> Pedi
 
 
 def _entries(
-    raw: RawColumns, settings: PedigreeSettings, born: FloatArray, usable: BoolArray
+    raw: RawColumns, settings: PedigreeSettings, born: FloatArray, faults: Faults
 ) -> tuple[FloatArray, FloatArray | None]:
     """Each row's entry in calendar years, and her age then if that is how it is given."""
-    faults, age, column = Faults(), None, str(settings.entry)
+    age, column = None, str(settings.entry)
     if settings.entry_age:
         cells = raw[settings.entry_age]
         age = cells.numbers(faults)
-        faults.add(cells, (age < 0) | (age > OLDEST), "expected an age in years")
+        age = cells.refuse(age, (age < 0) | (age > OLDEST), "expected an age in years", faults)
         entry = born + np.where(is_date(born), age, np.floor(age))
     elif re.fullmatch(r"\d{4}(-\d\d-\d\d)?", column):
         one = RawColumns(Table(pd.DataFrame({"entry": [column]})), raw.read)
@@ -150,5 +177,4 @@ def _entries(
             )
     else:
         entry = read_calendar(raw, Field(column=column), faults)
-    faults.raise_any(usable)
-    return np.where(usable, entry, np.nan), age
+    return entry, age

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 
 from riskbench import Place
 from riskbench_boadicea.imputation import Rules
-from riskbench_boadicea.records.plain import Layout
+from riskbench_boadicea.records.layout import Layout
 
 AS_RECORDED = "recorded"
 
@@ -34,6 +34,8 @@ class PedigreeSettings:
     known_at_entry: tuple[Literal["tests", "headers"], ...] = ()
     follow_up: str | None = None
     """The cancer for which each woman's follow-up is read from the pedigree."""
+    disease: str | None = None
+    """The cancer that the study's own outcome follows, where its columns do not show that."""
     impute: Rules = Factory(Rules)
     skip: Path | None = None
     """A table of families to leave out, such as the `failed.csv` of `riskbench pedigree check`."""
@@ -42,5 +44,7 @@ class PedigreeSettings:
     def __attrs_post_init__(self) -> None:
         if self.entry and self.entry_age:
             raise ValueError("give either `entry` or `entry_age`")
+        if self.follow_up and self.disease:
+            raise ValueError("`follow_up` already names the disease; leave out `disease`")
         if self.follow_up and self.entry == AS_RECORDED:
             raise ValueError("pedigrees that were recorded at entry hold no follow-up")

@@ -7,25 +7,36 @@ import pandas as pd
 from attrs import Factory, frozen
 
 from riskbench import BoolArray, FloatArray, InputError, IntArray
+from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Imputed, Rules, impute
-from riskbench_boadicea.pedigree import Pedigrees, any_of
+from riskbench_boadicea.pedigree import NOBODY, Pedigrees, any_of
+from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.records import Records
+from riskbench_boadicea.study.entry import copies_at_entry
+from riskbench_boadicea.study.refusals import Refusals, family_errors, own_errors, warnings_of
 from riskbench_boadicea.winding import wind_back
 from riskbench_boadicea.years import is_date
 
 MOST_PEOPLE = 20_000_000
 
 
-@frozen(eq=False)
+@frozen(eq=False, kw_only=True)
 class View:
     imputed: Imputed
     person: IntArray
     """Each row's person in the imputed pedigrees. A row with no entry points to anyone."""
     origin: IntArray
-    """For each of those people, the recorded person whom they copy."""
+    """For each of those people, the recorded person whom they copy; for a placeholder, a child."""
     age: FloatArray
     """Each row's age: at entry, or else at last follow-up."""
     entry: FloatArray
     """Each row's entry in calendar years, if she has one."""
+    copy: IntArray
+    """For each person, the copy of a recorded family of which their own family is a piece."""
+    refusals: Refusals
+    """Each row's first error in what she sees of her family."""
+    warnings: Mapping[str, BoolArray]
+    """The rows to note, by warning."""
     hidden: Mapping[str, BoolArray] = Factory(dict)
 
     @property
@@ -42,19 +53,30 @@ class View:
         return len(np.unique(self.origin[people & np.isin(family, family[self.person[rows]])]))
 
 
-def as_recorded(pedigrees: Pedigrees, person: IntArray, rules: Rules) -> View:
-    imputed = impute(pedigrees, rules)
-    age = imputed.pedigrees.age[person]
-    return View(imputed, person, np.arange(len(pedigrees)), age, np.full(len(person), np.nan))
+def as_recorded(records: Records, person: IntArray, rules: Rules) -> View:
+    whole = completed(records.pedigrees)
+    imputed, place = impute(whole.pedigrees, rules), whole.place[person]
+    gaps = () if rules.people == "all" else records.faults.of(Gravity.TARGET)
+    return View(
+        imputed=imputed,
+        person=place,
+        origin=whole.origin,
+        age=imputed.pedigrees.age[place],
+        entry=np.full(len(person), np.nan),
+        copy=whole.pedigrees.family,
+        refusals=family_errors(records, person).otherwise(own_errors(records, person, gaps)),
+        warnings=warnings_of(records, person),
+    )
 
 
-def at_entry(
-    pedigrees: Pedigrees, person: IntArray, entry: FloatArray, rules: Rules, keep_tests: bool
-) -> View:
-    """A family is copied once for each different entry of its members."""
-    entering = np.flatnonzero(np.isfinite(entry))
+def at_entry(records: Records, person: IntArray, entry: FloatArray, rules: Rules, keep_tests: bool) -> View:
+    """A family is copied once for each different entry of its members.
+
+    Each copy then falls into the pieces that were linked at entry, so that a later partner is in another.
+    """
+    pedigrees, entering = records.pedigrees, np.flatnonzero(np.isfinite(entry))
     if not len(entering):
-        raise InputError("nobody in a family without errors has a date of entry")
+        raise InputError("nobody in the pedigrees has a date of entry")
     family, when = pedigrees.family[person[entering]], entry[entering]
     # In a family that holds no date, all dates of entry in one year give the same pedigree.
     calendar = (pedigrees.born, pedigrees.seen, *(cancer.dates for cancer in pedigrees.cancers.values()))
@@ -67,9 +89,24 @@ def at_entry(
             f"winding each family back to each of its entries makes {size:,} people, and the limit is "
             f"{MOST_PEOPLE:,}; give the years of entry in place of dates, or split the families"
         )
-    copies = pedigrees.take(families)
-    wound = wind_back(copies, entries[keys % len(entries)], rules, keep_tests)
-    copied, age = np.zeros(len(person), dtype=np.intp), np.full(len(person), np.nan)
-    copied[entering] = person[entering] - pedigrees.starts[family] + copies.starts[copy]
-    age[entering] = wound.age[copied[entering]]
-    return View(wound.imputed, copied, pedigrees.members(families), age, entry, wound.hidden)
+    entries = entries[keys % len(entries)]
+    copies, piece = copies_at_entry(records, families, entries, keep_tests)
+    copied, age = np.full(len(person), NOBODY), np.full(len(person), np.nan)
+    copied[entering] = person[entering] - pedigrees.starts[family] + copies.pedigrees.starts[copy]
+    pieces = completed(copies.pedigrees, piece)
+    copy, place = copies.pedigrees.family[pieces.origin], pieces.place[copied]
+    wound = wind_back(pieces.pedigrees, entries[copy[pieces.pedigrees.starts[:-1]]], rules, keep_tests)
+    age[entering] = wound.age[place[entering]]
+    # An error may be why a row has no entry.
+    unentered = family_errors(records, np.where(copied == NOBODY, person, NOBODY))
+    return View(
+        imputed=wound.imputed,
+        person=place,
+        origin=pedigrees.members(families)[pieces.origin],
+        age=age,
+        entry=entry,
+        copy=copy,
+        refusals=family_errors(copies, copied, piece).otherwise(unentered),
+        warnings=warnings_of(copies, copied, piece),
+        hidden=wound.hidden,
+    )

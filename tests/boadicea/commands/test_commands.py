@@ -26,12 +26,12 @@ def table(cli):
 
 def test_check_lists_every_fault_and_the_failed_families(cli):
     Path("in").mkdir()
-    Path("in/a.txt").write_text(text(lines(), lines("=F2", ann={"father": 0})))
+    Path("in/a.txt").write_text(text(lines(), lines("=F2", ann={"father": "joe"})))
     Path("in/b.txt").write_text("not a pedigree")
     shown = cli("pedigree", "check", "in", "--out", "out", exit_code=1)
-    assert "error: in/a.txt, line 8, family =F2, person ann: only one parent" in shown
+    assert "error: in/a.txt, line 8, family =F2, person ann: the father 'joe' has no row" in shown
     errors = pd.read_csv("out/faults.csv").query("severity == 'error'")
-    assert errors[["code", "line"]].to_numpy().tolist() == [["one-parent", 8], ["format-line", 1]]
+    assert errors[["code", "line"]].to_numpy().tolist() == [["father-absent", 8], ["format-line", 1]]
     assert Path("out/failed.csv").read_text() == "file,family\nin/a.txt,'=F2\nin/b.txt,\n"
 
 
@@ -47,13 +47,13 @@ def test_warnings_pass_and_a_list_of_families_can_be_skipped(cli):
 
 
 def test_impute_changes_only_the_gaps_and_never_its_input(cli):
-    faulty = lines("F2", ann={"father": 0, "born": 0})
+    faulty = lines("F2", ann={"father": "joe", "born": 0})
     Path("a.txt").write_text(
         before := text(lines(mum={"born": 0, "breast": "AU"}), faulty, header=["##BMI=20"])
     )
     cli("pedigree", "impute", "a.txt", "--out", "out")
     assert Path("out/a.txt").read_text() == text(
-        lines(mum={"born": 1940, "breast": 68}), faulty, header=["##BMI=20"]
+        lines(mum={"name": "NA_imputed_Yob_BC1", "born": 1940, "breast": 68}), faulty, header=["##BMI=20"]
     )
     log = pd.read_csv("out/imputed.csv")
     assert log[["line", "person", "field", "value"]].to_numpy().tolist() == [
@@ -144,3 +144,11 @@ def test_listed_targets_are_wound_back_and_only_the_marked_one_has_the_header(cl
     assert (ann.headers[0].values, bea.headers) == ({"height": 170}, {})
     assert_array_equal([bea.pedigrees.age, bea.pedigrees.target], [[60, 58, 30, 30], [0, 0, 0, 1]])
     assert not bea.pedigrees.affected.any()
+
+
+def test_a_birth_too_early_for_a_date_is_written_as_a_year(cli, table):
+    rows = "A,1,,,M,,60,0,\nA,2,,,F,,60,0,\nA,3,1,2,F,23/04/1860,65,1,55\n"
+    Path("table.csv").write_text("family,id,father,mother,sex,born,age,cancer,onset\n" + rows)
+    cli("pedigree", "impute", *table, "--out", "out")
+    assert list(pd.read_csv("out/table.csv")["born"]) == ["1835", "1835", "23/04/1860"]
+    assert "Errors: 0" in cli("pedigree", "check", "out/table.csv", *table[1:])

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from riskbench import DataSettings, InputError, RawColumns, Table, structure, tree_of
+from riskbench import DataSettings, InputError, RawColumns, ReadSettings, Table, structure, tree_of
 from riskbench_boadicea.pedigree import Finding, GeneTest, Sex
-from riskbench_boadicea.records.plain import Layout, read_plain
+from riskbench_boadicea.records.layout import Layout
+from riskbench_boadicea.records.plain import read_plain
 from tests.boadicea.files import frame
 
 PEOPLE = """family,id,father,mother,sex,born,age,cancer,onset,gene
@@ -75,3 +77,26 @@ def test_a_status_is_not_taken_for_an_age_at_diagnosis():
 def test_a_column_that_is_not_there_is_named():
     with pytest.raises(InputError, match=r"(?s)no column 'born'.*no column 'onst'"):
         read(PEOPLE.replace("born", "yob"), cancers={"breast": "onst"})
+
+
+def test_each_row_uses_the_age_or_the_date_that_it_has():
+    csv = "family,id,father,mother,sex,born,age,bc,on,at\n"
+    csv += "A,1,,,F,1940,75,1,,35\nA,2,,,F,1940,75,1,1990-03-01,\nA,3,,,F,1940,75,1,1990-03-01,49\n"
+    csv += "A,4,,,F,1940,75,1,1990-03-01,40\n"
+    found = read(csv, cancers={"breast": {"status": "bc", "date": "on", "age": "at"}})
+    assert_array_equal(found.pedigrees.cancers["breast"].age, [35, 50, 49, 40])
+    assert [(fault.code, list(fault.people)) for fault in found.faults.found] == [("diagnosis-age-date", [3])]
+
+
+def test_ids_as_r_writes_them_and_codes_for_an_unknown_parent():
+    rows = [("100000", "-999", "-999.0", "M"), ("9", "-999", "", "F"), ("3", "1e+05", "9", "F")]
+    table = pd.DataFrame(rows, columns=["id", "father", "mother", "sex"]).assign(
+        family="A", born="1950", age="50"
+    )
+    raw = RawColumns(Table(table.assign(twin="-999")), ReadSettings(missing=("-999", "9")))
+    found = read_plain(raw, Layout(cancers={}))
+    pedigrees = found.pedigrees
+    assert_array_equal(
+        [pedigrees.father, pedigrees.mother, pedigrees.twin], [[-1, -1, 0], [-1, -1, 1], [-1] * 3]
+    )
+    assert not found.faults.found

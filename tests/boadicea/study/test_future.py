@@ -78,7 +78,8 @@ def test_being_followed_past_entry_does_not_decide_what_is_known_of_her(tmp_path
     files = [text(lines(ann=ann, bea=SISTER), header=["##parity=0"]) for ann in futures]
     scored = riskbench.predict("boadicea", saved(tmp_path, "".join(files)), 10, mapping=mapping)
     assert scored["risk_10"].notna().all()
-    assert scored["risk_10"].nunique() == 1
+    # Her own term is swapped for that at her age of entry, which can move the last digit.
+    assert np.ptp(scored["risk_10"]) < 1e-16
 
 
 @pytest.mark.parametrize("born", ["1960", "1960-11-20"])

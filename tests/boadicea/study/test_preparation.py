@@ -148,7 +148,7 @@ def test_a_study_must_say_when_women_entered(tmp_path):
 
 def test_a_faulty_family_gets_its_message_and_the_others_are_scored(tmp_path):
     faulty = [
-        lines("F2", ann={"father": 0}),
+        lines("F2", ann={"father": "joe"}),
         lines("F3", ann={"mother": "jo"}),
         lines("F4", ann={"age": "old"}),
     ]

@@ -1,0 +1,159 @@
+"""Who was in each family at entry, and which of its faults had arisen by then."""
+
+import numpy as np
+from attrs import evolve
+
+from riskbench import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.imputation import Rules, estimate_births, known_births
+from riskbench_boadicea.kinship import Kin
+from riskbench_boadicea.pedigree import NOBODY, Pedigrees
+from riskbench_boadicea.records.checks import YOUNGEST_PARENT, check_relatives
+from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.faults import Fault, Faults, When
+from riskbench_boadicea.records.linking import Links, link, masked
+from riskbench_boadicea.records.records import Records
+from riskbench_boadicea.winding import born_later, precedes
+
+# These faults lie between people, so they are looked for again among those who were there at entry.
+_OF_LINKS = {"id-repeated", "father-absent", "mother-absent", "one-parent", "twin-alone"}
+_OF_RELATIVES = {
+    "own-ancestor",
+    "too-many-generations",
+    "father-not-male",
+    "mother-not-female",
+    "father-and-mother",
+    "twin-parents",
+    "twin-sexes",
+    "twin-genotypes",
+    "variant-not-inherited",
+}
+_OF_TESTS = {"test-type", "test-result", "result-without-type", "type-without-result", "twin-tests"}
+_OF_MARKERS = {"marker-code", "marker-without-cancer"}
+# Winding back deals with these gaps in its own way.
+_OF_GAPS = {"target-no-age", "target-no-birth", "no-birth-years", "diagnosis-undated"}
+_LOST_LINKS = {"father-absent", "mother-absent", "id-missing", "family-id-missing", "field-count"}
+
+
+def copies_at_entry(
+    records: Records, families: IntArray, entries: FloatArray, keep_tests: bool
+) -> tuple[Records, IntArray]:
+    """A copy of each of these families, without those born after its entry and with only earlier faults.
+
+    Also gives each person's piece of the copy: those to whom they were linked at entry.
+    """
+    origin, copies = records.pedigrees.members(families), records.pedigrees.take(families)
+    entry, links, faults = entries[copies.family], records.links[origin], Faults()
+    unborn = _unborn(copies, entry)
+    faults.garbled = unborn if records.faults.garbled is None else unborn | records.faults.garbled[origin]
+    linked = link(copies.family, _without(links, copies.family, unborn), faults)
+    present = evolve(
+        copies.blanked(unborn),
+        father=linked.father,
+        mother=linked.mother,
+        twin=linked.twin,
+        sex=linked.sex,
+    )
+    if any(fault.code in _OF_RELATIVES for fault in records.faults.found):
+        check_relatives(present if keep_tests else evolve(present, tests={}), False, faults)
+    found = [fault for fault in faults.found if fault.code in _OF_LINKS | _OF_RELATIVES]
+
+    recorded = [
+        fault.copied(origin)
+        for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)
+        if fault.code not in _OF_LINKS | _OF_RELATIVES | _OF_GAPS
+    ]
+    if recorded:
+        born = estimate_births(present, np.isin(origin, _faulty(records)), Rules())[0]
+        recorded = [_by_entry(fault, present, unborn, entry, born, keep_tests) for fault in recorded]
+    piece = Kin(present).pieces(twins=True)
+    parts = [part for fault in (*recorded, *found) for part in _by_reach(fault, copies, piece, unborn)]
+    found = [fault for fault in parts if len(fault.people)]
+    file, line, row = records.file[origin], records.line[origin], records.row[origin]
+    return Records(
+        pedigrees=present, links=links, faults=Faults(found), row=row, file=file, line=line, unit=records.unit
+    ), piece
+
+
+def _faulty(records: Records) -> IntArray:
+    return np.concatenate([fault.people for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)])
+
+
+def _unborn(pedigrees: Pedigrees, entry: FloatArray) -> BoolArray:
+    """Those born after entry. Without a year of birth, that shows in a parent who was a child or unborn."""
+    born = known_births(pedigrees)
+    unborn, undated = born_later(born, entry), np.flatnonzero(np.isnan(born))
+    childless = np.append(born + YOUNGEST_PARENT > entry + 1, False)
+    # Someone who has a child born by entry was there too, whatever a parent's year says.
+    parents = np.concatenate([pedigrees.father, pedigrees.mother])[np.tile(np.isfinite(born) & ~unborn, 2)]
+    undated = undated[~np.isin(undated, parents)]
+    while (later := childless[pedigrees.father[undated]] | childless[pedigrees.mother[undated]]).any():
+        unborn[undated[later]] = childless[undated[later]] = True
+        undated = undated[~later]
+    return unborn
+
+
+def _without(links: Links, family: IntArray, unborn: BoolArray) -> Links:
+    """The unborn keep an id that nobody else has, in case an earlier row names them as a parent."""
+    keys = family * (len(links.ids.levels) + 1) + links.ids.codes + 1
+    return evolve(
+        links,
+        ids=masked(links.ids, unborn & np.isin(keys, keys[~unborn])),
+        fathers=masked(links.fathers, unborn),
+        mothers=masked(links.mothers, unborn),
+        marks=masked(links.marks, unborn),
+    )
+
+
+def _by_entry(
+    fault: Fault,
+    pedigrees: Pedigrees,
+    unborn: BoolArray,
+    entry: FloatArray,
+    born: FloatArray,
+    keep_tests: bool,
+) -> Fault:
+    """The fault, in those people in whom it touches what was known at entry."""
+    if _of_the_file(fault):
+        return fault
+    people, breast = fault.people, pedigrees.cancer("breast")
+
+    def later(when: When, rows: IntArray = people) -> BoolArray:
+        date, age = when.date[rows], when.age[rows]
+        dated = np.isfinite(date) | np.isfinite(age + born[people])
+        return np.asarray(dated & ~precedes(date, age, entry[people], born[people]))
+
+    excused = unborn[people]
+    if fault.when and fault.origin is not None:
+        excused |= later(fault.when, fault.origin[people])
+    elif fault.code == "dead-code":
+        excused |= later(When(pedigrees.seen, pedigrees.age))
+    elif fault.code in _OF_TESTS:
+        excused |= not keep_tests
+    elif fault.code in _OF_MARKERS:
+        excused |= later(When(breast.dates, breast.age))
+    elif fault.code == "cell-parts" and not keep_tests:
+        excused |= ~breast.affected[people] | later(When(breast.dates, breast.age))
+    return evolve(fault, people=people[~excused])
+
+
+def _of_the_file(fault: Fault) -> bool:
+    """Whether the fault is the family's, and was only laid at its first person."""
+    return fault.line is not None or fault.code in ("no-target", "header-unused")
+
+
+def _by_reach(fault: Fault, copies: Pedigrees, piece: IntArray, unborn: BoolArray) -> list[Fault]:
+    """A fault concerns the piece that it is in, or the whole family if it may be why the pieces are apart.
+
+    Pieces that a later child joins are apart for that reason alone.
+    """
+    if _of_the_file(fault) or fault.code == "id-repeated":
+        return [fault]
+    if fault.code not in _LOST_LINKS:
+        return [evolve(fault, whole_family=False)]
+    children = unborn & (copies.father != NOBODY) & (copies.mother != NOBODY)
+    couples = piece[np.array([copies.father[children], copies.mother[children]])]
+    joined_later = np.isin(piece[fault.people], couples[:, couples[0] != couples[1]])
+    return [
+        evolve(fault, people=fault.people[~joined_later]),
+        evolve(fault, people=fault.people[joined_later], whole_family=False),
+    ]
