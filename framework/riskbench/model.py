@@ -61,7 +61,7 @@ class Model(ABC, Generic[Numbers]):
 
     engine: ClassVar[str]
     numbers_type: ClassVar[type[Any]]
-    subject_options: ClassVar[tuple[str, ...]] = ()
+    subject_options: tuple[str, ...] = ()
     """Options that only `subjects` reads, and that so play no part in a study."""
     unread: tuple[str, ...] = ()
     """Declared inputs that play no part, which `riskbench check` points out."""
@@ -82,6 +82,32 @@ class Model(ABC, Generic[Numbers]):
     def kinds(self) -> tuple[Kind, ...]:
         """The kinds of prediction that this model can give."""
         return (self.spec.kind,)
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """The diseases whose follow-up can test it."""
+        return (self.spec.outcome,)
+
+    @property
+    def published_horizons(self) -> tuple[float, ...] | None:
+        """The years for which it was published or fitted. None if it holds for any."""
+        return self.spec.horizons
+
+    def unpublished(self, years: Years) -> BoolArray:
+        """Where a horizon is not one of those. Half a day's difference is rounding."""
+        published = self.published_horizons
+        found = np.full(np.shape(years), published is not None)
+        for each in published or ():
+            found &= np.abs(years - each) > 0.5 / 365
+        return found
+
+    def horizon_limits(self) -> str:
+        """The published horizons in words, to follow "it" or "the model"."""
+        verb = "fitted" if self.spec.fitted else "published"
+        if not self.published_horizons:
+            return f"was not {verb} for risk at any horizon"
+        listed = ", ".join(f"{years:g}" for years in self.published_horizons)
+        return f"was {verb} only for risk at {' and '.join(listed.rsplit(', ', 1))} years"
 
     def files(self) -> list[Path]:
         """The files that it is made of: its spec's, and the tables that its options name."""
@@ -131,10 +157,10 @@ class Model(ABC, Generic[Numbers]):
             refused = excluded.otherwise(refused)
         scored = refused.codes < 0
         if scored.all():
-            computed = self.compute(data, spans, kind)
+            computed = self._computed(data, spans, kind)
         elif scored.any():
             kept = [years[scored] if isinstance(years, np.ndarray) else years for years in spans]
-            computed = _spread(self.compute(data[scored], kept, kind), scored)
+            computed = _spread(self._computed(data[scored], kept, kind), scored)
         else:
             computed = Computed(np.full((len(horizons) or 1, len(data)), np.nan))
 
@@ -148,6 +174,10 @@ class Model(ABC, Generic[Numbers]):
             f"{name} unknown: {self.spec.inputs[name].handling}": rows & scored
             for name, rows in unknown.items()
         }
+        if self.spec.horizons is not None:
+            outside = notes[f"the model {self.horizon_limits()}"] = np.zeros(len(data), dtype=bool)
+            for years in horizons:
+                outside |= self.unpublished(years) & scored
         return Prediction(
             outcome=self.spec.outcome,
             kind=kind,
@@ -169,6 +199,15 @@ class Model(ABC, Generic[Numbers]):
                 rows &= declared.applies.numbers(data.columns, len(data)) != 0
             unknown[name] = rows
         return unknown
+
+    def _computed(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
+        computed: object = self.compute(data, horizons, kind)
+        if not isinstance(computed, Computed):
+            raise InputError(
+                f"the engine {self.engine!r} failed: its compute returned a {type(computed).__name__}, "
+                "expected riskbench.Computed"
+            )
+        return computed
 
     def _refusals(self, data: Dataset, unknown: Mapping[str, BoolArray]) -> dict[str, BoolArray]:
         refusals = {

@@ -29,10 +29,51 @@ def test_an_input_that_nothing_reads_is_not_demanded():
     assert model.unread == ("bmi",)
 
 
-def test_an_input_that_only_another_option_reads_is_still_read():
-    options = {"full": {"default": "n", "choices": ["y", "n"]}}
-    model = model_of({"x": NUMBER}, "{x: {when: full == 'y', effect: 2}}", options=options)
+FULL = {"full": {"default": "n", "choices": ["y", "n"]}}
+
+
+@pytest.mark.parametrize(
+    ("term", "numbers"),
+    [
+        ("{when: full == 'y', effect: 2}", {}),
+        ("{when: full == 'y' and z > 0, effect: 2}", {}),
+        ("{of: x if full == 'y' else 0, effect: 2}", {}),
+        ("{when: wanted, effect: 2}", {"derived": {"wanted": "not (full == 'n' or x > 9)"}}),
+        ("{of: used, effect: 2}", {"derived": {"used": "0 if full in ['n'] else x"}}),
+        ("{when: full == 'y', effect: 2}", {"population": {"x": SOURCED | {"shares": {0: 1, 1: 1}}}}),
+    ],
+)
+def test_only_the_chosen_options_decide_what_is_demanded(term, numbers):
+    model = model_of({"x": NUMBER, "z": NUMBER}, f"{{z: 3, x: {term}}}", options=FULL, **numbers)
     assert model.unread == ()
+    without = pd.DataFrame({"z": [1]})
+    assert riskbench.predict(model, without)[["score", "reason", "note"]].to_numpy().tolist() == [[3, "", ""]]
+    assert riskbench.predict(model, without.assign(x=1), options={"full": "y"})["score"][0] == 5
+    with pytest.raises(InputError, match="there is no column 'x'"):
+        riskbench.predict(model, without, options={"full": "y"})
+
+
+def test_a_study_and_an_update_demand_no_more_than_a_prediction(tmp_path):
+    path = tmp_path / "m.yaml"
+    path.write_text(
+        """
+        {name: m, title: t, citation: c, outcome: cvd, engine: logistic, kind: probability,
+         options: {target: {default: ascvd, choices: [ascvd, hf]}},
+         inputs: {age: {unknown: refuse}, chol: {type: number, unknown: refuse}, bmi: {unknown: refuse}},
+         numbers: {effects: {source: s, status: assumed, scale: log, intercept: -0.5, terms: {
+           age: {of: (age - 55) / 10, effect: 0.35},
+           chol: {of: (chol * 0.02586 - 5) / 0.3, effect: 0.02},
+           bmi: {of: bmi - 25, when: target == 'hf', effect: 0.05}}}}}
+        """
+    )
+    people = pd.DataFrame({"age": 50, "chol": 200, "ill": [0, 0, 1, 1] * 10})
+    keys = {"outcome": {"status": "ill", "event": [1], "censored": [0]}}
+    results = riskbench.evaluate({**keys, "models": {"m": str(path)}, "metrics": ["expected"]}, people)
+    assert results.table.estimate.item() == pytest.approx(0.33995, abs=5e-6)
+    assert results.main.run.cautions["m"] == ("Options: target = ascvd.",)
+    fitted = riskbench.fit_model({**keys, "method": "update-intercept", "parent": str(path)}, people)
+    fitted.write(tmp_path / "new.yaml")
+    assert riskbench.predict(tmp_path / "new.yaml", people)["probability"][0] == pytest.approx(0.5)
 
 
 def test_a_snp_needs_no_declaration():

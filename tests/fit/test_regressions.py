@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from riskbench import InputError, fit_model, predict
@@ -92,3 +93,19 @@ def test_days_and_years_give_one_fit():
     in_days = data.assign(time=data.time * 365.25, entry=data.entry * 365.25)
     days = fit_model(regression("cox", {"entry": "entry"}, time_unit="days"), in_days)
     np.testing.assert_allclose(days.tables["coefficients"].estimate, years.tables["coefficients"].estimate)
+
+
+@pytest.mark.parametrize("settings", [{}, {"baseline_at": [1, 2, 5]}])
+def test_a_baseline_next_to_0_or_1_keeps_its_digits(settings, tmp_path):
+    order = np.arange(1, 61)
+    people = pd.DataFrame({"time": order / 6, "event": 1, "x": np.random.default_rng(1).normal(-order, 1)})
+    outcome = {"time": "time", "status": "event", "event": [1], "censored": [0]}
+    fit = {"method": "cox", "outcome": outcome, "spec": {"outcome": "y"}}
+    fitted = fit_model({**fit, "settings": {"terms": {"x": {}}, **settings}}, people)
+    fitted.write(tmp_path / "cox.yaml")
+    ratios = np.exp(fitted.tables["coefficients"].estimate.item() * people.x.to_numpy())
+    steps = 1 / np.cumsum(ratios[::-1])[::-1]
+    risks = predict(tmp_path / "cox.yaml", people, [1, 5])
+    for years in (1, 5):
+        expected = -np.expm1(-steps[: 6 * years].sum() * ratios)
+        np.testing.assert_allclose(risks[f"risk_{years}"], expected, rtol=1e-6)

@@ -16,6 +16,8 @@ def test_numbers_that_no_example_reaches_are_listed(tmp_path):
     verdict = check_spec(write_spec(tmp_path))
     assert verdict.examples == {"outside": 1, "snapshot": 0}
     assert {".".join(where): by for where, by in verdict.reach.items()} == {
+        "effects.terms.age.of.50 (no. 1)": "outside",
+        "effects.terms.age.of.10 (no. 2)": "nothing",
         "effects.terms.age.effect": "nothing",
         "effects.terms.density.levels.a": "nothing",
         "effects.terms.density.levels.c": "outside",
@@ -119,3 +121,36 @@ def test_an_estimate_in_a_table_must_lie_in_its_interval_too(tmp_path):
     (tmp_path / "snps.csv").write_text("snp,frequency,effect\nrs1,0.2,1.01 (1.05 to 1.15)\n")
     failures = check_spec(write_spec(tmp_path, "    terms:", "    snps: snps.csv\n    terms:")).failures
     assert "snps.csv, line 2: in 1.01 (1.05 to 1.15), the estimate is outside" in failures[0]
+
+
+def test_every_number_of_a_formula_counts(tmp_path):
+    table = "numbers:\n  derived:\n    rs1 risk: 2.0 if density == 'c' else 3e0 if age > 0 else .5\n"
+    path = write_spec(tmp_path, "numbers:\n", table)
+    levels = "density:\n        levels: {a: 0.5, b: reference, c: 2, d: 3}"
+    path.write_text(path.read_text().replace(levels, "density: {of: log(`rs1 risk`), effect: 2.71828}"))
+    reach = check_spec(path).reach
+    assert {address[-1]: by for address, by in reach.items() if address[0] == "derived"} == {
+        "2.0 (no. 1)": "outside",
+        "3e0 (no. 2)": "nothing",
+        "0 (no. 3)": "nothing",
+        ".5 (no. 4)": "nothing",
+    }
+
+
+@pytest.mark.parametrize(
+    ("declared", "rule"),
+    [
+        ("type: number", "130 <= x <= 320"),
+        ("type: number", "-4 < x < -2.5"),
+        ("type: number", "3 < x * 0.02586 < 8"),
+        ("type: number, range: [0, 1000000]", "199 <= x <= 201"),
+        ("type: count", "x >= 150"),
+    ],
+)
+def test_people_are_found_for_any_scope(tmp_path, declared, rule):
+    path = write_spec(
+        tmp_path, "inputs:\n", f"  narrow: {rule}\ninputs:\n  x: {{{declared}, unknown: refuse}}\n"
+    )
+    value = -3 if "-" in rule else 200
+    path.write_text(path.read_text().replace("{age: 50,", f"{{age: 50, x: {value},"))
+    assert check_spec(path, reach=False).failures == ()

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Input, Spec
 
 _ALLELES = (0.0, 2.0)
@@ -25,20 +24,23 @@ def with_snps(spec: Spec, snps: Iterable[str]) -> Spec:
     return evolve(spec, inputs=inputs)
 
 
-def without_unread(spec: Spec, read: set[str]) -> tuple[Spec, tuple[str, ...]]:
-    """The spec, asking for no input that neither its numbers nor its rules read; and those inputs."""
+def without_unread(spec: Spec, read: set[str], chosen: set[str]) -> tuple[Spec, tuple[str, ...]]:
+    """The spec, asking only for what its rules and chosen options read; and the inputs that nothing reads.
+
+    `read` is what the numbers read under any options, and `chosen` under these.
+    """
+    spec = spec.reading_only(spec.inputs)
     for name, declared in spec.inputs.items():
         if name in read and declared.unknown == "in_scope":
             raise spec.place.at("inputs", name, "unknown").error(
                 f"`in_scope` is for an input that only `scope` reads, but the numbers read {name}; "
                 "choose refuse, average or rule"
             )
-    rules = [*spec.scope.values(), *(each.applies for each in spec.inputs.values() if each.applies)]
-    read = read | {name for rule in rules for name in rule.names}
-    never = Expression("no")
-    unread = {
-        name: evolve(declared, optional=True, applies=never, rule="not used")
-        for name, declared in spec.inputs.items()
-        if name not in read
-    }
-    return evolve(spec, inputs={**spec.inputs, **unread}), tuple(unread)
+
+    def with_rules(names: set[str]) -> set[str]:
+        names = names.union(*(rule.names for rule in spec.scope.values()))
+        conditions = [each.applies for name, each in spec.inputs.items() if name in names and each.applies]
+        return names.union(*(rule.names for rule in conditions))
+
+    read = with_rules(read)
+    return spec.reading_only(with_rules(chosen)), tuple(name for name in spec.inputs if name not in read)

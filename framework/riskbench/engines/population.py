@@ -1,7 +1,7 @@
 """The distribution of risk factors in a population, and the mean relative risk over it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from attrs import Factory, frozen
 from riskbench.columns import Categories, Column, FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
 from riskbench.engines.distinct import distinct
+from riskbench.engines.quadrature import MOST_POINTS, Discrete
 from riskbench.engines.schedule import Schedule, group_of, table_column, year_of
 from riskbench.engines.variables import Variables, as_levels, require_every_level
 from riskbench.errors import choices
@@ -20,6 +21,7 @@ from riskbench.spec.tables import InlineTable, SpecTable
 
 MAX_COMBINATIONS = 100_000
 _PAIRS_AT_ONCE = 500_000
+_LEAST_LOG_RATIO = -100  # stands for a ratio of 0
 
 
 @frozen(kw_only=True)
@@ -35,9 +37,9 @@ class Distribution(Sourced):
     """A formula in the table's columns and `age`. Default: the column `share`."""
 
     def __attrs_post_init__(self) -> None:
-        if bool(self.shares) == (self.table is not None) or (
-            self.shares and (len(self.of) > 1 or self.share)
-        ):
+        # Shares replace a table that comes from a parent spec.
+        own_table = self.table is not None and self.table.place.node.file == self.place.node.file
+        if (own_table or len(self.of) > 1 or self.share) if self.shares else self.table is None:
             raise ValueError("give `shares` for one variable, or else a `table`")
 
 
@@ -56,10 +58,10 @@ class Block:
             if each not in blank or each == "age" or each in variables.options:
                 others = [other for other in blank if other != "age" and other not in variables.options]
                 raise written.place.error(f"there is no risk factor {each!r}; {choices(each, others)}")
-        table = written.table or InlineTable(
-            {names[0]: tuple(written.shares), "share": tuple(written.shares.values())},
-            written.place.at("shares"),
-        )
+        table = written.table
+        if written.shares or table is None:
+            listed = {names[0]: tuple(written.shares), "share": tuple(written.shares.values())}
+            table = InlineTable(listed, written.place.at("shares"))
         columns = {each: table_column(table, each, variables, gaps=True) for each in names}
         for each, column in columns.items():
             declared = variables.inputs.get(each)
@@ -116,23 +118,56 @@ def log_mean(
     NaN where the population holds nobody like her.
     """
     rows, kinds = distinct(people.columns.values(), len(people))
-    step = max(_PAIRS_AT_ONCE // math.prod(len(block.cells) for block in blocks), 1)
-    means = [_mean(log_ratio, blocks, people[rows[at : at + step]]) for at in range(0, len(rows), step)]
+    means = [each.log_mean() for each in _listed(log_ratio, blocks, people[rows])]
     return np.concatenate([np.empty(0), *means])[kinds]
 
 
-def _mean(log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], people: Dataset) -> FloatArray:
-    size = len(people)
-    owners, weights = np.arange(size), np.ones(size)
-    for block in blocks:
-        shares = block.shares(people)
-        rows, cells = np.nonzero(shares)
-        owners, weights = owners[rows], weights[rows] * shares[rows, cells]
-        people, drawn = people[rows], block.cells[cells].columns
-        people = people.with_columns({name: _filled(people.columns.get(name), drawn[name]) for name in drawn})
-    with np.errstate(all="ignore"):
-        total = np.bincount(owners, weights * np.exp(log_ratio(people)), size)
-        return np.where(total > 0, np.log(total), np.nan)
+def spread(
+    log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], people: Dataset
+) -> tuple[Discrete, IntArray]:
+    """How the log ratio varies about `log_mean` for each kind of person, and each person's kind."""
+    rows, kinds = distinct(people.columns.values(), len(people))
+    parts = []
+    for each in _listed(log_ratio, blocks, people[rows]):
+        offsets = np.maximum(each.log_ratios - each.log_mean()[each.owners], _LEAST_LOG_RATIO)
+        parts.append(Discrete.of(each.owners, offsets, each.weights, each.size).reduced(MOST_POINTS))
+    return Discrete.stacked(parts), kinds
+
+
+@frozen(eq=False)
+class _Possible:
+    """The log ratios that some people may have: whose each is, and its chance."""
+
+    size: int
+    owners: IntArray
+    weights: FloatArray
+    log_ratios: FloatArray
+
+    def log_mean(self) -> FloatArray:
+        with np.errstate(all="ignore"):
+            total = np.bincount(self.owners, self.weights * np.exp(self.log_ratios), self.size)
+            return np.where(total > 0, np.log(total), np.nan)
+
+
+def _listed(
+    log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], everyone: Dataset
+) -> Iterator[_Possible]:
+    """A batch of people at a time."""
+    step = max(_PAIRS_AT_ONCE // math.prod(len(block.cells) for block in blocks), 1)
+    for at in range(0, len(everyone), step):
+        people = everyone[np.arange(at, min(at + step, len(everyone)))]
+        size = len(people)
+        owners, weights = np.arange(size), np.ones(size)
+        for block in blocks:
+            shares = block.shares(people)
+            rows, cells = np.nonzero(shares)
+            owners, weights = owners[rows], weights[rows] * shares[rows, cells]
+            people, drawn = people[rows], block.cells[cells].columns
+            filled = {name: _filled(people.columns.get(name), drawn[name]) for name in drawn}
+            people = people.with_columns(filled)
+        with np.errstate(all="ignore"):
+            log_ratios = log_ratio(people)
+        yield _Possible(size, owners, weights, log_ratios)
 
 
 def _filled(hers: Column | None, drawn: Column) -> Column:

@@ -11,9 +11,11 @@ from attrs import Factory, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.dataset import Dataset
+from riskbench.engines.distinct import distinct
 from riskbench.engines.effects import Effects
 from riskbench.engines.inputs import with_snps
-from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean
+from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean, spread
+from riskbench.engines.quadrature import Discrete, sums
 from riskbench.engines.schedule import MAX_VALUES
 from riskbench.engines.terms import Scale, Shape, Term
 from riskbench.engines.variables import Derived, Variables, as_levels
@@ -124,6 +126,22 @@ class Predictor:
         described = {name for block in used for name in (*block.given, *block.cells.columns)}
         return self.variables.roots({*self._mentioned, *described, *others})
 
+    def inputs_needed(self, *others: str) -> set[str]:
+        """Those of `inputs_read` that matter under the chosen options."""
+        terms = [(term.shape.of, term.shape.term) for term in self.terms.values()]
+        formulas = [
+            *self._flags.values(),
+            *(each for of, term in terms for each in (of, term.times, term.when)),
+        ]
+        names = {STRATUM, *others, *("age" for _, term in terms if term.with_age)}
+        names = self.variables.live_roots(
+            names.union(*map(self.variables.live_names, filter(None, formulas)))
+        )
+        for block in (block for component in self._components for block in component.blocks):
+            if names & block.cells.columns.keys():
+                names |= self.variables.live_roots([*block.given, *block.cells.columns])
+        return names & self.spec.inputs.keys()
+
     def require_averages(self) -> None:
         """Refuse a spec that promises to average an input which its population does not describe."""
         for name in sorted(self.variables.roots(self.reads, self.distributed) - self.distributed):
@@ -164,6 +182,31 @@ class Predictor:
                 values[f"{', '.join(component.terms)}: unknown part"] = averaged
         return values
 
+    def has_gaps(self, data: Dataset) -> BoolArray:
+        """Who has a term that must be averaged."""
+        gaps = np.zeros(len(data), dtype=bool)
+        for component in self._components:
+            gaps |= self._is_unknown(component, data)
+        return gaps
+
+    def spread(self, data: Dataset) -> Discrete:
+        """How far the linear predictor may lie from the sum of `contributions`, over all that is unknown."""
+        unknown = np.array([self._is_unknown(component, data) for component in self._components])
+        # Each row lists the parts of its own sum. Part 0 adds nothing, and fills a short list up.
+        parts, listed = [Discrete(np.zeros((1, 1)), np.ones((1, 1)))], 1
+        chosen = np.zeros((len(data), unknown.sum(axis=0).max()), dtype=np.int32)
+        counts = np.zeros(len(data), dtype=np.int64)
+        for component, rows in zip(self._components, map(np.flatnonzero, unknown), strict=True):
+            if rows.size:
+                people = self._context(component, data)[rows]
+                part, kinds = spread(partial(self._total, component), component.blocks, people)
+                chosen[rows, counts[rows]] = listed + kinds
+                counts[rows] += 1
+                parts.append(part)
+                listed += len(part)
+        rows, kinds = distinct((column - column.min() + 0.0 for column in chosen.T), len(data))
+        return sums(Discrete.stacked(parts), chosen[rows])[kinds]
+
     def log_population_mean(self, data: Dataset) -> FloatArray:
         """The log of the mean ratio among people of each row's age and group."""
         averaged = {name for component in self._components for name in component.terms}
@@ -181,8 +224,7 @@ class Predictor:
         stratified = any(effect.stratified for effect in shape.effects())
         weighted = WeightedTerm(shape, shape.coefficients(scale, self.strata), stratified)
         self._mentioned |= shape.reads
-        options, when = self.variables.options, term.when
-        if when and set(when.names) <= options.keys() and when.numbers(options, 1)[0] == 0:
+        if term.when and self.variables.never(term.when):
             return
         if name in self.terms:
             raise term.place.error(f"there is already a term named {name!r}; rename one")
@@ -205,6 +247,10 @@ class Predictor:
             merged = _Component((*(each for other in linked for each in other.terms), name), blocks)
             component_of |= dict.fromkeys(blocks, merged)
         return list(dict.fromkeys(component_of.values()))
+
+    def _is_unknown(self, component: _Component, data: Dataset) -> BoolArray:
+        with np.errstate(all="ignore"):
+            return np.isnan(sum(self.terms[name].value(data) for name in component.terms))
 
     def _reads_of(self, component: _Component) -> set[str]:
         return {name for term in component.terms for name in self.terms[term].reads}

@@ -36,8 +36,9 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         self.predictor = Predictor(spec, numbers, options)
         self.projection = Projection(numbers, self.predictor.variables)
         self._check_variables()
-        read = self.predictor.inputs_read("age", *self.projection.hazards.keys)
-        self.spec, self.unread = without_unread(self.predictor.spec, read)
+        for_rates = ("age", *self.projection.hazards.keys)
+        read, needed = self.predictor.inputs_read(*for_rates), self.predictor.inputs_needed(*for_rates)
+        self.spec, self.unread = without_unread(self.predictor.spec, read, needed)
         self.sample = Sample(numbers.reference, self.predictor) if numbers.reference else None
         if self.sample:
             hazards = self.projection.hazards

@@ -126,6 +126,28 @@ class Variables:
             columns[name] = definition.evaluate(columns, 1, strict=True)
         self.blank = Dataset(1, columns)
         """One person of whom nothing is known: enough to try names and levels."""
+        self._fixed, self._live = set(self.options), dict[str, set[str]]()
+        for name, definition in self.derived.items():
+            formula = definition.of if isinstance(definition, Grouping) else definition
+            self._live[name] = self.live_names(formula) if formula else set()
+            if formula and not self._live[name]:
+                self._fixed.add(name)
+
+    def live_names(self, formula: Expression) -> set[str]:
+        """The variables that can still change a formula's value, now that the options are chosen."""
+        return formula.live_names(self.blank.columns, self._fixed) if self._fixed else set(formula.names)
+
+    def never(self, condition: Expression) -> bool:
+        """Whether the options make a condition false for everyone."""
+        return not self.live_names(condition) and condition.numbers(self.blank.columns, 1)[0] == 0
+
+    def live_roots(self, names: Iterable[str]) -> set[str]:
+        """These variables, and all that can change them now that the options are chosen."""
+        found = set(names)
+        for name in reversed(list(self.derived)):
+            if name in found:
+                found |= self._live[name]
+        return found
 
     def complete(self, data: Dataset, wanted: Iterable[str] | None = None) -> Dataset:
         """The data with the variables that it lacks: all of them, or those that `wanted` need."""

@@ -50,6 +50,10 @@ class RecalibratedModel(Wrapper[Recalibration]):
     def kinds(self) -> tuple[Kind, ...]:
         return self.inner.kinds if self.inner.spec.kind in TIMED else (self.spec.kind,)
 
+    @property
+    def published_horizons(self) -> tuple[float, ...] | None:
+        return (self.update.horizon,) if self.update.horizon else super().published_horizons
+
     @np.errstate(over="ignore")
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         own = self.update.horizon or 0.0

@@ -215,17 +215,17 @@ def follow_up_times(data: FitData, method: str) -> FloatArray:
 
 def _baseline(fit: CoxFit, years: FloatArray, strata: Categories | None) -> dict[str, Any]:
     levels = strata.levels if strata else ("",)
-    curves = {
-        name: [f"{each:.12g}" for each in fit.survival(years, code)] for code, name in enumerate(levels)
-    }
+    passed = fit.times <= years[:, None] + NOISE / 2
+    hazards = np.array([(passed & (fit.strata == code)) @ fit.hazards for code in range(len(levels))]).T
+    # A survival next to 0 or 1 loses the digits that people far from the mean need.
+    as_survival = np.all((hazards == 0) | ((hazards > 1e-6) & (hazards < 100)))
+    cells = [[f"{each:.12g}" for each in row] for row in (np.exp(-hazards) if as_survival else hazards)]
     return {
         "source": "Breslow's estimator, at the mean linear predictor",
         "status": "derived",
         "centre": printed(fit.centre),
-        "survival": {
-            printed(year): {name: curve[index] for name, curve in curves.items()}
-            if strata
-            else curves[""][index]
-            for index, year in enumerate(years)
+        "survival" if as_survival else "cumulative_hazard": {
+            printed(year): dict(zip(levels, row, strict=True)) if strata else row[0]
+            for year, row in zip(years, cells, strict=True)
         },
     }

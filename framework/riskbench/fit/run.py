@@ -22,10 +22,12 @@ from riskbench.fit.examples import CANDIDATES, snapshots
 from riskbench.fit.file import FitFile, load_fit_file
 from riskbench.fit.fitter import Fit, FitData
 from riskbench.fit.result import FittedModel, table_files
+from riskbench.fit.updating import Updater
 from riskbench.fit.validation import check_validation, validate
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
+from riskbench.study.entrants import require_same_disease
 from riskbench.study.same_data import FINGERPRINT, fingerprint
 from riskbench.testing.sampling import random_people
 
@@ -53,6 +55,9 @@ def fit_model(
 
     outline = fitter.outline
     cohort = load_cohort(file, {outline.name: outline.inputs}, data=table(), columns=fitter.columns)
+    if draft.parent:
+        outcomes = fitter.model.outcomes if isinstance(fitter, Updater) else (outline.outcome,)
+        require_same_disease(draft.parent.name, outcomes, cohort, file.place.at("parent"))
     people, left_out = _in_scope(file, outline, cohort)
     horizons = check_validation(file, outline.name, people) if file.validation else ()
     found = given or fitter.fit(people)

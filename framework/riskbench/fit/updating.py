@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 
 from attrs import Factory, evolve, frozen
 
+from riskbench.dataset import Outcome
+from riskbench.errors import InputError
 from riskbench.fit.fitter import Fit, FitData, Fitter, HeldOut
 from riskbench.model import Model
 from riskbench.spec.loading import load_model
-from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.schema import Kind, Spec, UnreadInput
 from riskbench.spec.tables import located, names_a_table
 from riskbench.spec.tree import Place
 
@@ -44,7 +46,24 @@ class Updater(Fitter[Settings]):
         options = {name: located(value, settings.place) for name, value in settings.options.items()}
         self.model = load_model(parent, options)
         # An engine may read more than its spec declares, such as the SNPs of a table.
-        self.outline = evolve(outline, inputs={**self.model.spec.inputs, **outline.inputs})
+        own = self.model.spec
+        unread = {name: each for name, each in own.inputs.items() if isinstance(each, UnreadInput)}
+        self.outline = evolve(outline, inputs={**own.inputs, **outline.inputs, **unread})
+
+    def require_kind(self, kind: Kind, outcome: Outcome) -> None:
+        """Refuse data that show a kind of risk over time which the parent does not give."""
+        if kind in self.model.kinds:
+            return
+        if outcome.time is None:
+            advice = "give follow-up times in `outcome`"
+        elif kind == "net":
+            advice = "list the competing events under `competing` in `outcome`"
+        else:
+            advice = "to recalibrate that risk, move the events under `competing` in `outcome` to `censored`"
+            if "age" in self.model.spec.inputs:
+                advice += "; for absolute risk, use update-rates without `horizon`, which adds their rates"
+        parent = self.model.spec
+        raise InputError(f"these data show {kind} risk, and {parent.name} gives only {parent.kind}; {advice}")
 
     def updated(self, spec: Mapping[str, Any], **found: Any) -> Updated:
         chosen = {

@@ -64,7 +64,17 @@ class Wrapper(Model[Layers], Generic[Step]):
             spec, engine=self.update.of.engine, kind=self.update.of.kind, numbers=numbers.others, place=place
         )
         self.inner: Model[Any] = load_model(beneath, options)
-        self.spec = evolve(spec, inputs={**self.inner.spec.inputs, **spec.inputs})  # with a table's SNPs
+        # The engine beneath knows which inputs it reads, and which disease it predicts.
+        self.spec = evolve(spec, inputs=self.inner.spec.inputs, outcome=self.inner.spec.outcome)
+        self.subject_options = self.inner.subject_options
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        return self.inner.outcomes
+
+    @property
+    def published_horizons(self) -> tuple[float, ...] | None:
+        return self.inner.published_horizons
 
     def subjects(self, data: Dataset) -> BoolArray:
         return self.inner.subjects(data)

@@ -21,6 +21,8 @@ def print_card(model: Model[Any]) -> None:
     print_text(f"{spec.name}: {spec.title}", bold=True)
     kinds = [_KINDS[kind] for kind in sorted(model.kinds, key=lambda kind: kind != spec.kind)]
     print_text(f"Predicts {spec.outcome.replace('_', ' ')}, as {' or '.join(kinds)}.")
+    if model.published_horizons is not None:
+        print_text(f"It {model.horizon_limits()}.")
     print_text(spec.citation)
     if spec.caveat:
         print_text(f"\n{spec.caveat}", bold=True)

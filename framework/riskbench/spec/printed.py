@@ -17,6 +17,14 @@ _WITH_INTERVAL = re.compile(
     rf"({_NUMBER})\s*[(\[]\s*(?:\d\d ?% ?Cr?I[,:]?\s*)?({_NUMBER})\s*(?:to|[,;-])\s*({_NUMBER})\s*[)\]]"
 )
 _COUNT_AND_PERCENTAGE = re.compile(r"(\d+) ?\([\d.·]+ ?%?\)")
+_IN_FORMULA = re.compile(
+    r"""'[^']*'|"[^"]*"|`[^`]*`|[^\W\d]\w*|((?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"""
+)
+
+
+def numbers_in(formula: str) -> list[re.Match[str]]:
+    """The numbers of a formula, without their signs. Digits in a name or in quotes are none."""
+    return [match for match in _IN_FORMULA.finditer(formula) if match[1]]
 
 
 def parse_number(text: str) -> float:

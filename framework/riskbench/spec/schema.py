@@ -1,11 +1,11 @@
 """What every spec declares, whatever its engine."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory, asdict, evolve, frozen
 
 from riskbench.columns import Categories, Column
 from riskbench.errors import Problems, choices
@@ -82,6 +82,19 @@ class Input:
 
 
 @frozen(kw_only=True)
+class UnreadInput(Input):
+    """An input that a model does not read under its options, and so does not ask for."""
+
+    declared: Input
+
+    @classmethod
+    def of(cls, declared: Input) -> Self:
+        changes = {"optional": True, "applies": Expression("no"), "rule": "not used", "declared": declared}
+        fields: dict[str, Any] = asdict(declared, recurse=False) | changes
+        return cls(**fields)
+
+
+@frozen(kw_only=True)
 class Option:
     default: str
     choices: tuple[str, ...] = ()
@@ -155,6 +168,8 @@ class Spec:
     outcome: str
     """The disease. Models are compared only if they name the same one, such as `breast_cancer`."""
     kind: Kind
+    horizons: tuple[float, ...] | None = None
+    """The years for which its authors published it. Default: whichever its numbers give."""
     caveat: str = ""
     """A sentence or two that every report prints beside this model's results."""
     notes: tuple[str, ...] = ()
@@ -174,6 +189,8 @@ class Spec:
         self.place.at("inputs").at_most(MAX_INPUTS, len(self.inputs), "inputs")
         for key in ("scope", "options", "examples"):
             self.place.at(key).at_most(MAX_ENTRIES, len(getattr(self, key)), "entries")
+        if any(years <= 0 for years in self.horizons or ()):
+            raise self.place.at("horizons").error("expected years above 0, such as [5, 10]")
         problems, blank = Problems(MOST_PROBLEMS), self.unknown_columns(1)
         for rule in self.scope.values():
             if not rule.names:
@@ -189,6 +206,15 @@ class Spec:
         tables = [table.path for table in tables_under(self.place)]
         written = [place.node.file for place, _ in self.place.leaves() if place.node.file]
         return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path != VOCABULARY]
+
+    def reading_only(self, read: Collection[str]) -> Self:
+        """The spec, asking for none of its other inputs. One set aside earlier comes back if it is read."""
+        declared = {
+            name: each.declared if isinstance(each, UnreadInput) else each
+            for name, each in self.inputs.items()
+        }
+        inputs = {name: each if name in read else UnreadInput.of(each) for name, each in declared.items()}
+        return evolve(self, inputs=inputs)
 
     def example_counts(self) -> dict[str, int]:
         """How many known answers there are of each origin."""

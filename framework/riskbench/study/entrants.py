@@ -1,6 +1,7 @@
 """The models of a study, built and asked for predictions of one kind."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from riskbench.errors import Problems
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.catalogue import locate
 from riskbench.spec.loading import load_model
-from riskbench.spec.schema import TIMED, Kind
-from riskbench.spec.tables import located
+from riskbench.spec.schema import TIMED, Kind, UnreadInput
+from riskbench.spec.tables import located, names_a_table
+from riskbench.spec.tree import Place
 from riskbench.study.file import ModelEntry, Study, at_horizon
 from riskbench.study.same_data import optimism
 
@@ -28,6 +30,8 @@ class Entrant:
     """None for a column of predictions."""
     to_potential_end: FloatArray | None = None
     """Each person's expected number of events during follow-up, by horizon, if a metric needs it."""
+    horizons: tuple[float, ...] = ()
+    """The study's, which a single probability is compared at too."""
 
 
 def build_models(study: Study) -> dict[str, Model[Any]]:
@@ -63,6 +67,9 @@ def predict_all(
     study: Study, models: Mapping[str, Model[Any]], cohort: Cohort, outcome: Outcome
 ) -> dict[str, Entrant]:
     problems = Problems()
+    for name, model in models.items():
+        with problems.gathering():
+            require_same_disease(model.spec.name, model.outcomes, cohort, study.models[name].place)
     if outcome.time is None and len(study.horizons) > 1:
         problems.add(study.place.at("horizons"), "a binary outcome has one horizon at most")
     if outcome.time is not None and not study.horizons:
@@ -78,6 +85,17 @@ def predict_all(
         else _from_column(study, entry, kinds[name], cohort)
         for name, entry in study.models.items()
     }
+
+
+def require_same_disease(model: str, outcomes: Sequence[str], cohort: Cohort, place: Place) -> None:
+    """A model may leave off the last word of the disease's name."""
+    disease = cohort.disease
+    if disease and not {disease, disease.rpartition("_")[0]} & set(outcomes):
+        raise place.error(
+            f"{model} predicts {outcomes[0]}, but these data follow people for {disease}; `follow_up` under "
+            "`prepare`, or the `event` of `outcome`, may name the wrong one. Change it, or choose a model "
+            f"of {disease}. If both names mean one disease, write `outcome: {disease}` in the model's spec"
+        )
 
 
 def _kind(study: Study, entry: ModelEntry, model: Model[Any] | None, outcome: Outcome) -> Kind:
@@ -109,7 +127,7 @@ def _from_model(
     to_potential_end = None
     if "eo_ratio_counts" in (study.metrics or ()) and outcome.time is not None and "net" in model.kinds:
         to_potential_end = _expected_events(model, data, horizons, outcome, _potential_end(study, outcome))
-    return Entrant(model.predict(data, horizons, kind), model, to_potential_end)
+    return Entrant(model.predict(data, horizons, kind), model, to_potential_end, study.horizons)
 
 
 def _potential_end(study: Study, outcome: Outcome) -> FloatArray | None:
@@ -179,12 +197,28 @@ def cautions(name: str, entrant: Entrant, cohort: Cohort, outcome: Outcome) -> I
     if entrant.model is None:
         return
     spec, data = entrant.model.spec, cohort.datasets[name]
+    yield from _horizon_cautions(entrant.model, entrant.horizons, outcome)
     if spec.caveat:
         yield spec.caveat
-    absent = [input_name for input_name in spec.inputs if is_unknown(data.columns[input_name]).all()]
+    in_force = [
+        f"{option} = {Path(value).name if names_a_table(value) else value}"
+        for option, value in entrant.model.options.items()
+        if value and option not in entrant.model.subject_options
+    ]
+    if in_force:
+        yield f"Options: {', '.join(in_force)}."
+    read = [input_name for input_name, each in spec.inputs.items() if not isinstance(each, UnreadInput)]
+    absent = [input_name for input_name in read if is_unknown(data.columns[input_name]).all()]
     if unchecked := [input_name for input_name in absent if spec.inputs[input_name].unknown == "in_scope"]:
         yield f"Scope was not checked for: {', '.join(unchecked)}."
     if unknown := [input_name for input_name in absent if input_name not in unchecked]:
         yield f"Unknown for everyone: {', '.join(unknown)}."
     if caution := optimism(spec.fitted, spec, data, cohort):
         yield f"It {caution}"
+
+
+def _horizon_cautions(model: Model[Any], horizons: tuple[float, ...], outcome: Outcome) -> Iterator[str]:
+    if others := [f"{years:g}" for years in horizons if model.unpublished(years)]:
+        yield f"It {model.horizon_limits()}, and is used here at {', '.join(others)} years."
+    elif model.spec.kind == "probability" and model.published_horizons is None and outcome.time is not None:
+        yield f"Its spec does not say that its probability was published for {horizons[0]:g} years."

@@ -123,7 +123,8 @@ def pickling_keeps_predictions(trial: Trial) -> None:
 def monotone_where_declared(trial: Trial) -> None:
     for name, declared in trial.model.spec.inputs.items():
         if declared.monotone:
-            column, highest = trial.data.columns[name], bounds(declared)[1]
+            unlimited = declared.type in ("number", "count") and not declared.range
+            column, highest = trial.data.columns[name], np.inf if unlimited else bounds(declared)[1]
             if isinstance(column, Categories):
                 codes = np.where(column.codes < 0, -1, np.minimum(column.codes + 1, int(highest)))
                 column = Categories(codes, column.levels)

@@ -1,12 +1,14 @@
 """Made-up people for any spec, drawn from its declared inputs."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from riskbench.columns import Categories, Column
+from riskbench.columns import Categories, Column, FloatArray
 from riskbench.dataset import Dataset
 from riskbench.model import Model
+from riskbench.spec.printed import numbers_in, parse_number
 from riskbench.spec.schema import Input, Spec
 
 _REDRAWS = 60
@@ -24,15 +26,25 @@ def random_people(model: Model[Any], size: int, seed: int, unknown: float = 0.1)
     random = np.random.default_rng(seed)
     spec = model.spec
     values = {name: _draw(declared, size, unknown, random) for name, declared in spec.inputs.items()}
+    landmarks = _landmarks(spec)
+    for name, marks in landmarks.items():
+        if not spec.inputs[name].range:
+            rows = ~np.isnan(values[name])
+            values[name][rows] = _draw_near(marks, spec.inputs[name], int(rows.sum()), random)
     outsiders = random.random(size) < 0.05
-    for _ in range(_REDRAWS):
+    for attempt in range(_REDRAWS):
         broken = False
         for rule in spec.scope.values():
             rows = (rule.numbers(as_columns(spec, values), size) == 0) & ~outsiders
             for name in rule.names if rows.any() else ():
                 broken = True
                 redrawn = rows & (random.random(size) < 0.5)
-                values[name][redrawn] = _draw(spec.inputs[name], int(redrawn.sum()), unknown, random)
+                declared, count = spec.inputs[name], int(redrawn.sum())
+                values[name][redrawn] = (
+                    _draw_near(landmarks[name], declared, count, random)
+                    if name in landmarks and attempt % 2
+                    else _draw(declared, count, 0 if name in landmarks else unknown, random)
+                )
         if not broken:
             break
     return with_attachments(model, Dataset(size, as_columns(spec, values)), seed)
@@ -64,3 +76,34 @@ def _draw(declared: Input, size: int, unknown: float, random: np.random.Generato
         values = random.integers(int(low), int(high) + 1, size).astype(np.float64)
     share = unknown / 5 if declared.unknown == "refuse" else unknown
     return np.where(random.random(size) < share, np.nan, values)
+
+
+def _landmarks(spec: Spec) -> dict[str, FloatArray]:
+    """For each numeric input: its values in the examples, and the numbers in the rules of scope on it."""
+    found: dict[str, set[float]] = {
+        name: set() for name, declared in spec.inputs.items() if declared.type in ("number", "count")
+    }
+    for rule in spec.scope.values():
+        for name in found.keys() & rule.names:
+            signs = (1, -1) if "-" in rule.text or "−" in rule.text else (1,)
+            found[name].update(sign * float(number[0]) for number in numbers_in(rule.text) for sign in signs)
+    for example in spec.examples:
+        columns = example.table.columns.items() if example.table else ()
+        for name, cell in {
+            *example.inputs.items(),
+            *((name, cell) for name, cells in columns for cell in cells),
+        }:
+            with suppress(KeyError, ValueError):
+                found[name].add(parse_number(cell))
+    return {name: np.array(sorted(marks)) for name, marks in found.items() if marks}
+
+
+def _draw_near(marks: FloatArray, declared: Input, size: int, random: np.random.Generator) -> FloatArray:
+    """Between two neighbouring landmarks, or a little beyond them all."""
+    edges = np.array([marks[0] - abs(marks[0]) / 2, *marks, marks[-1] + max(abs(marks[-1]) / 2, 1)])
+    gaps = random.integers(len(edges) - 1, size=size)
+    values = random.uniform(edges[gaps], edges[gaps + 1])
+    low, high = declared.range or (0 if declared.type == "count" else -np.inf, np.inf)
+    if declared.type == "count":
+        return np.clip(np.round(values), np.ceil(low), np.floor(high))
+    return np.clip(np.where(random.random(size) < 0.5, np.round(values), values), low, high)

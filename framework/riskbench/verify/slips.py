@@ -8,7 +8,9 @@ from typing import TypeAlias
 
 from attrs import evolve, frozen
 
-from riskbench.spec.printed import Estimate, parse_share
+from riskbench.errors import InputError
+from riskbench.spec.expression import Expression
+from riskbench.spec.printed import Estimate, numbers_in, parse_share
 from riskbench.spec.schema import Spec
 from riskbench.spec.tables import TableFile, tables_under
 from riskbench.spec.tree import Node, Place
@@ -25,13 +27,15 @@ _LAYOUT_COLUMNS = {"age", "from_age", "to_age"}
 
 @frozen(eq=False)
 class Figure:
-    """A number in a spec, or in a table that it names; or a whole column of a large table."""
+    """A number in a spec, its formulas or its tables; or a whole column of a large table."""
 
     address: Address
     """Its keys, or its table, column and line, for a reader."""
     place: Place
     column: str | None = None
     rows: range = range(0)
+    span: tuple[int, int] | None = None
+    """Where it stands in a formula."""
 
 
 def estimate_in(text: str) -> Estimate | None:
@@ -63,10 +67,12 @@ class Copier:
         """The spec with each of these figures changed by that share of itself."""
         tree = self.spec.place.node
         tables: dict[Path, dict[str, list[str]]] = {}
-        for figure, share in slips.items():
+        # From the right, so that one slip does not move the next in the same formula.
+        for figure, share in sorted(slips.items(), key=lambda slip: slip[0].span or (0, 0), reverse=True):
             place = figure.place
             if figure.column is None:
-                text = _slipped(str(place.node.value), share)
+                text = str(Place(tree).at(*place.keys).node.value)
+                text = _slipped_within(text, *figure.span, share) if figure.span else _slipped(text, share)
                 tree = tree.replaced(place.keys, evolve(place.node, value=text))
                 continue
             table = self.tables[place.keys]
@@ -88,10 +94,13 @@ class Copier:
 def _written(place: Place, layout: Collection[str]) -> Iterator[Figure]:
     key, value = place.keys[-1], place.node.value
     address = tuple(part + 1 if isinstance(part, int) else part for part in place.keys[1:])
-    if key in _LAYOUT_KEYS or key == "source":
+    if key in _LAYOUT_KEYS or key in ("source", "flags"):
         return
     if isinstance(value, str) and _number(value) is not None:
         yield Figure(address, place)
+    elif isinstance(value, str) and _is_formula(value):
+        for count, number in enumerate(numbers_in(value), start=1):
+            yield Figure((*address, f"{number[0]} (no. {count})"), place, span=number.span())
     elif key == "table" and isinstance(value, list) and value and isinstance(value[0].value, list):
         for column, name in enumerate(value[0].plain()):
             for row in range(1, len(value)) if name not in layout else ():
@@ -116,6 +125,14 @@ def _tabled(table: TableFile, layout: Collection[str]) -> Iterator[Figure]:
                 yield Figure((*address, "lines", line), table.place, name, range(row, row + 1))
 
 
+def _is_formula(text: str) -> bool:
+    try:
+        Expression(text)
+    except InputError:
+        return False
+    return True
+
+
 def _number(text: str) -> float | None:
     try:
         return parse_share(text)
@@ -126,3 +143,8 @@ def _number(text: str) -> float | None:
 
 def _slipped(text: str, share: float) -> str:
     return repr((_number(text) or 0.0) * (1 + share) or share)
+
+
+def _slipped_within(formula: str, start: int, end: int, share: float) -> str:
+    """A 0 becomes 1, since `count > 0.1` says the same as `count > 0`."""
+    return f"{formula[:start]}{float(formula[start:end]) * (1 + share) or 1:.6g}{formula[end:]}"

@@ -6,6 +6,7 @@ citation: >-
   risk assessment to identify women at high risk of breast cancer. J Clin Oncol 2015;33:3137.
 outcome: breast_cancer
 kind: absolute
+horizons: [5, 10]
 caveat: >-
   Individual risks are a reconstruction. The BCSC's standardisation tables are not public, so these risks will
   differ somewhat from the official calculator's.
