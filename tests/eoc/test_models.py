@@ -164,3 +164,20 @@ def test_absolute_risk_switches_coefficients_at_50_and_allows_for_death():
     after, _ = step(22.081 / (1 - 0.143), 367.9, old, 2)
     found = predicted({"age": 47, "relatives_ovarian": 1}, model=ABSOLUTE, base={}, horizons=5)
     assert found["risk_5"][0] == pytest.approx(before + alive * after)
+
+
+@pytest.mark.parametrize(("age", "share"), [(35, 0.03735), (45, 0.1047)])
+def test_a_factor_is_set_against_women_of_the_same_decade(age, share):
+    changes = [{"hysterectomy": had} for had in (0, None)]
+    found = predicted(*changes, model=ABSOLUTE, base={"age": age, "mht": "none"}, horizons=1, kind="net")
+    without, unknown = -np.log1p(-found["risk_1"])
+    assert unknown / without == pytest.approx(1 - share + share * math.exp(-0.7656), rel=1e-4)
+
+
+def test_a_child_may_give_shares_in_place_of_a_table(tmp_path):
+    (tmp_path / "local.yaml").write_text(
+        "{name: local, title: Local, extends: eoc-absolute,"
+        " numbers: {population: {tubal_ligation: {shares: {no: 0, yes: 1}}}}}"
+    )
+    risks = predicted({"tubal_ligation": 1}, {}, model=tmp_path / "local.yaml", base={"age": 45})["risk_5"]
+    assert risks[0] == pytest.approx(risks[1])

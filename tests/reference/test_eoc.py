@@ -1,13 +1,18 @@
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import riskbench
+import riskbench_specs
+from tests.reference import nhanes_shares
 from tests.reference.folder import REFERENCE, discovered, needs_reference
 
 pytestmark = needs_reference
 MAP = Path(__file__).parents[2] / "examples/nhanes.map.yaml"
+NHANES = REFERENCE / "models/data/nhanes_nhw_women_30plus_2001_2006.csv"
+SPECS = riskbench_specs.FOLDER / "eoc"
 
 
 @pytest.mark.parametrize("path", discovered("models/data/nhanes_nhw_women_*.csv"), ids=lambda path: path.stem)
@@ -22,15 +27,34 @@ def test_nhanes_women_are_scored_or_counted_out(path, cli):
     assert risks.loc[~outside, "risk_10"].between(0, 0.05, inclusive="neither").all()
 
 
-@pytest.mark.parametrize("path", discovered("models/data/nhanes_nhw_women_*.csv"), ids=lambda path: path.stem)
-def test_the_cards_ratios_to_the_incidence_in_nhanes(path):
-    women = pd.read_csv(path)
-    own = riskbench.predict("eoc-absolute", women, 0.5, mapping=MAP)["risk_0.5"]
+def over_the_incidence(model, women):
+    """By decade of age: the women's weighted mean ten-year risk, over the risk from the rates alone."""
+    own = riskbench.predict(model, women, 10, mapping=MAP)["risk_10"]
     unknown = [name for name in riskbench.load_spec("eoc").inputs if name != "age"]
-    average = riskbench.predict("eoc-absolute", women, 0.5, mapping={"unknown": unknown})["risk_0.5"]
+    average = riskbench.predict(model, women, 10, mapping={"unknown": unknown})["risk_10"]
     totals = pd.DataFrame({"own": own, "average": average}).mul(women["weight"], axis=0).dropna()
-    totals = totals.groupby(women["age"] >= 50).sum()
-    assert (totals["own"] / totals["average"]).tolist() == pytest.approx([0.64, 1.13], abs=0.005)
+    totals = totals.groupby(women["age"] // 10).sum()
+    return (totals["own"] / totals["average"]).tolist()
+
+
+def test_the_bundled_shares_are_those_of_the_survey(tmp_path):
+    nhanes_shares.write(pd.read_csv(NHANES), tmp_path)
+    bundled = {path.name: path.read_text() for path in (SPECS / "nhanes").iterdir()}
+    assert bundled == {path.name: path.read_text() for path in tmp_path.iterdir()}
+
+
+def test_the_surveys_women_have_the_incidence_in_every_decade():
+    assert over_the_incidence("eoc-absolute", pd.read_csv(NHANES)) == pytest.approx([1] * 6, abs=0.15)
+
+
+@pytest.mark.parametrize("half", [0, 1])
+def test_so_do_women_whom_the_shares_did_not_come_from(half, tmp_path):
+    women = pd.read_csv(NHANES)
+    held_out = women["seqn"] % 2 == half
+    shutil.copytree(SPECS, tmp_path, dirs_exist_ok=True)
+    nhanes_shares.write(women[~held_out], tmp_path / "nhanes")
+    found = over_the_incidence(riskbench.load_spec(tmp_path / "eoc-absolute.yaml"), women[held_out])
+    assert found == pytest.approx([1] * 6, abs=0.15)
 
 
 def test_all_78_estimates_and_intervals_are_table_4s():

@@ -3,36 +3,55 @@ title: Absolute risk of ovarian cancer, from Clyde's odds ratios and US rates
 extends: eoc
 engine: relative_risk
 kind: absolute
+horizons: []  # the paper gives no risk over time
 caveat: >-
   This model is riskbench's own construction from Clyde's odds ratios, and has not been validated in a cohort.
-  It is standardised to controls of all ages, which makes risk before 50 about a third too low in US women whose
-  hormone use is known. Its coding of hormone therapy and hysterectomy is in doubt.
+  Its coding of hormone therapy and hysterectomy is in doubt.
 notes:
   - >-
     The paper gives odds ratios only. Here they are taken as relative risks, without the age term, which
     reflects the matching of controls. A woman changes from one set of coefficients to the other at 50, and her
     inputs keep their values at entry.
   - >-
-    Each relative risk is divided by its mean over the training controls of Table 2, so that those controls
-    have on average the incidence that the model was given, and so does a woman of whom only age is known.
+    Each relative risk is divided by its mean among women of the same decade of age, so that they have on
+    average the incidence that the model was given, and so does a woman of whom only age is known. Unknown
+    inputs are averaged over the same women.
   - >-
-    Table 2 pools all ages, with 39% having used hormone therapy, which far fewer women under 50 have. That
-    raises the mean by which their relative risks are divided. The women of NHANES 2001-2006 get on average 0.64
-    times the incidence under 50, and 1.13 times from 50. To correct this for a population, extend this spec
-    and give its blocks under `population` by age.
+    The distributions by age are those of non-Hispanic white women in NHANES 2001-2006, taken to be independent
+    within a decade. Family history, endometriosis, aspirin, months of breastfeeding and genotypes, which the
+    survey lacks at some or all ages, follow the paper's controls. For another population or period, extend
+    this spec and give its blocks under `population`.
   - >-
     Incidence is that of all ovarian cancers in US women of all races in 2003-2005, divided by the share of
     women who have an ovary. Non-Hispanic white women have higher rates, and rates have fallen since. Death
     competes with the cancer; a later removal of the ovaries does not.
   - >-
-    The card of `eoc` describes the coding, the three readings of the rows on hormone therapy and
-    hysterectomy (`hormone_reading`), and how unknown inputs are averaged.
+    The card of `eoc` describes the coding, and the three readings of the rows on hormone therapy and
+    hysterectomy (`hormone_reading`).
 
 numbers:
+  derived:
+    age_decade: {of: age, bands: [from 30, from 40, from 50, from 60, from 70, from 80]}
   effects:
     terms: {age: null}
   standardise: population
   update_at: [50]
+  population:
+    hormones:
+      <<: &surveyed
+        source: NHANES 2001-2006, non-Hispanic white women with an ovary and no cancer, by decade of age
+        status: derived
+        shares: null
+      table: nhanes/hormones.csv
+    hysterectomy: {<<: *surveyed, table: nhanes/hysterectomy.csv}
+    postmenopausal: {<<: *surveyed, table: nhanes/postmenopausal.csv}
+    tubal_ligation: {<<: *surveyed, table: nhanes/tubal_ligation.csv}
+    used_oc: {<<: *surveyed, table: nhanes/used_oc.csv}
+    oc_months: {<<: *surveyed, table: nhanes/oc_months.csv}
+    parity: {<<: *surveyed, table: nhanes/parity.csv}
+    age_last_birth: {<<: *surveyed, table: nhanes/age_last_birth.csv}
+    age_menarche: {<<: *surveyed, table: nhanes/age_menarche.csv}
+    bmi: {<<: *surveyed, table: nhanes/bmi.csv}
   incidence:
     source: SEER 2003-2005 from NCI's DevCan life table; women without ovaries from NHANES 2001-2010
     status: derived
@@ -67,4 +86,4 @@ examples:
        aspirin: none, age_menarche: 13, postmenopausal: no, hysterectomy: no, mht: none, oc_months: 60,
        births: 2, pregnancies: 3, age_last_birth: 31, breastfeeding_months: 9}
     horizon: 10
-    expect: 0.002217108449
+    expect: 0.002475708904
