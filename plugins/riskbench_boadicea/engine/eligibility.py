@@ -13,7 +13,8 @@ def not_at_risk(disease: Disease, data: Dataset, members: Members) -> dict[str, 
     numbers, cancer = disease.numbers, disease.predicted.constraint.cancer
     own = pedigrees.cancer(cancer.diagnosis)[person]
     others = [other.diagnosis for other in numbers.cancers.values() if other.diagnosis != cancer.diagnosis]
-    ruling_out = [cancer.second.diagnosis if cancer.second else cancer.diagnosis, *others]
+    last = cancer.second if cancer.second and members.second_cancers else cancer
+    ruling_out = [last.diagnosis, *others]
     return {
         f"the model gives {cancer.sex} risks only": pedigrees.sex[person] != disease.predicted.sex,
         "the person has died": pedigrees.dead[person],

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from riskbench import BoolArray, Dataset, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import binomial_shares
-from riskbench_boadicea.engine.numbers import CategoryFactor, NormalFactor, Numbers, by_age
+from riskbench_boadicea.engine.numbers import OLDEST, CategoryFactor, NormalFactor, Numbers, by_age
 
 _NORMAL_BINS = 5
 _NO_VARIANCE = 1e-5  # relative; below it the higher moments are lost to rounding
@@ -21,7 +21,8 @@ class Factor:
     """A woman's value for it is the index of her category, or her standard deviations from the mean."""
 
     declared: CategoryFactor | NormalFactor
-    shares: FloatArray
+    shares_by_age: FloatArray
+    """(ages, categories): among the women of each age."""
     table: FloatArray
     """(categories, ages): the relative risks. A normal factor's categories are bins of the population."""
 
@@ -29,14 +30,25 @@ class Factor:
     def all_of(cls, numbers: Numbers) -> tuple[Self, ...]:
         ones, factors = np.ones(numbers.end_age), []
         for factor in numbers.risk_factors.values():
-            shares = np.array([category.share for category in factor.categories])
+            shares = factor.shares()
             table = np.array([by_age(category.relative_risk, ones) for category in factor.categories])
-            factors.append(cls(factor, shares / shares.sum(), table))
+            factors.append(cls(factor, shares / shares.sum(axis=1, keepdims=True), table))
         for normal in numbers.normal_risk_factors.values():
             shares, slope = binomial_shares(_NORMAL_BINS - 1), normal.log_relative_risk
             means = math.exp(slope**2 / 2) * bin_weights(shares, np.array([slope]), np.ones(1))[0]
-            factors.append(cls(normal, shares, means[:, None] ** (np.arange(len(ones)) >= normal.from_age)))
+            table = means[:, None] ** (np.arange(len(ones)) >= normal.from_age)
+            factors.append(cls(normal, np.tile(shares, (OLDEST + 1, 1)), table))
         return tuple(factors)
+
+    @property
+    def shares(self) -> FloatArray:
+        """Among the youngest women."""
+        return np.asarray(self.shares_by_age[0])
+
+    def band_start(self, ages: IntArray) -> IntArray:
+        """The first age of the band in which the shares are those at each of these ages."""
+        starts = np.flatnonzero(np.diff(self.shares_by_age, axis=0, prepend=0).any(axis=1))
+        return starts[np.searchsorted(starts, ages, side="right") - 1]
 
     @property
     def from_now(self) -> bool:
@@ -93,8 +105,19 @@ class Spread:
         return cls(np.ones((1, 1, ages)), np.ones((1, 1, ages)), np.ones((1, ages, 1, ages)))
 
     @classmethod
-    def of(cls, factors: Sequence[Factor], known: BoolArray, now: IntArray, ages: int) -> Self:
-        """`known` is (groups, factors), and `now` each group's age."""
+    def of(
+        cls,
+        factors: Sequence[Factor],
+        known: BoolArray,
+        now: IntArray,
+        ages: int,
+        recorded: IntArray | None = None,
+    ) -> Self:
+        """`known` is (groups, factors), and `now` each group's age.
+
+        Women keep their categories for life, in the shares of the age at which those were `recorded`.
+        """
+        recorded = now if recorded is None else recorded
         # Relative risks are level over runs of ages, so one age can stand for each run.
         tables = [factor.in_population(now) for factor in factors]
         begins = np.tile(np.arange(ages) == 0, (len(now), 1))
@@ -108,7 +131,7 @@ class Spread:
         for factor, table, groups in zip(factors, tables, known.T, strict=True):
             risks = np.take_along_axis(table, firsts, axis=2)[groups]
             powers = risks.transpose(0, 2, 1)[:, :, None] ** np.arange(5)[:, None]
-            joint[groups] *= (powers * factor.shares) @ risks[:, None]
+            joint[groups] *= (powers * factor.shares_by_age[recorded[groups], None, None]) @ risks[:, None]
         points, shares = _three_points(np.einsum("grpr->pgr", joint))
         # The means at the points are those that give the first three joint moments.
         earlier = np.linalg.pinv(shares[:, :, None] * points[:, :, None] ** np.arange(3)[:, None])

@@ -23,7 +23,11 @@ _CACHE_LINE = 8  # in numbers
 
 
 def _entry(function: Function) -> Function:
-    compiled: Function = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        compiled: Function = njit(cache=True, **options)(function)
+    except RuntimeError:  # neither the install nor the home folder can be written, so each run compiles
+        compiled = njit(**options)(function)
     return compiled
 
 

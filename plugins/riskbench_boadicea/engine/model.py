@@ -37,16 +37,26 @@ class PedigreeModel(Model[Numbers]):
     subject_options = ("targets",)
 
     def __init__(self, spec: Spec, numbers: Numbers, options: Mapping[str, str]) -> None:
-        super().__init__(spec, numbers, options)
         if "age" not in spec.inputs:
             raise spec.place.at("inputs").error("a pedigree model needs the input `age`")
         for rule in numbers.rules:
             rule.numbers(spec.unknown_columns(1), 1, strict=True)
+        numbers = numbers.for_predicted_cancer()
+        self._read = {"age"}.union(*(rule.names for rule in [*numbers.rules, *spec.scope.values()]))
+        super().__init__(
+            evolve(spec.reading_only(self._read), outcome=_outcome(spec, numbers)), numbers, options
+        )
         self.disease, self._borrowed_rates = disease_under(spec, numbers, options)
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
         return ("net", "absolute") if self.disease.mortality else ("net",)
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        cancer = self.numbers.cancers[self.numbers.predicts]
+        first = f"{cancer.diagnosis}_cancer"
+        return (self.spec.outcome, first, *([f"{cancer.second.diagnosis}_{first}"] if cancer.second else []))
 
     def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Members]:
         return {ATTACHMENT: sample_members(self.disease, data.numbers("age"), seed)}
@@ -140,11 +150,16 @@ class PedigreeModel(Model[Numbers]):
         if cancer.second:
             affected = members.pedigrees.cancer(cancer.diagnosis).affected[members.person]
             notes[f"the risk is of a second cancer ({cancer.second.diagnosis})"] = at_risk & affected
-        read = {"age"}.union(*(rule.names for rule in [*self.numbers.rules, *self.spec.scope.values()]))
         for name in self.spec.inputs:
-            if name not in read:
+            if name not in self._read:
                 notes[f"{name} was ignored: this model does not use it"] = ~is_unknown(data.columns[name])
         return notes
+
+
+def _outcome(spec: Spec, numbers: Numbers) -> str:
+    """A spec that changes `predicts` must not keep the name of the disease that its parent predicts."""
+    names = {key: f"{cancer.diagnosis}_cancer" for key, cancer in numbers.cancers.items()}
+    return names[numbers.predicts] if spec.outcome in names.values() else spec.outcome
 
 
 def _loops_named(pedigrees: Pedigrees, tangles: Mapping[int, IntArray], family: IntArray) -> Categories:

@@ -1,10 +1,10 @@
 """The `numbers` block of a pedigree model's spec."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from riskbench import Expression, FloatArray, Place, Problems, Sourced, TableFile, choices
 
@@ -91,27 +91,41 @@ class Population(Sourced):
 class Category:
     when: Expression | None = None
     """The first category whose rule holds is hers. One without a rule only completes the population."""
-    share: float
+    share: ByAge
+    """Among women of the age at which hers was recorded."""
     relative_risk: ByAge
 
 
 @frozen(kw_only=True)
-class CategoryFactor(Sourced):
+class OfOneCancer(Sourced):
+    cancer: str | None = None
+    """The cancer whose risk it changes. Default: the one that is predicted."""
+
+
+@frozen(kw_only=True)
+class CategoryFactor(OfOneCancer):
     categories: tuple[Category, ...]
     from_now: bool = False
     """Whether it acts only from the age at which risk starts."""
     for_years: int | None = None
 
     def __attrs_post_init__(self) -> None:
-        shares = [category.share for category in self.categories]
-        if abs(sum(shares) - 1) > 0.01 or min(shares) <= 0:
-            raise ValueError(f"the shares must each be above 0 and sum to 1, but sum to {sum(shares):g}")
+        totals = self.shares().sum(axis=1)
+        if abs((worst := totals[np.abs(totals - 1).argmax()]) - 1) > 0.01:
+            raise ValueError(
+                f"the shares must each be above 0 and sum to 1 at every age, but sum to {worst:g}"
+            )
         if self.for_years is not None and not self.from_now:
             raise ValueError("`for_years` needs `from_now: yes`")
 
+    def shares(self) -> FloatArray:
+        """(ages, categories)"""
+        columns = [by_age(category.share, np.zeros(OLDEST + 1)) for category in self.categories]
+        return np.reshape(columns, (-1, OLDEST + 1)).T
+
 
 @frozen(kw_only=True)
-class NormalFactor(Sourced):
+class NormalFactor(OfOneCancer):
     value: Expression
     mean: float
     sd: float
@@ -125,7 +139,7 @@ class NormalFactor(Sourced):
 
 
 @frozen(kw_only=True)
-class PolygenicScore(Sourced):
+class PolygenicScore(OfOneCancer):
     z: Expression
     alpha: Expression
 
@@ -172,6 +186,9 @@ class Numbers:
         for gene in self.genes.values():
             require_known(gene.relative_risks, self.cancers, gene.place.at("relative_risks"))
             require_known(gene.variance_assumed, self.cancers, gene.place.at("variance_assumed"))
+        for factor in (*self.risk_factors.values(), *self.normal_risk_factors.values(), self.polygenic_score):
+            if factor and factor.cancer:
+                require_known([factor.cancer], self.cancers, factor.place.at("cancer"))
         if pathology := self.pathology:
             require_known([pathology.cancer], self.cancers, pathology.place.at("cancer"))
             require_known(
@@ -192,6 +209,18 @@ class Numbers:
             if found:
                 problems.add(self.place.at(key), message)
         problems.raise_any()
+
+    def for_predicted_cancer(self) -> Self:
+        """Without the risk factors, and the polygenic score, of any other."""
+        own, score = (None, self.predicts), self.polygenic_score
+        return evolve(
+            self,
+            risk_factors={name: each for name, each in self.risk_factors.items() if each.cancer in own},
+            normal_risk_factors={
+                name: each for name, each in self.normal_risk_factors.items() if each.cancer in own
+            },
+            polygenic_score=score if score and score.cancer in own else None,
+        )
 
     @property
     def frequencies(self) -> FloatArray:

@@ -10,6 +10,7 @@ from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.factors import Spread, bin_weights
 from riskbench_boadicea.engine.hazards import Hazards
 from riskbench_boadicea.engine.loops import ratio
+from riskbench_boadicea.engine.numbers import OLDEST
 from riskbench_boadicea.engine.peeling import peel
 from riskbench_boadicea.engine.rates import Rates
 from riskbench_boadicea.pedigree import Pedigrees
@@ -59,7 +60,7 @@ class _Batch:
 
 def score(disease: Disease, pedigrees: Pedigrees, women: Women, mortality: Rates | None) -> Scores:
     """With `mortality` the risks are absolute, and otherwise net."""
-    baselines, group = _baselines(disease, pedigrees.born[women.person], women)
+    baselines, group = _baselines(disease, pedigrees, women)
     family = pedigrees.family[women.person]
     families, place = np.unique(family, return_inverse=True)
     batch_of = (np.cumsum(np.diff(pedigrees.starts)[families]) // PEOPLE_IN_A_BATCH)[place]
@@ -88,11 +89,18 @@ def score(disease: Disease, pedigrees: Pedigrees, women: Women, mortality: Rates
     )
 
 
-def _baselines(disease: Disease, born: FloatArray, women: Women) -> tuple[FloatArray, IntArray]:
-    """Solve the constraint once for each group of women who share a cohort and a set of known factors."""
+def _baselines(disease: Disease, pedigrees: Pedigrees, women: Women) -> tuple[FloatArray, IntArray]:
+    """Solve the constraint once for all women who are alike in cohort, known factors and band of age."""
     known = ~np.isnan(women.factors)
     timed = known[:, np.array([factor.from_now for factor in disease.factors], dtype=bool)].any(axis=1)
-    keys = np.column_stack([disease.predicted.constraint.incidence.cohort(born), _now(women) * timed, known])
+    # Her factors were recorded at her age in the pedigree, from whichever age her risk is asked for.
+    recorded = pedigrees.age[women.person]
+    recorded = np.where(np.isnan(recorded), _now(women), recorded).clip(0, OLDEST).astype(np.int64)
+    band = np.zeros(len(known), dtype=np.int64)
+    for factor, rows in zip(disease.factors, known.T, strict=True):
+        band[rows] = np.maximum(band[rows], factor.band_start(recorded[rows]))
+    cohort = disease.predicted.constraint.incidence.cohort(pedigrees.born[women.person])
+    keys = np.column_stack([cohort, np.where(timed, _now(women), 0), band, known])
     as_bytes = np.ascontiguousarray(keys).view((np.void, keys[0].nbytes))[:, 0]  # far quicker than rows
     _, first, group = np.unique(as_bytes, return_index=True, return_inverse=True)
     parts = np.split(keys[first], range(GROUPS_IN_A_BATCH, len(first), GROUPS_IN_A_BATCH))
@@ -100,7 +108,7 @@ def _baselines(disease: Disease, born: FloatArray, women: Women) -> tuple[FloatA
 
 
 def _solve(disease: Disease, keys: IntArray) -> FloatArray:
-    spread = Spread.of(disease.factors, keys[:, 2:].astype(bool), keys[:, 1], disease.numbers.end_age)
+    spread = Spread.of(disease.factors, keys[:, 3:] > 0, keys[:, 1], disease.numbers.end_age, keys[:, 2])
     return disease.predicted.constraint.solve(keys[:, 0], spread)[0]
 
 

@@ -19,20 +19,6 @@ notes:
     No feature of this version has an exact outside check. Its engine is checked through boadicea, and its
     carriers' risks against rounded published figures.
 
-inputs:
-  age_menarche: &unused {applies: no, description: not used}
-  births: *unused
-  age_first_birth: *unused
-  oc_use: *unused
-  mht_use: *unused
-  bmi: *unused
-  alcohol: *unused
-  age_menopause: *unused
-  height: *unused
-  density: *unused
-  prs_z: *unused
-  prs_alpha: *unused
-
 options:
   sensitivity_BRCA1: {default: 0.70}
   sensitivity_BRCA2: {default: 0.80}

@@ -26,6 +26,10 @@ notes:
   - >-
     After one breast cancer the risk is contralateral. Risk is net of death, as published; absolute risk adds
     the all-cause mortality of 2013. Only the woman's own risk factors count, never her relatives'.
+  - >-
+    A woman's density is set against its distribution among women of her age, derived from the counts of the
+    Breast Cancer Surveillance Consortium (BCSC). Those are US women, whichever population's rates are used.
+    CanRisk's own distribution by age is not public, so risks with density will differ from its.
 
 inputs:
   age: {unknown: rule, rule: no risk, description: the age from which risk runs}
@@ -212,7 +216,10 @@ numbers:
 
   risk_factors:
     menarche:
-      <<: &factor {source: "Lee 2019 supplementary tables s2.1 to s2.10, via hbocrisk", status: published}
+      <<: &factor
+        source: Lee 2019 supplementary tables s2.1 to s2.10, via hbocrisk
+        status: published
+        cancer: breast_female
       categories:
         - {when: age_menarche < 11, share: 0.122, relative_risk: {20: 1.19}}
         - {when: age_menarche < 12, share: 0.216, relative_risk: {20: 1.09}}
@@ -278,16 +285,29 @@ numbers:
         - {when: age_menopause >= 55, share: 0.14, relative_risk: {55: 1.12}}
     density:
       <<: *factor
+      source: >-
+        Relative risks as for the other factors. Shares by age from the Breast Cancer Surveillance Consortium's
+        Risk Factors data (US mammograms of 2014-2017, ages 40 to 74; the end bands serve beyond them)
+      status: derived
       categories:
-        - {when: density == "a", share: 0.041, relative_risk: {20: 0.41, 50: 1}}
-        - {when: density == "b", share: 0.352, relative_risk: {20: 1, 50: 2.04}}
-        - {when: density == "c", share: 0.47, relative_risk: {20: 1.75, 50: 2.81}}
-        - {when: density == "d", share: 0.137, relative_risk: {20: 3.33, 50: 4.08}}
+        - when: density == "a"
+          share: {0: 0.042, 45: 0.048, 50: 0.071, 55: 0.097, 60: 0.124, 65: 0.137, 70: 0.141}
+          relative_risk: {20: 0.41, 50: 1}
+        - when: density == "b"
+          share: {0: 0.297, 45: 0.327, 50: 0.406, 55: 0.472, 60: 0.495, 65: 0.515, 70: 0.533}
+          relative_risk: {20: 1, 50: 2.04}
+        - when: density == "c"
+          share: {0: 0.517, 45: 0.501, 50: 0.435, 55: 0.374, 60: 0.338, 65: 0.312, 70: 0.294}
+          relative_risk: {20: 1.75, 50: 2.81}
+        - when: density == "d"
+          share: {0: 0.143, 45: 0.124, 50: 0.087, 55: 0.057, 60: 0.043, 65: 0.036, 70: 0.031}
+          relative_risk: {20: 3.33, 50: 4.08}
 
   normal_risk_factors:
     height:
       source: Lee 2022, via hbocrisk
       status: published
+      cancer: breast_female
       value: height
       mean: 162.81
       sd: 6.452
@@ -297,6 +317,7 @@ numbers:
   polygenic_score:
     source: Lee 2019 equations s1.13 and s1.14, via hbocrisk
     status: published
+    cancer: breast_female
     z: prs_z
     alpha: prs_alpha
 

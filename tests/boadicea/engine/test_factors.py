@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from riskbench import load_model
 from riskbench_boadicea.engine.factors import bin_weights
 from tests.boadicea.engine.families import daughter, family, predicted, risk
 
@@ -47,7 +48,27 @@ def test_hormone_therapy_acts_for_five_years():
 def test_averaged_over_density_the_risk_is_that_of_a_woman_whose_density_is_unknown():
     young = family(her={"age": 20})
     risks = predicted(young, 60.0, people=[0] * 4, density=list("abcd")).values[0]
-    assert risks @ [0.041, 0.352, 0.47, 0.137] == pytest.approx(risk(young, 60.0), rel=5e-3)
+    assert risks @ [0.042, 0.297, 0.517, 0.143] == pytest.approx(risk(young, 60.0), rel=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("age", "shares"), [(52, [0.071, 0.406, 0.435, 0.087]), (70, [0.141, 0.533, 0.294, 0.031])]
+)
+def test_density_is_set_against_women_of_the_age_at_which_it_was_recorded(age, shares):
+    her = family(her={"age": age})
+    for years, start in ((10.0, {}), (60.0, {"age": 20})):
+        risks = predicted(her, years, people=[0] * 4, density=list("abcd"), **start).values[0]
+        assert np.average(risks, weights=shares) == pytest.approx(risk(her, years, **start), rel=0.015)
+
+
+def test_factors_of_breast_cancer_leave_ovarian_risk_alone(tmp_path):
+    path = tmp_path / "ovary.yaml"
+    path.write_text("{name: ovary, title: Ovarian risk, extends: boadicea, numbers: {predicts: ovary}}")
+    model = load_model(path)
+    found = predicted(ALONE, model=model, density="d", births=0, height=185, prs_z=2, prs_alpha=0.5)
+    assert (found.outcome, found.values[0, 0]) == ("ovarian_cancer", risk(ALONE, model=model))
+    assert "density was ignored: this model does not use it" in found.notes
+    assert not any("average" in note for note in found.notes)
 
 
 def test_averaged_over_the_polygenic_score_the_risk_is_that_without_one():

@@ -31,7 +31,7 @@ def test_the_incidence_holds_over_every_joint_category_of_the_known_factors(chos
     known = np.array([[name in chosen for name in [*disease.numbers.risk_factors, "height"]]])
     shares, risks = np.ones(1), np.ones((1, 80))
     for factor in np.array(disease.factors)[known[0]]:
-        shares = np.outer(shares, factor.shares).ravel()
+        shares = np.outer(shares, factor.shares_by_age[52]).ravel()
         risks = (risks[:, None] * factor.in_population(now)[0]).reshape(-1, 80)
     given = disease.predicted.constraint
 

@@ -32,7 +32,7 @@ def test_absolute_risk_is_net_risk_weighted_by_the_chance_of_being_alive():
 
 
 def test_a_new_age_replaces_hers_for_the_risk_but_not_for_her_carrier_probabilities():
-    inputs = {"mht_use": "current_other", "density": "c"}
+    inputs = {"mht_use": "current_other", "bmi": 31}
     at_60, at_20 = (daughter({"age": age}, MOTHER) for age in (60, 20))
     reset = predicted(at_60, 60.0, age=20, **inputs)
     assert reset.values[0, 0] == pytest.approx(risk(at_20, 60.0, **inputs))
