@@ -84,7 +84,7 @@ class PedigreeModel(Model[Numbers]):
         refused = members.reasons.otherwise(Categories.first_of(refusals, size))
         too_far = women.age + women.years.T > end_age + _AGE_ROUNDING
         partly = Categories.first_of({f"the horizon passes age {end_age}": too_far.sum(axis=0) > 0}, size)
-        carriers = np.where(unsolved, np.nan, scores.classes.T[1:])
+        carriers = np.where(unsolved, np.nan, np.minimum(scores.classes.T[1:], 1))
         notes = self._family_notes(members) | self._own_notes(data, members, women, refused.codes < 0)
         return Computed(
             values=np.where(too_far | (refused.codes >= 0), np.nan, scores.risks.T),
