@@ -38,8 +38,10 @@ NESTED = Unreadable("each cell holds several values; make a column with one valu
 
 def frame_of(names: Sequence[str], columns: Sequence["pd.Series[Any]"]) -> pd.DataFrame:
     """Names may repeat. Rows are numbered from 1."""
-    frame = pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(list(names), axis=1)
-    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row"))
+    frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
+    # In pandas 2.3, set_axis would copy every column.
+    frame.columns, frame.index = pd.Index(names), pd.RangeIndex(1, len(frame) + 1, name="row")
+    return frame
 
 
 def dates_of(seconds: FloatArray) -> "pd.Series[Any]":
@@ -73,7 +75,8 @@ def from_arrow(table: Any) -> pd.DataFrame:
 def from_pandas(frame: pd.DataFrame) -> pd.DataFrame:
     """A named index becomes columns, and cells that are lists or bytes become harmless."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = (frame.reset_index(named) if named else frame).reset_index(drop=True)
+    frame = frame.reset_index(named) if named else frame.copy(deep=False)
+    frame.index = pd.RangeIndex(len(frame))
     return frame_of(list(frame.columns), [_from_pandas(column) for _, column in frame.items()])
 
 
