@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from riskbench import Faults, InputError, RawColumns, registry
+from riskbench.data.draft import draft_study
 from riskbench.data.sources import read_table
 from riskbench.testing import check_reader
 from tests.data.building import YES_NO, error, listed, load, settings
@@ -70,6 +71,12 @@ def test_an_infinite_date_can_be_declared_missing():
 @pytest.mark.parametrize("name", ["list", "matrix", "frame", "complex"])
 def test_a_column_of_several_values_stops_only_a_study_that_uses_it(name):
     assert f"column {name}: each cell holds several values" in error(TYPES, columns=[name])
+
+
+def test_a_draft_lists_such_columns_and_what_was_inferred():
+    draft = draft_study(RawColumns(read_table([TYPES], settings()), settings().read), "types.rds", {}, {})
+    assert "#   matrix: each cell holds several values" in draft
+    assert "# Inferred: time_zone is " in draft
 
 
 @pytest.mark.parametrize("name", ["two.RData", "two.rds"])

@@ -31,7 +31,7 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+@pytest.mark.parametrize("suffix", ["xlsx", "xlsb", "xls", "ods"])
 def test_each_format_gives_its_merged_cells_and_passes_over_a_larger_hidden_sheet(suffix):
     table = read_table([SAMPLES / f"merged.{suffix}"], settings())
     assert table.frame.to_dict("list") == {

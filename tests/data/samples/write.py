@@ -1,4 +1,7 @@
-"""Writes the samples that Python and LibreOffice make. Run it in this folder; write.R makes R's."""
+"""Writes the samples that Python and LibreOffice make. Run it in this folder.
+
+write.R makes R's, and the .xlsb files are the .xlsx ones as SheetJS saves them.
+"""
 
 import subprocess
 

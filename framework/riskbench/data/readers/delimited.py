@@ -39,6 +39,8 @@ def read_delimited(path: Path, read: ReadSettings) -> Table:
             f"{path}: this is not a text file, as it holds a NUL; give it the suffix of its format, such as "
             ".xlsx, or for UTF-16 without a byte-order mark set `read: {encoding: utf-16-le}`"
         )
+    # Marked as a bad byte, a NUL stops only a study that uses its cell.
+    text = text.replace("\0", "\ufffd")
     if text.startswith('"') and "\\" in text and _ESCAPED_QUOTE.search(text):
         text = text.replace('\\"', '""')
     layout = layout_of(text[:TOP_CHARACTERS], path, read)

@@ -2,7 +2,6 @@
 
 import zipfile
 from collections import Counter
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
@@ -83,29 +82,35 @@ def _fill(rows: list[list[Any]], merged: list[Merged]) -> int:
     return gained
 
 
-def merged_in_ods(path: Path) -> dict[str, list[Merged]]:
-    """By sheet. The workbook library gives them for every format but OpenDocument."""
+def merged_in_archive(archive: zipfile.ZipFile) -> dict[str, list[Merged]] | None:
+    """By sheet, or None to ask the workbook library. It takes a second pass, and lacks them for .ods."""
+    parts = archive.namelist()
+    if "content.xml" in parts:
+        return _in_ods(archive) if b"-spanned=" in archive.read("content.xml") else {}
+    if "xl/workbook.xml" in parts and not any(b"mergeCell" in archive.read(part) for part in parts):
+        return {}
+    return None
+
+
+def _in_ods(archive: zipfile.ZipFile) -> dict[str, list[Merged]]:
     found: dict[str, list[Merged]] = {}
     merged: list[Merged] = []
     row = 0
-    with zipfile.ZipFile(path) as archive:
-        if b"-spanned=" not in archive.read("content.xml"):
-            return found
-        with archive.open("content.xml") as file:
-            for _, element in iterparse(file):
-                if element.tag == f"{_TABLE}table":
-                    found[element.get(f"{_TABLE}name", "")], merged, row = merged, [], 0
-                elif element.tag == f"{_TABLE}table-row":
-                    column, rows = 0, _count(element, "rows-repeated")
-                    for cell in element:
-                        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
-                        if height * width > 1 and len(cell):
-                            merged.append(
-                                Merged(range(row, row + max(height, rows)), range(column, column + width))
-                            )
-                        column += _count(cell, "columns-repeated")
-                    row += rows
-                    element.clear()
+    with archive.open("content.xml") as file:
+        for _, element in iterparse(file):
+            if element.tag == f"{_TABLE}table":
+                found[element.get(f"{_TABLE}name", "")], merged, row = merged, [], 0
+            elif element.tag == f"{_TABLE}table-row":
+                column, rows = 0, _count(element, "rows-repeated")
+                for cell in element:
+                    height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+                    if height * width > 1 and len(cell):
+                        merged.append(
+                            Merged(range(row, row + max(height, rows)), range(column, column + width))
+                        )
+                    column += _count(cell, "columns-repeated")
+                row += rows
+                element.clear()
     return found
 
 

@@ -13,7 +13,7 @@ from attrs import evolve
 from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import SuffixReader
 from riskbench.data.readers.layout import no_rows, tidied
-from riskbench.data.readers.merged import Merged, Sheet, merged_in_ods
+from riskbench.data.readers.merged import Merged, Sheet, merged_in_archive
 from riskbench.data.spelling import cell_text
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
@@ -63,12 +63,12 @@ def _sheets(path: Path, wanted: str | None) -> tuple[dict[str, Sheet], list[str]
 
     refuse_above_limit(path, path.stat().st_size)
     try:
-        ods = None
+        found = None
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 refuse_above_limit(path, sum(part.file_size for part in archive.infolist()))
                 _refuse_distant_cells(path, archive)
-                ods = merged_in_ods(path) if "content.xml" in archive.namelist() else None
+                found = merged_in_archive(archive)
         with CalamineWorkbook.from_path(path) as book:
             visible = {
                 about.name: about.visible == SheetVisibleEnum.Visible
@@ -79,11 +79,19 @@ def _sheets(path: Path, wanted: str | None) -> tuple[dict[str, Sheet], list[str]
                 raise InputError(f"{path}: there is no sheet {wanted!r}; {choices(wanted, visible)}")
             sheets = {}
             for name in [wanted] if wanted else filter(visible.get, visible):
-                sheet = book.get_sheet_by_name(name, load_merged_cells=ods is None)
-                merged = _merged(sheet) if ods is None else ods.get(name, [])
+                sheet = book.get_sheet_by_name(name, load_merged_cells=found is None)
+                merged = _merged(sheet) if found is None else found.get(name, [])
                 sheets[name] = Sheet(sheet.to_python(skip_empty_area=False, preserve_errors=True), merged)
             return sheets, [name for name in visible if not wanted and not visible[name]]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, OSError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        ParseError,
+        OSError,
+        UnicodeError,
+        NotImplementedError,
+    ) as error:
         raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
 
 
