@@ -16,7 +16,7 @@ from riskbench.data.mapping import MappedColumns
 from riskbench.data.outcome import read_follow_up
 from riskbench.data.outcome_settings import PER_YEAR
 from riskbench.data.raw import RawColumns
-from riskbench.data.sampling import check_ids, read_clusters, read_reentry, read_weights
+from riskbench.data.sampling import check_ids, has_further_rows, read_clusters, read_reentry, read_weights
 from riskbench.data.settings import DataSettings
 from riskbench.data.sources import Data, load_table, prepared
 from riskbench.data.table import Table
@@ -27,6 +27,11 @@ from riskbench.spec.loading import vocabulary
 from riskbench.spec.schema import Input
 
 Needs = Mapping[str, Mapping[str, Input]]
+
+_ON_ANOTHER_ROW = (
+    "people have further rows, which `include` leaves out; if the outcome is on one of those, bring it in "
+    "with `join: {where: RULE, prefix: later_}`, and put that prefix before the outcome's columns"
+)
 
 
 def load_cohort(
@@ -50,16 +55,20 @@ def load_cohort(
     joined = with_joins(MappedColumns(settings, [raw], declared), table)
     mapped, notes = joined.columns, dict(joined.notes)
     size, problems = len(mapped), Problems()
-    check_leakage(joined, [*declared, *(risks or ()), *columns], problems)
+    # Censoring and `max_age` read the age at entry, whether or not a model does.
+    check_leakage(joined, ["age", *declared, *(risks or ()), *columns], problems)
     exclusions = apply_rules(mapped, problems) | joined.exclusions
 
     # A fault counts only in a row that is still in the study, so each step has the exclusions before it.
     follow_up = weight = None
-    with _checking(remaining(exclusions, size), problems) as faults:
+    eligible, earlier = remaining(exclusions, size), len(problems.found)
+    with _checking(eligible, problems) as faults:
         if settings.outcome:
             follow_up = read_follow_up(mapped, settings.outcome, faults)
             exclusions |= follow_up.exclusions
             notes |= follow_up.notes
+    if len(problems.found) > earlier and not settings.join and has_further_rows(mapped, eligible):
+        problems.add(settings.place.at("outcome"), _ON_ANOTHER_ROW)
     with _checking(remaining(exclusions, size), problems) as faults:
         if (weight := read_weights(mapped, faults)) is not None:
             exclusions["the weight is 0"] = weight == 0

@@ -65,6 +65,15 @@ def check_ids(columns: MappedColumns, kept: BoolArray, faults: Faults) -> dict[s
     return {}
 
 
+def has_further_rows(columns: MappedColumns, kept: BoolArray) -> bool:
+    """Whether someone who is kept also has a row that is not, in a study of one row for each person."""
+    name = columns.settings.id or "id"
+    if columns.settings.cluster or columns.table.cluster or name not in columns:
+        return False
+    codes = _identities(columns.cells(name), Faults())
+    return bool(np.isin(codes[kept & (codes >= 0)], codes[~kept]).any())
+
+
 def _are_distinct_integers(cells: Cells) -> bool:
     """Most ids are, and that is found many times sooner than by hashing them."""
     try:

@@ -61,7 +61,7 @@ def check_units(columns: MappedColumns, needs: Mapping[str, Mapping[str, Input]]
                 f"convert it for one of them, with {convert}"
                 if other != name
                 else f"run `riskbench predict` for one of them with a `--map` file that has {convert}, "
-                "then `join` its risks and list them under `models` as a `column`"
+                "then `join` its risks by id and list them under `models` as a `column`"
             )
             problems.add(
                 columns.settings.place.at("inputs", name),
