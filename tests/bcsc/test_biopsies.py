@@ -80,3 +80,13 @@ def test_a_further_entry_cannot_take_the_first_ones_follow_up_time(study):
 @pytest.mark.parametrize("keys", [{"inputs": {"biopsies": "told"}}, {"unknown": ["biopsy_result"]}])
 def test_a_mapping_cannot_replace_the_graded_biopsies(study, keys):
     assert "that bcsc-biopsies makes" in error(WOMEN, **study(), **keys)
+
+
+def test_entries_are_declared_and_clustered_by_woman_whatever_the_other_columns_are_called():
+    women = {"woman": 1, "entry": "2000-01-01", "cancer": "2009-01-01", "day": ["2004-01-01", None]}
+    outcome = load(
+        women | {"report": ["ADH", None]},
+        prepare={"bcsc-biopsies": {"biopsies": {"date": "day", "pathology": "report"}}},
+        outcome={"dates": {"entry": "entry", "event": "cancer"}},
+    ).outcome
+    assert (outcome.cluster.tolist(), outcome.reentry.tolist()) == ([0, 0, 1], [False, True, False])

@@ -210,7 +210,7 @@ def test_redcap_events_of_one_person_are_brought_together():
     assert (found.estimate, found.n, found.events) == (1, 4, 2)
     with pytest.raises(InputError, match=r"the cohort's row 1 \(no row of this file was taken\)"):
         evaluate(study, frame[:-1])
-    with pytest.raises(InputError, match="bring it in with `join: {where"):
+    with pytest.raises(InputError, match=r"bring it in with `join: \{where"):
         evaluate(study | {"join": [], "outcome": study["outcome"] | {"status": "case"}}, frame)
     with pytest.raises(InputError, match="later_case reads rows"):
         evaluate(study | {"models": {"m": {"column": "later_case"}}}, frame)
