@@ -15,7 +15,7 @@ STUDY = """
 data: cohort.jsonl
 outcome: {time: time, status: status, event: [1], censored: [0]}
 horizons: [5]
-models: {bcsc: bcsc-bbd, points: points-example}
+models: {bcsc: {model: bcsc-bbd, miscalibrated: true}, points: {model: points-example, miscalibrated: true}}
 inputs: {race: {value: white}}
 unknown: [relatives_breast, biopsies, biopsy_result]
 metrics: [auc, discrimination_slope]

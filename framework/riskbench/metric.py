@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from riskbench.columns import FloatArray
 from riskbench.spec.schema import Kind
@@ -26,6 +26,26 @@ class Undefined(Exception):
 
 
 @frozen(eq=False)
+class Distance:
+    """An estimate of how far some coefficients lie from their ideal, where it has no derivative."""
+
+    influences: tuple[FloatArray, ...]
+    """Each row's influence on each coefficient."""
+    at: Callable[[FloatArray], FloatArray]
+    """The estimate after each of several changes to the coefficients, one change to a row."""
+    to_ideal: tuple[FloatArray, ...]
+    """The change that would make the distance 0. A difference of two distances has one for each."""
+
+    def __sub__(self, other: Distance) -> Distance:
+        own = len(self.influences)
+        return Distance(
+            (*self.influences, *other.influences),
+            lambda changes: self.at(changes[:, :own]) - other.at(changes[:, own:]),
+            (*self.to_ideal, *other.to_ideal),
+        )
+
+
+@frozen(eq=False)
 class Statistic:
     """An estimate and its influence. Arithmetic on statistics carries the influence along."""
 
@@ -35,12 +55,19 @@ class Statistic:
     note: str = ""
     se: float | None = None
     """In place of influence: an error from a formula, on the metric's scale. Differences get none."""
+    resolution: float = 0.0
+    """For an estimate that counts people: how far one more would move it. Its interval allows for that."""
+    distance: Distance | None = None
+    """In place of influence: what an interval is drawn from."""
 
     def __add__(self, other: Statistic | float) -> Statistic:
         return self._with(other, lambda a, b: (a + b, 1, 1))
 
     def __sub__(self, other: Statistic | float) -> Statistic:
-        return self._with(other, lambda a, b: (a - b, 1, -1))
+        difference = self._with(other, lambda a, b: (a - b, 1, -1))
+        if isinstance(other, Statistic) and self.distance and other.distance:
+            return evolve(difference, distance=self.distance - other.distance)
+        return difference
 
     def __rsub__(self, other: float) -> Statistic:
         return self._with(other, lambda a, b: (b - a, -1, 1))
@@ -66,12 +93,17 @@ class Statistic:
         """The chain rule. `rule` gives the result and its derivatives in the two operands."""
         if not isinstance(other, Statistic):
             estimate, slope, _ = rule(self.estimate, other)
-            return Statistic(estimate, None if self.influence is None else slope * self.influence, self.note)
+            influence = None if self.influence is None else slope * self.influence
+            return Statistic(estimate, influence, self.note, resolution=abs(slope) * self.resolution)
         estimate, slope, other_slope = rule(self.estimate, other.estimate)
         note = joined(self.note, other.note)
         if self.influence is None or other.influence is None:
             return Statistic(estimate, None, note)
-        return Statistic(estimate, slope * self.influence + other_slope * other.influence, note)
+        resolution = 0.0
+        if self.resolution and other.resolution:
+            resolution = max(abs(slope) * self.resolution, abs(other_slope) * other.resolution)
+        influence = slope * self.influence + other_slope * other.influence
+        return Statistic(estimate, influence, note, resolution=resolution)
 
 
 @frozen(kw_only=True)

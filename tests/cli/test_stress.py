@@ -35,7 +35,7 @@ def cohort(tmp_path):
         (lambda frame: frame.assign(status=0), "eo_ratio"),
         (lambda frame: frame.assign(status=1, time=5), "auc"),
         (lambda frame: frame.assign(a=0.2, b=0.2), "calibration_slope"),
-        (lambda frame: frame.assign(a=frame.id % 2, b=0), "calibration_slope"),
+        (lambda frame: frame.assign(a=frame.id % 2, b=frame.id % 3 // 2), "calibration_slope"),
     ],
     ids=["one row", "no events", "all events", "constant risks", "risks of 0 and 1"],
 )

@@ -71,7 +71,7 @@ def test_an_update_leaves_out_those_whom_the_evaluator_would_under_an_undeclared
     models = {"new": written(fit_model(update("slope", horizon=5), women), tmp_path / "new.yaml")}
     results = evaluate({"outcome": COMPETING, "horizons": [5], "models": models}, women)
     left_out = results.main.run.comparisons[0].left_out.counts()
-    assert left_out["too old to reach the horizon: follow-up stops at one age"] == (women.age > 70).sum()
+    assert left_out["too few people aged 71 or over at entry reach the horizon"] == (women.age > 70).sum()
     assert estimate(results, "calibration_slope", "new") == pytest.approx(1, abs=1e-7)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from riskbench import Categories, Outcome
+from riskbench.metrics.censoring_model import Covariates
 from riskbench.study.analysis import Plan, Scored, analyse
 
 # The horizon is 5. C is lost with 6 at risk, since B's event comes first, and E with 4. G reaches the
@@ -66,7 +67,9 @@ def analysed(cohort, metrics=None, horizon=5.0, kind="absolute", **plan):
         Plan(metrics=[metrics] if isinstance(metrics, str) else metrics, **plan),
         subgroups={"group": levels("group")} if "group" in cohort else {},
         censoring_strata=levels("site"),
-        age=cohort.age.to_numpy(float) if "age" in cohort else None,
+        covariates=None
+        if "site" in cohort
+        else Covariates(cohort.age.to_numpy(float) if "age" in cohort else None),
     )
     assert not [note for note in analysis.table.note if "failed" in note and "on purpose" not in note]
     return analysis

@@ -52,32 +52,13 @@ def test_observed_risk_is_the_size_weighted_mean_over_strata():
     assert first(cohort, "observed").estimate == pytest.approx(np.dot(parts, [150, 100, 50]) / 300)
 
 
-def test_ages_fall_in_five_year_bands_and_unknown_ages_in_their_own():
-    cohort = simulated(300)
-    by_age = analysed(cohort.assign(age=np.tile([40, 44.9, 45, np.nan], 75)))
-    pd.testing.assert_frame_equal(by_age.table, analysed(cohort.assign(site=list("xxyz" * 75))).table)
-    assert "within 3 age bands" in by_age.censoring
-
-
-@pytest.mark.parametrize(
-    ("column", "values", "merged"),
-    [("age", [40, 60, 70], ["x", "y", "y"]), ("site", ["x", "y", "z"], ["x", "y", "x"])],
-)
-def test_a_stratum_that_nobody_completes_joins_the_nearest_band_or_the_largest(column, values, merged):
+def test_a_stratum_that_nobody_completes_joins_the_one_that_most_do():
     cohort, sizes = simulated(300), [150, 100, 50]
     cohort.loc[250:, "time"] = cohort.time.clip(upper=3)
-    analysis = analysed(cohort.assign(**{column: np.repeat(values, sizes)}))
-    pd.testing.assert_frame_equal(
-        analysis.table, analysed(cohort.assign(site=np.repeat(merged, sizes))).table
-    )
-    assert analysis.notes[0].endswith(": 50.")
-
-
-def test_one_control_does_not_stand_for_a_whole_band():
-    cohort = simulated(400).assign(age=np.repeat([50, 60], 200))
-    cohort.loc[201:, ["time", "status"]] = 3, 0
-    cohort.loc[200, "time"] = 9
-    assert first(cohort, "auc").estimate == pytest.approx(first(cohort.drop(columns="age"), "auc").estimate)
+    analysis = analysed(cohort.assign(site=np.repeat(list("xyz"), sizes)))
+    merged = analysed(cohort.assign(site=np.repeat(list("xyx"), sizes)))
+    pd.testing.assert_frame_equal(analysis.table, merged.table)
+    assert [note.count for note in analysis.notes] == [50]
 
 
 def test_a_subgroup_is_analysed_as_a_cohort_of_its_own():
@@ -91,6 +72,6 @@ def test_a_subgroup_is_analysed_as_a_cohort_of_its_own():
 def test_rows_of_weight_zero_are_left_out_and_counted():
     analysis = analysed(PENCIL.assign(weight=[1, 1, 1, 1, 1, 1, 1, 0]))
     pd.testing.assert_frame_equal(analysis.table, analysed(PENCIL[:-1]).table)
-    assert analysis.notes == ("Rows with a weight of 0 were left out: 1.",)
+    assert [note.sentence() for note in analysis.notes] == ["Rows with a weight of 0 were left out: 1."]
     with pytest.raises(InputError, match="every weight is 0"):
         analysed(PENCIL.assign(weight=0))

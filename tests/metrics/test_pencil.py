@@ -29,7 +29,7 @@ AT_THRESHOLD = {
     "share_above_cut": 5 / 8,
     "sensitivity": 2 / 3.6,
     "specificity": 1.6 / 4.4,
-    "ppv": 2 / (2 + 1.2 + 1.6),
+    "ppv": 2 / 5,  # A and B have the event before any other positive leaves.
     "npv": 1.6 / (1.6 + 1.6),
 }
 # Across 0.5, model b moves D, E and F up, and B and H down. It also raises A's risk.

@@ -6,8 +6,7 @@ import pytest
 
 import riskbench
 from riskbench import registry
-from riskbench.metrics.age_cap import stopped_by_cap
-from tests.metrics.cohorts import PENCIL, analysed, first, outcome_of, simulated
+from tests.metrics.cohorts import PENCIL, analysed, first, simulated
 
 EVERY_METRIC = list(registry.metrics())
 
@@ -106,26 +105,6 @@ def test_a_true_model_is_calibrated_when_censoring_depends_on_age():
     cohort = censored_at_death_or_80()
     assert list(riskbench.evaluate(study, cohort).table.estimate) == pytest.approx([1, 1], abs=0.04)
     assert riskbench.evaluate(study | {"censoring_strata": []}, cohort).table.estimate[0] > 1.08
-
-
-def seen_as_capped(cohort, horizon):
-    (stopped,) = stopped_by_cap(outcome_of(cohort), horizon, None, cohort.age.to_numpy()).values()
-    return stopped
-
-
-def test_an_age_cap_is_seen_only_where_there_is_one():
-    cohort = censored_at_death_or_80(3000)
-    assert (seen_as_capped(cohort, 10) == (cohort.age >= 70)).all()
-    for longest in (5.1, 10, 30):
-        uncapped = cohort.assign(time=np.random.default_rng(1).uniform(0, longest, 3000))
-        assert not seen_as_capped(uncapped, 5).any()
-
-
-def test_an_age_cap_is_seen_when_most_are_lost_before_it():
-    cohort = censored_at_death_or_80(20_000)
-    lost = np.random.default_rng(2).exponential(6, len(cohort))
-    cohort = cohort.assign(time=np.minimum(cohort.time, lost), status=cohort.status * (cohort.time < lost))
-    assert (seen_as_capped(cohort, 20) == (cohort.age >= 60)).all()
 
 
 def test_a_true_model_of_risk_to_the_cap_is_calibrated_among_the_oldest():

@@ -28,6 +28,9 @@ def test_a_study_gives_the_same_estimates_and_standard_errors(study, cli):
     then, now = (
         pd.read_csv(path).set_index(KEYS) for path in (study.with_name("results.csv"), "again/results.csv")
     )
+    # Predictive values now share net benefit's observed risk, as the changelog says.
+    assert then.index.isin(now.index).all()
+    then = then.drop(["ppv", "npv"], level="metric")
     pd.testing.assert_frame_equal(
         now.estimate.reindex(then.index).to_frame(), then[["estimate"]], rtol=1e-9, atol=1e-12
     )

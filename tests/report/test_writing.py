@@ -137,7 +137,7 @@ def test_cautions_follow_the_results_and_the_methods_say_what_was_run(tmp_path):
     for words in (
         "set against net risk from theirs",
         "within clusters (id)",
-        "Intervals are 90%",
+        "Confidence intervals are 90%",
         "include.under 60 = age < 60; no cluster",
         "35 or older",
     ):
@@ -151,7 +151,11 @@ def test_cautions_follow_the_results_and_the_methods_say_what_was_run(tmp_path):
         ({"models": {"s": {"column": "age", "kind": "score"}}}, TEN, "calibration cannot be judged"),
         ({}, TEN.assign(status=0), "0 events"),
         ({"outcome": BINARY, "horizons": []}, TEN.assign(status=1), "8 events"),
-        ({"cuts": [0.5]}, TEN.assign(risk=0.0), "Calibration at 5 years"),
+        (
+            {"cuts": [0.5], "models": {"m": {"column": "risk", "miscalibrated": True}}},
+            TEN.assign(risk=0.0),
+            "Calibration at 5 years",
+        ),
         ({}, TEN.iloc[[5]], "1 people"),
         (
             {"horizons": [2, 5], "models": {"m": {"column": {2: "risk", 5: "risk"}}}},

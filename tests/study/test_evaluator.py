@@ -54,7 +54,7 @@ def row(table, metric="expected", **keys):
     ],
 )
 def test_models_give_the_kind_of_risk_that_the_data_show(women, outcome, entry, kind):
-    keys = {**BCSC, "models": {"bcsc": {"model": "bcsc-bbd", **entry}}}
+    keys = {**BCSC, "models": {"bcsc": {"model": "bcsc-bbd", "miscalibrated": True, **entry}}}
     table = evaluate(study(outcome=outcome, **keys), women).table
     risks = predict(
         "bcsc-bbd", women, 5, kind=kind, mapping={key: BCSC[key] for key in ("inputs", "unknown")}
@@ -99,11 +99,11 @@ def test_each_horizon_takes_its_own_column_and_cuts(women):
     assert [row(table, "net_benefit", horizon=horizon).threshold for horizon in (5, 10)] == [0.1, 0.2]
 
 
-def test_censoring_is_estimated_by_age_unless_the_study_says_otherwise(women):
+def test_a_study_can_choose_its_own_censoring_strata(women):
     def observed(frame, **keys):
         return row(evaluate(study(metrics=["observed"], **keys), frame).table, "observed").estimate
 
-    assert observed(women, censoring_strata=[]) == observed(women.drop(columns="age")) != observed(women)
+    assert observed(women, censoring_strata=[]) == observed(women)
     by_density = [len(part) * observed(part, censoring_strata=[]) for _, part in women.groupby("density")]
     assert observed(women, censoring_strata=["density"]) == pytest.approx(sum(by_density) / 400)
 
@@ -122,12 +122,6 @@ def test_thresholds_come_in_any_order_and_may_be_0(women):
     assert list(table.threshold.dropna().unique()) == [0, 0.2]
     treat_all = row(table, "net_benefit", model="a", threshold=0)
     assert treat_all.estimate == pytest.approx(row(table, "observed").estimate)
-
-
-def test_repeated_ids_without_clusters_are_noted_beside_the_intervals(women):
-    women["id"] = np.arange(400).clip(2)
-    assert evaluate(study(), women).notes[0].endswith("different people: 3.")
-    assert not evaluate(study(cluster="id"), women).notes
 
 
 def test_an_age_that_cannot_be_banded_is_explained(women):

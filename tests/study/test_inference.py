@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+from scipy.special import logit
 
 from riskbench import InputError, Metric, Statistic, registry, workers
-from riskbench.study.inference import share_interval
 from riskbench.study.pooling import pool
 from tests.metrics.cohorts import PENCIL, analysed, first, simulated
 
@@ -24,22 +25,71 @@ def test_a_ratio_has_its_interval_and_test_on_the_log_scale():
     cohort = {"status": [1] * 20 + [0] * 80, "risk_a": 0.1, "risk_b": 0.3}
     row, _, contrast = analysed(cohort, "eo_ratio").table.itertuples()
     assert (row.estimate, row.se) == pytest.approx((0.5, 0.2))
-    assert (row.lower, row.upper) == pytest.approx((0.5 / math.exp(0.2 * Z), 0.5 * math.exp(0.2 * Z)))
-    assert row.p_value == pytest.approx(0.000529, abs=1e-6)
+    # Influences of -0.04 for 20 people and 0.01 for 80 give Satterthwaite's degrees of freedom.
+    freedom = 2 * 0.04**2 / (20 * 0.04**4 + 80 * 0.01**4)
+    reach = 0.2 * stats.t.ppf(0.975, freedom)
+    assert (row.lower, row.upper) == pytest.approx((0.5 / math.exp(reach), 0.5 * math.exp(reach)))
+    assert row.p_value == pytest.approx(2 * stats.t.sf(math.log(2) / 0.2, freedom))
     assert (contrast.model, contrast.reference, contrast.estimate) == ("b", "a", pytest.approx(3))
 
 
-def test_the_confidence_level_sets_the_width():
-    row = first(simulated(300), "auc", confidence=0.8)
-    assert row.upper - row.estimate == pytest.approx(1.281552 * row.se)
-
-
-def test_a_group_without_events_still_has_an_interval():
-    assert share_interval(0, 0, 20, Z) == pytest.approx((0, Z**2 / (20 + Z**2)))
-    # Newcombe 1998 prints Wilson's limits for 81 of 263.
-    assert share_interval(81 / 263, math.sqrt(81 * 182 / 263**3), 1, Z) == pytest.approx(
-        (0.2553, 0.3662), abs=5e-5
+def test_the_auc_has_its_interval_on_the_logit_scale_at_the_studys_level():
+    row = first(simulated(5000), "auc", confidence=0.8)
+    reach = 1.281552 * row.se / (row.estimate * (1 - row.estimate))
+    assert list(logit([row.lower, row.upper]) - logit(row.estimate)) == pytest.approx(
+        [-reach, reach], rel=1e-3
     )
+
+
+@pytest.mark.parametrize(("count", "size"), [(81, 263), (0, 20), (10, 10), (4, 12)])
+def test_a_proportion_has_wilsons_interval(count, size):
+    row = first({"status": np.arange(size) < count, "risk_a": 0.5}, "observed")
+    assert (row.lower, row.upper) == pytest.approx(
+        tuple(stats.binomtest(count, size).proportion_ci(method="wilson"))
+    )
+
+
+def test_one_event_has_a_poisson_lower_limit():
+    # Wilson's would be 0.00177, above a true risk at which one event is seen in one cohort in six.
+    assert first({"status": np.arange(100) < 1, "risk_a": 0.5}, "observed").lower == pytest.approx(
+        -math.log(0.95) / 100
+    )
+
+
+def test_estimates_at_the_end_of_their_range_still_have_intervals():
+    status = np.arange(50) < 10
+    cohort = {"status": status, "risk_a": np.where(status, 0.6, 0.1), "risk_b": np.where(status, 0.7, 0.2)}
+    table = analysed(cohort, ["sensitivity", "auc", "npv"], thresholds=(0.5,)).table
+    assert list(table.se) == [0] * 9
+    of_ten, of_forty = 10 / (10 + Z**2), 40 / (40 + Z**2)
+    assert list(table.lower) == pytest.approx([of_ten, of_ten, -Z / 10] * 2 + [of_forty, of_forty, -Z / 40])
+
+
+def test_an_estimate_that_cannot_vary_has_no_interval():
+    row = first({"status": [0, 1, 0], "risk_a": 0.5}, "expected")
+    assert (row.se, row.note) == (0, "nothing varies in this sample, so there is no interval")
+    assert np.isnan([row.lower, row.upper]).all()
+
+
+def test_equal_clusters_give_the_t_interval_of_their_means():
+    rng = np.random.default_rng(1)
+    cohort = {
+        "status": 0,
+        "risk_a": rng.random(500),
+        "risk_b": rng.random(500),
+        "cluster": np.arange(500) % 5,
+    }
+    row = analysed(cohort, "expected").table.iloc[2]
+    test = stats.ttest_1samp((cohort["risk_b"] - cohort["risk_a"]).reshape(100, 5).mean(axis=0), 0)
+    assert (row.lower, row.upper, row.p_value) == pytest.approx((*test.confidence_interval(), test.pvalue))
+
+
+def test_the_ici_has_an_interval_with_or_without_a_bootstrap():
+    plain, resampled = (analysed(simulated(300), "ici", bootstrap=count).table for count in (0, 20))
+    assert plain.se.isna().all()
+    assert (resampled.se > 0).all()
+    assert (plain.lower < plain.upper).all()
+    pd.testing.assert_frame_equal(plain.drop(columns="se"), resampled.drop(columns="se"))
 
 
 def test_the_standard_set_follows_the_outcome_and_the_study():
@@ -97,7 +147,8 @@ def test_the_bootstrap_depends_on_the_seed_and_not_on_the_workers():
 
 
 def test_rubins_rules_pool_on_the_metrics_scale():
-    table = analysed(PENCIL.drop(columns="risk_b"), ["eo_ratio", "brier", "auc"]).table
+    table = analysed(PENCIL.drop(columns="risk_b"), ["eo_ratio", "brier", "auc"]).rows
+    table = table.assign(corrected_se=0.1, freedom=np.inf)
     tables = [table.assign(estimate=[math.exp(x), 0.4 + x, x or np.nan], se=0.1) for x in (0, 0.1, 0.2)]
     ratio, brier, auc = pool(tables, registry.metrics().values()).itertuples()
     # Within 0.01 and between 0.01 * 4/3 give 2 * (7/4)^2 = 6.125 degrees of freedom, and t = 2.4349.
@@ -112,7 +163,7 @@ def test_rubins_rules_pool_on_the_metrics_scale():
 
 def test_pooling_equal_tables_changes_nothing():
     analysis = analysed(simulated(200), cuts=(0.2,))
-    pd.testing.assert_frame_equal(pool([analysis.table] * 3, analysis.metrics), analysis.table)
+    pd.testing.assert_frame_equal(pool([analysis.rows] * 3, analysis.metrics), analysis.table)
 
 
 def families(rng, count):

@@ -14,7 +14,8 @@ from riskbench.fit.logistic import INTERCEPT, logistic_fit
 from riskbench.fit.recalibrated import RecalibratedModel, log_odds
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
-from riskbench.metrics.age_cap import stopped_by_cap
+from riskbench.metrics.age_cap import cannot_reach
+from riskbench.metrics.censoring_model import Covariates, in_censoring_groups
 from riskbench.spec.schema import TIMED, Kind
 
 SLOPE = "slope"
@@ -41,11 +42,11 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
         before = log_odds(prediction.values[0], prediction.kind)
         rules = {"the parent's risk is exactly 0 or 1": np.isinf(before)}
         if horizon:
-            rules |= stopped_by_cap(data.outcome, horizon, data.cohort.age_limited, _banding_age(data))
+            rules |= cannot_reach(data.outcome, horizon, data.cohort.age_limited, _age(data))
         left_out = prediction.reasons.otherwise(Categories.first_of(rules, len(before)))
         require_someone(left_out)
         kept = np.flatnonzero(left_out.codes < 0)
-        event, weight = _outcome_at(data[kept], horizon)
+        event, weight = _outcome_at(data[kept], horizon, before[kept])
         rows, event, weight = kept[weight > 0], event[weight > 0], weight[weight > 0]
         require_events(event, nonevents=True)
 
@@ -107,15 +108,18 @@ class UpdateSlope(UpdateIntercept):
     fits_slope = True
 
 
-def _banding_age(data: FitData) -> FloatArray | None:
+def _age(data: FitData) -> FloatArray | None:
     return data.cohort.numbers("age") if data.outcome.time is not None and data.cohort.has("age") else None
 
 
-def _outcome_at(data: FitData, horizon: float | None) -> tuple[BoolArray, FloatArray]:
+def _outcome_at(data: FitData, horizon: float | None, log_odds: FloatArray) -> tuple[BoolArray, FloatArray]:
     """Who has the event by the horizon, and the weights with which the evaluator allows for censoring."""
     from riskbench.study.analysis import follow
 
-    follow_up = follow(data.outcome, horizon, None, _banding_age(data))
+    follow_up = follow(data.outcome, horizon)
+    covariates = Covariates(_age(data), data.outcome.reentry)[follow_up.rows]
+    if grouped := in_censoring_groups(follow_up, [(log_odds[follow_up.rows], "score")], covariates):
+        follow_up = grouped.traced_through(follow_up)
     event, weight = np.zeros(len(data.inputs), dtype=bool), np.zeros(len(data.inputs))
     event[follow_up.rows], weight[follow_up.rows] = follow_up.event, follow_up.known_weight
     return event, weight

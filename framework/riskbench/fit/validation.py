@@ -1,7 +1,8 @@
 """Internal validation: fits that never saw a person's cluster predict for her, and the evaluator judges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from riskbench.study.entrants import observed_kind
 from riskbench.study.evaluator import evaluate_predictions
 from riskbench.study.file import Study
 from riskbench.study.results import Results
+from riskbench.study.run import CrossValidation
 from riskbench.study.same_data import optimism
 from riskbench.study.splits import fold_numbers, training_rows
 
@@ -82,12 +84,20 @@ def validate(
 
     sets = _held_out_sets(split, data)
     task = partial(_fit_and_predict, fitter, draft, data, horizons, kind)
-    answers = run_all(task, list(enumerate(sets, 1)), label="Folds")
+    following = sets[1:] + sets[:1] if len(sets) > 1 else [None]
+    answers, refits = zip(*run_all(task, list(zip(count(1), sets, following)), label="Folds"), strict=True)
     places = [np.flatnonzero(left_out.codes < 0)[rows] for rows in sets]
     predictions = {
         name: _gathered([answer.predictions[name] for answer in answers], places, left_out)
         for name in answers[0].predictions
     }
+    cross_validation = None
+    if len(sets) > 1:
+        refitted = {
+            name: _gathered([refit[name] for refit in refits], places[1:] + places[:1], left_out)
+            for name in predictions
+        }
+        cross_validation = CrossValidation(len(sets), refitted)
     tables = {
         name: pd.concat(
             [pd.DataFrame(answer.tables[name]).assign(fold=fold) for fold, answer in enumerate(answers, 1)],
@@ -96,7 +106,7 @@ def validate(
         for name in answers[0].tables
     }
     study = validation_study(file, model.spec.name, predictions)
-    return evaluate_predictions(study, cohort, predictions, notes), tables
+    return evaluate_predictions(study, cohort, predictions, notes, cross_validation), tables
 
 
 def _description(split: Split, seed: int, *, clustered: bool) -> str:
@@ -106,9 +116,14 @@ def _description(split: Split, seed: int, *, clustered: bool) -> str:
         if split.training is None
         else f"a split that fits on {split.training:.0%} of the {units} and evaluates the rest"
     )
+    intervals = (
+        "The intervals allow for the people whom the folds' fits share."
+        if split.training is None
+        else "The intervals are for the model as fitted on that part."
+    )
     return (
         f"This is internal validation, by {design} (seed {seed}). No prediction comes from a fit that saw "
-        "that person. The intervals take the predictions as given, and leave out the fits' uncertainty."
+        f"that person. {intervals}"
     )
 
 
@@ -134,16 +149,21 @@ def _fit_and_predict(
     data: FitData,
     horizons: Sequence[float],
     kind: Kind,
-    fold: tuple[int, BoolArray],
-) -> HeldOut:
-    number, held_out = fold
+    fold: tuple[int, BoolArray, BoolArray | None],
+) -> tuple[HeldOut, Mapping[str, Prediction]]:
+    """Predictions for a held-out set; and for the next, which only serve to show how far the fits differ."""
+    number, held_out, following = fold
     try:
         fit = fitter.fit(evolve(data[~held_out], in_fold=True))
     except InputError as error:
         raise InputError(
             *(f"in training set {number} of the validation: {fault}" for fault in error.args)
         ) from None
-    return fit.held_out(draft.model(fit), data[held_out], horizons, kind)
+    model = draft.model(fit)
+    answer = fit.held_out(model, data[held_out], horizons, kind)
+    return answer, {} if following is None else fit.held_out(
+        model, data[following], horizons, kind
+    ).predictions
 
 
 def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], left_out: Categories) -> Prediction:

@@ -7,7 +7,7 @@ import numpy as np
 from riskbench.columns import BoolArray, FloatArray, IntArray
 
 
-def dot(left: FloatArray, right: FloatArray | BoolArray) -> float:
+def dot(left: FloatArray, right: FloatArray | IntArray | BoolArray) -> float:
     # BLAS would split the sum among its threads, and so round differently from one machine to the next.
     return float(np.einsum("i,i", left, right))
 

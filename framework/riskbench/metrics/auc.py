@@ -1,7 +1,6 @@
 """The area under the ROC curve at the horizon."""
 
 import numpy as np
-from attrs import evolve
 
 from riskbench.columns import FloatArray
 from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric, Statistic, Undefined
@@ -12,17 +11,23 @@ from riskbench.metrics.sample import Sample
 
 def auc(sample: Sample) -> Statistic:
     area, terms = _area(sample, sample.known_weight)
-    return flagged_below_half(Statistic(area, sample.influence(terms)))
+    return share_of_pairs(sample, area, sample.influence(terms))
 
 
 def auc_uncensored(sample: Sample) -> Statistic:
-    return flagged_below_half(Statistic(*_area(sample, sample.weight * ~sample.follow_up.censored)))
+    return share_of_pairs(sample, *_area(sample, sample.weight * ~sample.follow_up.censored))
 
 
-def flagged_below_half(statistic: Statistic) -> Statistic:
-    if statistic.estimate > 0.5 - 1e-9:
-        return statistic
-    return evolve(statistic, note="below 0.5: check that higher values mean higher risk, not survival")
+def share_of_pairs(sample: Sample, share: float, influence: FloatArray) -> Statistic:
+    """An AUC or a concordance. If every pair agrees, it is as certain as a count of the smaller class."""
+    note, resolution = "", 0.0
+    if share < 0.5 - 1e-9:
+        note = "below 0.5: check that higher values mean higher risk, not survival"
+    if not 1e-9 < share < 1 - 1e-9:
+        events = sample.follow_up.events
+        controls = np.count_nonzero(~sample.follow_up.censored) - events
+        resolution = 1 / min(events, int(controls) or events)
+    return Statistic(share, influence, note, resolution=resolution)
 
 
 def _area(sample: Sample, weight: FloatArray) -> tuple[float, FloatArray]:

@@ -5,7 +5,7 @@ from attrs import Factory, define
 
 from riskbench.columns import FloatArray, IntArray
 from riskbench.metric import ANY_KIND, Metric, Statistic, Undefined
-from riskbench.metrics.auc import flagged_below_half
+from riskbench.metrics.auc import share_of_pairs
 from riskbench.metrics.censoring import Censoring
 from riskbench.metrics.follow_up import CENSORED, COMPETING, KEY_BITS, LATE, OUTLASTS
 from riskbench.metrics.pairs import Points, pair_sums
@@ -48,7 +48,7 @@ class _Pairs:
             raise Undefined("no pair can be compared")
         parts = self.sums + through_censoring
         share = float(concordant / comparable)
-        return flagged_below_half(Statistic(share, (parts[0] - share * parts[1]) / comparable))
+        return share_of_pairs(self.sample, share, (parts[0] - share * parts[1]) / comparable)
 
 
 def c_harrell(sample: Sample) -> Statistic:

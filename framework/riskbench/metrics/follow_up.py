@@ -57,9 +57,20 @@ class FollowUp:
         whole = cls("competing" if outcome.competing else "censored", horizon, rows, key, weight, weighted)
         if strata is None:
             return whole
-        order = order_of_codes(strata.codes[rows])
-        stratified = evolve(whole, strata=strata[rows]).subset(order)
-        return evolve(stratified, rows=rows[stratified.rows])
+        return whole.stratified(strata[rows]).traced_through(whole)
+
+    def stratified(self, strata: Strata) -> Self:
+        """These rows, which share one censoring curve, with a curve for each stratum."""
+        return evolve(self, strata=strata).subset(order_of_codes(strata.codes))
+
+    def unstratified(self, rows: IntArray) -> Self:
+        """Some rows, given in rising order, with one censoring curve for them all."""
+        order = np.argsort(self.key[rows], kind="stable")
+        return evolve(self, strata=None, starts=(0,), merged=0)._taken(rows[order])
+
+    def traced_through(self, source: Self) -> Self:
+        """With `rows` pointing to where the rows of `source` came from, and no longer into it."""
+        return evolve(self, rows=source.rows[self.rows])
 
     def subset(self, rows: IntArray) -> Self:
         """Some rows, given in rising order, with censoring estimated among them alone."""
@@ -150,6 +161,20 @@ class FollowUp:
     def risk(self) -> float:
         """Aalen-Johansen risk by the horizon, or by the end of follow-up if that comes first."""
         return min(dot(self.known_weight, self.event) / self.total, 1)
+
+    @property
+    def adjusted(self) -> bool:
+        """Whether the risk rests on several censoring curves, and so is not the plain estimate."""
+        return len(self.starts) > 1 and bool(self.censored.any())
+
+    @property
+    def estimator(self) -> str:
+        return "Aalen-Johansen" if self.outcome == "competing" else "Kaplan-Meier"
+
+    @cached_property
+    def plain_risk(self) -> float:
+        """`risk` under one censoring curve for everyone."""
+        return self.unstratified(np.arange(len(self))).risk
 
     def cases(self) -> Statistic:
         """The weight of those who have the event: `risk` times `total`."""

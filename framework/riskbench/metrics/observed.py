@@ -2,12 +2,23 @@
 
 import math
 
+from attrs import evolve
+
 from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric, Statistic, Undefined
 from riskbench.metrics.sample import Sample
 
 
 def observed(sample: Sample) -> Statistic:
     return sample.mean(sample.event)
+
+
+def observed_with_note(sample: Sample) -> Statistic:
+    """Where censoring is estimated within strata, the note has the figure that one curve would give."""
+    follow_up, statistic = sample.follow_up, observed(sample)
+    if not follow_up.adjusted:
+        return statistic
+    note = f"adjusted for censoring by strata; plain {follow_up.estimator} gives {follow_up.plain_risk:.4g}"
+    return evolve(statistic, note=note)
 
 
 def expected(sample: Sample) -> Statistic:
@@ -35,7 +46,7 @@ METRICS = (
     Metric(
         name="observed",
         label="Observed risk",
-        compute=observed,
+        compute=observed_with_note,
         method="Observed risk is the Aalen-Johansen estimate (Aalen and Johansen 1978), which is one minus "
         "Kaplan-Meier when nothing competes, and the share with the event when nobody is censored.",
         range=(0, 1),
@@ -77,8 +88,8 @@ METRICS = (
         name="eo_ratio_counts",
         label="E/O (counts)",
         compute=eo_ratio_counts,
-        method="E/O of counts divides the sum of risks to each person's potential end of follow-up by the "
-        "number of events (MacInnis et al. 2013), with a reconstruction of their family-robust interval.",
+        method="E/O of counts divides the events expected over each person's own follow-up by those seen, "
+        "with a reconstruction of the family-robust interval of MacInnis et al. (2013).",
         range=(0, math.inf),
         ideal=1,
         scale="log",

@@ -36,7 +36,8 @@ def nri_nonevents(sample: Sample) -> Statistic:
 
 def nri_continuous(sample: Sample) -> Statistic:
     change = sample.risk - sample.reference
-    return _events_less_nonevents(sample, np.sign(change) * (np.abs(change) > NOISE * sample.risk))
+    moves = np.sign(change).astype(np.int8) * (np.abs(change) > NOISE * sample.risk)
+    return _events_less_nonevents(sample, moves)
 
 
 def idi(sample: Sample) -> Statistic:
@@ -63,12 +64,12 @@ def _reclassified(sample: Sample, direction: int) -> Statistic:
     return along + sample.baseline_mean(_moves(sample) == -direction) - against
 
 
-def _moves(sample: Sample) -> FloatArray:
-    steps = category(sample.risk, sample.cuts) - category(sample.reference, sample.cuts)
-    return np.asarray(np.sign(steps), dtype=np.float64)
+def _moves(sample: Sample) -> IntArray:
+    moves: IntArray = np.sign(category(sample.risk, sample.cuts) - category(sample.reference, sample.cuts))
+    return moves
 
 
-def _events_less_nonevents(sample: Sample, change: FloatArray) -> Statistic:
+def _events_less_nonevents(sample: Sample, change: FloatArray | IntArray) -> Statistic:
     sample.require()
     return sample.mean(change, among=sample.event) - sample.mean(change, among=~sample.event)
 

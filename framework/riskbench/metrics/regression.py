@@ -42,7 +42,12 @@ def combine(coefficients: FloatArray, design: FloatArray) -> FloatArray:
 
 def cross_products(design: FloatArray, curvature: FloatArray) -> FloatArray:
     """The information matrix of a loss that is a sum over rows."""
-    return np.array([np.einsum("i,ki->k", row * curvature, design) for row in design])
+    products = np.empty((len(design), len(design)))
+    for number, row in enumerate(design):
+        products[number, number:] = products[number:, number] = np.einsum(
+            "i,ki->k", row * curvature, design[number:]
+        )
+    return products
 
 
 def minimise(loss: Loss, design: FloatArray, start: FloatArray, offset: FloatArray | float = 0) -> Fit:

@@ -1,10 +1,10 @@
 """What a metric sees: one set of people at one horizon, with one model's predictions."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.metric import Statistic, Undefined
@@ -13,6 +13,7 @@ from riskbench.metrics.follow_up import FollowUp
 
 T = TypeVar("T")
 Array = TypeVar("Array", FloatArray, BoolArray)
+Values: TypeAlias = FloatArray | IntArray | BoolArray
 
 
 @frozen(eq=False)
@@ -64,15 +65,18 @@ class Sample:
         taken = {name: values[subset.rows] for name, values in arrays.items() if values is not None}
         return Sample(subset, cuts=self.cuts, **taken)
 
-    def mean(self, values: FloatArray | BoolArray, among: BoolArray | None = None) -> Statistic:
-        """The mean of something that depends on the outcome, allowing for censoring."""
-        weight = self.known_weight if among is None else self.known_weight * among
-        estimate, terms = _centred(values, weight)
-        return Statistic(estimate, self.influence(terms))
+    def mean(self, values: Values, among: BoolArray | None = None) -> Statistic:
+        """The mean of something that depends on the outcome, allowing for censoring.
 
-    def baseline_mean(self, values: FloatArray | BoolArray) -> Statistic:
+        Booleans and integers are taken as counts, whose intervals hold even when all are alike.
+        """
+        mean = _mean(values, self.known_weight if among is None else self.known_weight * among)
+        assert mean.influence is not None
+        return evolve(mean, influence=self.influence(mean.influence))
+
+    def baseline_mean(self, values: Values) -> Statistic:
         """The mean of something that is known for everyone at entry."""
-        return Statistic(*_centred(values, self.weight))
+        return _mean(values, self.weight)
 
     def influence(self, terms: FloatArray) -> FloatArray:
         """Add the effect of estimating censoring to an influence that took `known_weight` as given."""
@@ -100,7 +104,7 @@ class Sample:
         return done
 
 
-def _centred(values: FloatArray | BoolArray, weight: FloatArray) -> tuple[float, FloatArray]:
+def _mean(values: Values, weight: FloatArray) -> Statistic:
     total = float(weight.sum())
     if not total:
         raise Undefined("there is nobody to average over")
@@ -108,7 +112,8 @@ def _centred(values: FloatArray | BoolArray, weight: FloatArray) -> tuple[float,
     terms = np.subtract(values, mean)
     terms *= weight
     terms *= 1 / total
-    return mean, terms
+    is_count = np.asarray(values).dtype.kind in "biu"
+    return Statistic(mean, terms, resolution=dot(weight, weight) / total**2 if is_count else 0.0)
 
 
 def _read_only(values: Array) -> Array:

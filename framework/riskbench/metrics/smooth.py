@@ -7,21 +7,41 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
-from riskbench.metric import ANY_OUTCOME, Metric, Statistic, Undefined
+from riskbench.metric import ANY_OUTCOME, Distance, Metric, Statistic, Undefined
 from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.logistic import Interior, expit, fit_logistic, logit
 from riskbench.metrics.quantiles import quantiles
 from riskbench.metrics.regression import combine
 from riskbench.metrics.sample import Sample
 
+SUMMARIES = ("ici", "e50", "e90")
+# Drawn curves are compared at this many evenly spaced quantiles of risk.
+GRID = 60
+
 
 @frozen(eq=False)
 class Smooth:
     basis: Callable[[FloatArray], FloatArray]
+    coefficients: FloatArray
+    influences: tuple[FloatArray, ...]
+    """Each row's influence on each coefficient."""
+    perfect: FloatArray
+    """The coefficients of a perfectly calibrated model."""
     ends: FloatArray
     """The log odds between which 99% of people lie."""
-    errors: dict[str, float]
+    grid: FloatArray
+    summaries: dict[str, float]
     note: str
+
+    def summary_after(self, summary: str, changes: FloatArray) -> FloatArray:
+        """A summary on the grid, after each row of changes to the coefficients."""
+        curves = np.einsum("dk,kg->dg", self.coefficients + changes, self.basis(self.grid))
+        distances = np.abs(expit(curves) - expit(self.grid))
+        if summary != "ici":
+            rank = GRID * int(summary[1:]) // 100
+            distances = np.sort(distances)[:, rank - 1 : rank + 1]
+        means: FloatArray = distances.mean(axis=1)
+        return means
 
 
 def smooth(sample: Sample) -> Smooth:
@@ -29,15 +49,18 @@ def smooth(sample: Sample) -> Smooth:
     interior = Interior.of(sample)
     interior.require_spread()
     weight = sample.weight[interior.rows]
-    low, *knots, high = quantiles(logit(interior.risk), weight, [0.005, 0.1, 0.5, 0.9, 0.995])
+    shares = [0.005, 0.995, 0.1, 0.5, 0.9, *(np.arange(GRID) + 0.5) / GRID]
+    ends, knots, grid = np.split(quantiles(logit(interior.risk), weight, shares), [2, 5])
     if not np.diff(knots).min() > 1e-9:
         raise Undefined("there are too few distinct risks for a smooth curve")
-    basis = partial(spline_basis, knots=knots)
+    basis = partial(spline_basis, knots=knots.tolist())
     fit = fit_logistic(sample, interior, basis)
+    influences = tuple(sample.influence(interior.spread(fit.terms(k))) for k in range(len(fit.design)))
     error = np.abs(expit(combine(fit.coefficients, fit.design)) - interior.risk)
-    e50, e90 = quantiles(error, weight, [0.5, 0.9])
-    errors = {"ici": dot(weight, error) / weight.sum(), "e50": e50, "e90": e90}
-    return Smooth(basis, np.array([low, high]), errors, interior.note)
+    values = dot(weight, error) / weight.sum(), *quantiles(error, weight, [0.5, 0.9])
+    summaries = dict(zip(SUMMARIES, map(float, values), strict=True))
+    perfect = np.array([knots[1], 1, 0])
+    return Smooth(basis, fit.coefficients, influences, perfect, ends, grid, summaries, interior.note)
 
 
 def spline_basis(x: FloatArray, knots: list[float]) -> FloatArray:
@@ -53,7 +76,10 @@ def spline_basis(x: FloatArray, knots: list[float]) -> FloatArray:
 
 def _error(name: str, sample: Sample) -> Statistic:
     curve = sample.shared(smooth)
-    return Statistic(float(curve.errors[name]), note=curve.note)
+    distance = Distance(
+        curve.influences, partial(curve.summary_after, name), (curve.perfect - curve.coefficients,)
+    )
+    return Statistic(curve.summaries[name], note=curve.note, distance=distance)
 
 
 METRICS = tuple(
@@ -63,10 +89,11 @@ METRICS = tuple(
         compute=partial(_error, name),
         method="ICI, E50 and E90 are the mean, median and 90th percentile of the distance between predicted "
         "risk and a three-knot spline of the outcome on the log odds of risk, fitted with censoring weights "
-        "(Austin and Steyerberg 2019).",
+        "(after Austin and Steyerberg 2019). Their intervals come from curves drawn with the "
+        "spline's covariance.",
         range=(0, 1),
         better="lower",
         standard=ANY_OUTCOME,
     )
-    for name in ("ici", "e50", "e90")
+    for name in SUMMARIES
 )

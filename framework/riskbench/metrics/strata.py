@@ -7,53 +7,43 @@ from attrs import evolve, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
 
-BAND_YEARS = 5
-OLDEST = 120
-BANDS = OLDEST // BAND_YEARS + 2
-# Below this share of everyone's rate of reaching the horizon, a band's few controls would carry huge weights.
-LEAST_REACH = 0.02
+# In a smaller group of the censoring model, a few people would carry very large weights.
+FEWEST_REACHING = 20
 
 
 @frozen(eq=False)
 class Strata:
     codes: IntArray
-    """From 0, which stands for unknown."""
-    by_age: bool = False
+    """From 0."""
+    ordered: bool = False
+    """Whether these are groups of the censoring model, from the highest hazard of censoring down."""
 
     @classmethod
     def of_levels(cls, levels: Categories) -> Self:
         return cls(levels.codes + 1)
 
-    @classmethod
-    def of_ages(cls, age: FloatArray, reentry: BoolArray | None = None) -> Self:
-        """Later entries have bands of their own, numbered on from those of first entries."""
-        bands = np.fmax(np.clip(age, 0, OLDEST) / BAND_YEARS + 1, 0).astype(np.int16)
-        if reentry is not None:
-            bands[reentry & (bands > 0)] += BANDS
-        return cls(bands, by_age=True)
-
     def __getitem__(self, rows: IntArray) -> Self:
         return evolve(self, codes=self.codes[rows])
 
     def merged(self, weight: FloatArray, censored: BoolArray, reached: BoolArray) -> IntArray:
-        """Each row's stratum, after those short of people who reach the horizon have joined another.
+        """Each row's stratum, after those with too few people who reach the horizon have joined another."""
+        size = int(self.codes.max()) + 1
+        if self.ordered:
+            hosts = _joining_neighbours(np.bincount(self.codes[reached], minlength=size))
+        else:
+            _, lost, kept = (
+                np.bincount(3 * self.codes + censored + reached + reached, weight, 3 * size).reshape(-1, 3).T
+            )
+            hosts = np.where((kept == 0) & (lost > 0), np.argmax(kept), np.arange(size)) * kept.any()
+        return self.codes if np.all(hosts == np.arange(size)) else hosts.astype(self.codes.dtype)[self.codes]
 
-        An age band joins the nearest, and any other stratum joins the one that most people complete.
-        """
-        tally = np.bincount(3 * self.codes + censored + reached + reached, weight, 3 * self.codes.max() + 3)
-        _, lost, kept = tally.reshape(-1, 3).T
-        if not kept.any():
-            return np.zeros_like(self.codes)
-        least = LEAST_REACH * kept.sum() / (kept.sum() + lost.sum()) if self.by_age else 0
-        sound = kept > least * (kept + lost)
-        if not (short := ~sound & (lost > 0)).any():
-            return self.codes
-        hosts = np.arange(len(kept), dtype=self.codes.dtype)
-        bands = hosts[1:][sound[1:]]
-        for code in np.flatnonzero(short):
-            if self.by_age and code and len(bands):
-                apart = np.abs(bands % BANDS - code % BANDS) + BANDS * (bands // BANDS != code // BANDS)
-                hosts[code] = bands[np.argmin(apart)]
-            else:
-                hosts[code] = np.argmax(kept * sound)
-        return hosts[self.codes]
+
+def _joining_neighbours(reaching: IntArray) -> IntArray:
+    """For each group, the first of the run of neighbours that together have enough people at the horizon."""
+    hosts, first, gathered = np.arange(len(reaching)), 0, 0
+    left = int(reaching.sum())
+    for group, count in enumerate(reaching.tolist()):
+        if min(gathered, left) >= FEWEST_REACHING:
+            first, gathered = group, 0
+        hosts[group], gathered, left = first, gathered + count, left - count
+    return hosts

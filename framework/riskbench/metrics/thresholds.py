@@ -4,9 +4,11 @@ import math
 from functools import partial
 
 import numpy as np
+from attrs import evolve
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.metric import ANY_OUTCOME, Metric, Statistic, Undefined
+from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.follow_up import FollowUp
 from riskbench.metrics.sample import Sample
 
@@ -34,7 +36,9 @@ def cases_among(follow_up: FollowUp, groups: list[IntArray]) -> Statistic:
         group = follow_up.subset(rows)
         found = group.cases()
         cases, terms[group.rows], note = cases + found.estimate, found.influence, note or found.note
-    return Statistic(cases, terms, note) / Statistic(follow_up.total, follow_up.weight)
+    share = Statistic(cases, terms, note) / Statistic(follow_up.total, follow_up.weight)
+    weights = follow_up.known_weight[follow_up.event] if follow_up.events else follow_up.known_weight
+    return evolve(share, resolution=dot(weights, weights) / weights.sum() / follow_up.total)
 
 
 def share_above_cut(sample: Sample) -> Statistic:
@@ -62,12 +66,15 @@ def _predictive_value(positive: bool, sample: Sample) -> Statistic:
         raise Undefined(
             f"nobody with a known outcome is {'at or above' if positive else 'below'} the threshold"
         )
-    return sample.mean(sample.event == positive, among)
+    risk = cases_among(sample.follow_up, [np.flatnonzero(among)]) / sample.baseline_mean(among)
+    return risk if positive else 1 - risk
 
 
 def _positive(sample: Sample) -> BoolArray:
     return at_or_above(sample.risk, sample.threshold)
 
+
+_WEIGHTED = "under the censoring weights of the AUC"
 
 METRICS = (
     Metric(
@@ -95,17 +102,17 @@ METRICS = (
             name=label.lower(),
             label=label,
             compute=compute,
-            method=f"{label} is the share {meaning}, under the censoring weights of the AUC.",
+            method=f"{label} is {meaning}.",
             range=(0, 1),
             better="higher",
             at="threshold",
             standard=ANY_OUTCOME,
         )
         for label, compute, meaning in (
-            ("Sensitivity", sensitivity, "of those with the event who are at or above the threshold"),
-            ("Specificity", specificity, "of those without the event who are below the threshold"),
-            ("PPV", partial(_predictive_value, True), "of those at or above the threshold with the event"),
-            ("NPV", partial(_predictive_value, False), "of those below the threshold without the event"),
+            ("Sensitivity", sensitivity, f"the share of those with the event who are positive, {_WEIGHTED}"),
+            ("Specificity", specificity, f"the share of those without it who are negative, {_WEIGHTED}"),
+            ("PPV", partial(_predictive_value, True), "the observed risk at or above the threshold"),
+            ("NPV", partial(_predictive_value, False), "one minus the observed risk below the threshold"),
         )
     ),
 )

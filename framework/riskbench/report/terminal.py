@@ -24,6 +24,8 @@ def print_summary(results: Results) -> None:
     screen.print(plain(title_of(run), "bold"))
     for sentence in filter(None, ("These data are simulated." * run.cohort.simulated, estimand(run))):
         screen.print(plain(sentence))
+    for sentence in results.headlines:
+        screen.print(plain(sentence, "bold"))
     named = run.study.metrics or ()
     for horizon in results.horizons:
         rows = rows_at(results.table, horizon).query("subgroup == '' and threshold.isna()")

@@ -198,11 +198,17 @@ def risk_groups(run: Run) -> str:
 
 def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
     study, outcome = results.main.run.study, results.main.run.comparisons[0].outcome
-    within = f", summed within clusters{f' ({study.cluster})' * bool(study.cluster)}"
+    yield "Standard errors are from the infinitesimal jackknife, and take the predictions as fixed."
     yield (
-        f"Intervals are {percent_text(study.confidence)}, from infinitesimal jackknife errors"
-        f"{within * (outcome.cluster is not None)}, and take the predictions as fixed."
+        f"Confidence intervals are {percent_text(study.confidence)}. They are Wilson's for proportions, and "
+        "their differences gain half a person on either side (after Agresti and Min 2005). Others use a t "
+        "distribution on Satterthwaite's degrees of freedom, and the logit scale if they lie between 0 and 1."
     )
+    if outcome.cluster is not None:
+        yield (
+            f"Influence was summed within clusters{f' ({study.cluster})' if study.cluster else ''}, and "
+            "intervals are corrected for few or unequal clusters (after Bell and McCaffrey 2002)."
+        )
     for metric in metrics:
         if metric.jackknife_exception:
             yield f"{metric.label} is an exception: {metric.jackknife_exception}."

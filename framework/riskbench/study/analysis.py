@@ -11,17 +11,18 @@ from riskbench.columns import Categories, FloatArray, Rows
 from riskbench.dataset import Outcome
 from riskbench.errors import InputError
 from riskbench.metric import Metric
+from riskbench.metrics.censoring_model import SIGNIFICANCE, Covariates, can_be_grouped
 from riskbench.metrics.follow_up import FollowUp
 from riskbench.metrics.sample import Sample
-from riskbench.metrics.strata import BAND_YEARS, Strata
+from riskbench.metrics.strata import Strata
 from riskbench.spec.schema import Kind
 from riskbench.study.curve_tables import curve_tables
 from riskbench.study.curves import RiskGroups
-from riskbench.study.inference import RESULT_COLUMNS
+from riskbench.study.inference import RESULT_COLUMNS, UNCERTAINTY_COLUMNS
+from riskbench.study.limits import NO_LIMITS, Limits
 from riskbench.study.measuring import result_rows
+from riskbench.study.notes import Note
 from riskbench.study.people import People, renumbered
-
-FEW_CLUSTERS = 20
 
 
 @frozen(eq=False)
@@ -33,12 +34,15 @@ class Scored:
     strata: Categories | None = None
     """People are ranked only against others of their stratum."""
     to_potential_end: FloatArray | None = None
-    """Net risk to the horizon or to the person's potential end of follow-up, whichever comes first."""
+    """Each person's expected number of events, for `eo_ratio_counts`."""
     ranked_by: FloatArray | None = None
     """The score behind a probability, where that is what orders people."""
+    refitted: FloatArray | None = None
+    """In cross-validation: predictions from the fit of another fold."""
 
     def __getitem__(self, rows: Rows) -> "Scored":
-        arrays = {name: getattr(self, name) for name in ("values", "strata", "to_potential_end", "ranked_by")}
+        names = ("values", "strata", "to_potential_end", "ranked_by", "refitted")
+        arrays = {name: getattr(self, name) for name in names}
         return evolve(self, **{name: values[rows] for name, values in arrays.items() if values is not None})
 
 
@@ -55,27 +59,35 @@ class Plan:
     confidence: float = 0.95
     bootstrap: int = 0
     seed: int = 1
+    folds: int = 0
+    """Of the cross-validation that made the predictions, if one did."""
 
 
 @frozen(eq=False)
 class Analysis:
-    table: pd.DataFrame
-    """The columns of results.csv. Empty text is "", and an empty number is NaN."""
-    notes: tuple[str, ...]
-    """Sentences about what was assumed or left out."""
+    rows: pd.DataFrame
+    """`table`, with the columns that pooling needs too."""
+    headlines: tuple[Note, ...]
+    """What a reader must know before any number."""
+    notes: tuple[Note, ...]
+    """What else was assumed or left out."""
     metrics: tuple[Metric, ...]
     """Those in the table, in its order."""
     censoring: str
     """A sentence for the methods on how censoring was allowed for; empty for a binary outcome."""
-    _everyone: People
+    everyone: People
     _subgroups: Mapping[str, Categories]
     _plan: Plan
 
-    def curves(self) -> dict[str, pd.DataFrame]:
+    @property
+    def table(self) -> pd.DataFrame:
+        """The columns of results.csv. Empty text is "", and an empty number is NaN."""
+        return self.rows[list(RESULT_COLUMNS)]
+
+    def curves(self, limits: Limits = NO_LIMITS) -> dict[str, pd.DataFrame]:
         """The tables that `riskbench.study.curves` describes, computed now."""
-        return curve_tables(
-            self._everyone.and_subgroups(self._subgroups), self._plan.groups, self._plan.confidence
-        )
+        sets = self.everyone.and_subgroups(self._subgroups)
+        return curve_tables(sets, self._plan.groups, self._plan.confidence, limits)
 
 
 def analyse(
@@ -86,39 +98,36 @@ def analyse(
     *,
     subgroups: Mapping[str, Categories] | None = None,
     censoring_strata: Categories | None = None,
-    age: FloatArray | None = None,
+    covariates: Covariates | None = None,
 ) -> Analysis:
-    """Without `censoring_strata`, censoring is estimated within bands of `age`; without either, for all."""
-    follow_up = follow(outcome, horizon, censoring_strata, age)
-    everyone = _people(follow_up, outcome, predictions, plan)
-    subgroups = {name: levels[follow_up.rows] for name, levels in (subgroups or {}).items()}
+    """Censoring is estimated within `censoring_strata`; or, given `covariates`, as a model of it shows."""
+    everyone = _people(follow(outcome, horizon, censoring_strata), outcome, predictions, plan, covariates)
+    subgroups = {name: levels[everyone.follow_up.rows] for name, levels in (subgroups or {}).items()}
     metrics = tuple(_chosen(plan.metrics, everyone))
     rows = [
         row
         for people in everyone.and_subgroups(subgroups)
-        for row in result_rows(people, metrics, plan.confidence, plan.bootstrap, plan.seed)
+        for row in result_rows(people, metrics, plan.confidence, plan.bootstrap, plan.seed, plan.folds)
     ]
-    table = pd.DataFrame(rows, columns=RESULT_COLUMNS)
-    notes = tuple(_notes(everyone, len(outcome.status)))
-    return Analysis(table, notes, metrics, _censoring(follow_up), everyone, subgroups, plan)
+    return Analysis(
+        pd.DataFrame(rows, columns=[*RESULT_COLUMNS, *UNCERTAINTY_COLUMNS]),
+        tuple(_headlines(everyone)),
+        tuple(_notes(everyone.follow_up, len(outcome.status))),
+        metrics,
+        _censoring(everyone),
+        everyone,
+        subgroups,
+        plan,
+    )
 
 
-def follow(
-    outcome: Outcome,
-    horizon: float | None,
-    censoring_strata: Categories | None = None,
-    age: FloatArray | None = None,
-) -> FollowUp:
+def follow(outcome: Outcome, horizon: float | None, censoring_strata: Categories | None = None) -> FollowUp:
     """The follow-up that `analyse` uses, which leaves out rows of weight 0."""
     if outcome.time is not None and horizon is None:
         raise InputError("an outcome with follow-up times needs `horizons`, in years")
     if not len(outcome.status) or (outcome.weight is not None and not outcome.weight.any()):
         raise InputError("there is nobody to evaluate: no row is left, or every weight is 0")
-    strata = None
-    if censoring_strata is not None:
-        strata = Strata.of_levels(censoring_strata)
-    elif age is not None:
-        strata = Strata.of_ages(age, outcome.reentry)
+    strata = None if censoring_strata is None else Strata.of_levels(censoring_strata)
     if outcome.weight is None or outcome.weight.all():
         follow_up = FollowUp.of(outcome, horizon, strata)
     else:
@@ -133,7 +142,13 @@ def follow(
     return follow_up
 
 
-def _people(follow_up: FollowUp, outcome: Outcome, predictions: Mapping[str, Scored], plan: Plan) -> People:
+def _people(
+    follow_up: FollowUp,
+    outcome: Outcome,
+    predictions: Mapping[str, Scored],
+    plan: Plan,
+    covariates: Covariates | None,
+) -> People:
     samples = {
         name: Sample(
             follow_up,
@@ -145,13 +160,20 @@ def _people(follow_up: FollowUp, outcome: Outcome, predictions: Mapping[str, Sco
         ).within(follow_up)
         for name, scored in predictions.items()
     }
+    refitted = {
+        name: Sample(follow_up, scored.refitted[follow_up.rows], samples[name].strata, cuts=plan.cuts)
+        for name, scored in predictions.items()
+        if scored.refitted is not None
+    }
     return People(
         samples=samples,
+        refitted=refitted,
+        covariates=covariates and covariates[follow_up.rows],
         kinds={name: scored.kind for name, scored in predictions.items()},
         reference=plan.reference or next(iter(predictions)),
         thresholds=plan.cuts if plan.thresholds is None else plan.thresholds,
         cluster=None if outcome.cluster is None else renumbered(outcome.cluster[follow_up.rows]),
-    )
+    ).with_censoring_groups()
 
 
 def _chosen(named: Sequence[str | Metric] | None, people: People) -> list[Metric]:
@@ -170,31 +192,53 @@ def _chosen(named: Sequence[str | Metric] | None, people: People) -> list[Metric
     return list({metric.name: metric for metric in chosen}.values())
 
 
-def _notes(everyone: People, given: int) -> Iterator[str]:
+def _headlines(everyone: People) -> Iterator[Note]:
     follow_up = everyone.follow_up
+    if everyone.covariates is not None and follow_up.adjusted:
+        yield Note(
+            f"Censoring depends on {_censoring_terms(everyone.covariates, 'or')}, so results are adjusted by "
+            f"inverse probability of censoring weighting (IPCW) within {len(follow_up.starts)} groups. "
+            f"Observed risk is {100 * follow_up.risk:.3g}%, where the plain {follow_up.estimator} "
+            f"estimate is {100 * follow_up.plain_risk:.3g}%."
+        )
+
+
+def _notes(follow_up: FollowUp, given: int) -> Iterator[Note]:
     if given > len(follow_up):
-        yield f"Rows with a weight of 0 were left out: {given - len(follow_up):,}."
-    if follow_up.strata is not None and follow_up.merged:
-        what, host = (
-            ("an age band with too few people", "the nearest other band")
-            if follow_up.strata.by_age
-            else ("a censoring stratum with nobody", "the stratum in which most people reach it")
+        yield Note("Rows with a weight of 0 were left out", given - len(follow_up))
+    if follow_up.strata is not None and not follow_up.strata.ordered and follow_up.merged:
+        yield Note(
+            "People in a censoring stratum with nobody followed to the horizon share the censoring curve of "
+            "the stratum in which most people reach it",
+            follow_up.merged,
         )
-        yield (
-            f"People in {what} followed to the horizon share the censoring curve of {host}: "
-            f"{follow_up.merged:,}."
-        )
-    if everyone.cluster is not None and everyone.units < FEW_CLUSTERS:
-        yield f"With so few clusters ({everyone.units}), the intervals are likely to be too narrow."
 
 
-def _censoring(follow_up: FollowUp) -> str:
+def _censoring(everyone: People) -> str:
+    follow_up, covariates = everyone.follow_up, everyone.covariates
     if follow_up.outcome == "binary":
         return ""
     if not follow_up.censored.any():
         return "Nobody was censored before the horizon."
-    count, within = len(follow_up.starts), "for everyone together"
-    if follow_up.strata is not None and count > 1:
-        bands = f"age bands ({BAND_YEARS} years wide, merged where too few reach the horizon)"
-        within = f"within {count} {bands if follow_up.strata.by_age else 'strata'}"
-    return f"Censoring weights come from the reverse Kaplan-Meier curve, estimated {within}."
+    weights = "Inverse probability of censoring weights (IPCW) come from the reverse Kaplan-Meier curve"
+    count = len(follow_up.starts)
+    if covariates is None:
+        return f"{weights}, estimated {f'within {count} strata' if count > 1 else 'for everyone together'}."
+    terms = _censoring_terms(covariates, "and")
+    if count > 1:
+        return (
+            f"A Cox model of censoring on {terms} was significant (robust score test, p < {SIGNIFICANCE}). "
+            f"{weights}, estimated within {count} quantile groups of that model's linear predictor."
+        )
+    if not can_be_grouped(follow_up):
+        return f"{weights}, estimated for everyone together, as too few reach the horizon to form groups."
+    return (
+        f"{weights}, estimated for everyone together, as a Cox model of censoring on {terms} "
+        f"gave no cause to form groups (robust score test at {SIGNIFICANCE:.0%})."
+    )
+
+
+def _censoring_terms(covariates: Covariates, conjunction: str) -> str:
+    known = {"age": covariates.age, "repeat entry": covariates.reentry}
+    others = ", ".join(name for name, values in known.items() if values is not None)
+    return f"{others} {conjunction} predicted risk" if others else "predicted risk"

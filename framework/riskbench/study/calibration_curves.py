@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbench.columns import FloatArray, IntArray
-from riskbench.metrics.arithmetic import dot, rows_by_code
-from riskbench.metrics.logistic import Interior, expit, fit_logistic
+from riskbench.metric import Statistic
+from riskbench.metrics.arithmetic import rows_by_code
+from riskbench.metrics.logistic import expit
 from riskbench.metrics.observed import expected, observed
 from riskbench.metrics.quantiles import quantiles
 from riskbench.metrics.regression import combine
@@ -15,27 +16,26 @@ from riskbench.metrics.sample import Sample
 from riskbench.metrics.smooth import smooth
 from riskbench.metrics.thresholds import NOISE, category
 from riskbench.study.curves import RiskGroups
-from riskbench.study.inference import jackknife_error, share_interval, summed
+from riskbench.study.inference import Scale, t_quantile
+from riskbench.study.uncertainty import Clusters, covariance_of, uncertainty
 
 SMOOTH_POINTS = 100
 
 
 def grouped_calibration(
-    sample: Sample, cluster: IntArray | None, groups: RiskGroups, z: float
+    sample: Sample, cluster: IntArray | None, groups: RiskGroups | FloatArray, z: float
 ) -> dict[str, ArrayLike]:
-    cuts = _cuts(sample, groups)
+    confidence = math.erf(z / math.sqrt(2))
+    cuts = risk_cuts(sample, groups) if isinstance(groups, RiskGroups) else groups
     edges = [0.0, *cuts, 1.0]
     records = []
     for number, (code, rows) in enumerate(rows_by_code(category(sample.risk, cuts)), start=1):
         group = sample.within(follow_up := sample.follow_up.subset(rows))
-        families = None if cluster is None else cluster[follow_up.rows]
-        mean = expected(group)
-        reach = z * jackknife_error(mean, families)
-        risk = lower = upper = math.nan
-        if follow_up.complete:
-            seen, known = observed(group), len(rows) - int(follow_up.censored.sum())
-            risk = min(seen.estimate, 1)
-            lower, upper = share_interval(risk, jackknife_error(seen, families), known, z)
+        clusters = None if cluster is None else Clusters.of(cluster[follow_up.rows], follow_up.weight)
+        mean = _with_interval(expected(group), clusters, confidence)
+        seen = (
+            _with_interval(observed(group), clusters, confidence) if follow_up.complete else (math.nan,) * 3
+        )
         records.append(
             {
                 "group": number,
@@ -43,18 +43,19 @@ def grouped_calibration(
                 "risk_to": edges[code + 1],
                 "n": len(rows),
                 "events": follow_up.events,
-                "expected": mean.estimate,
-                "expected_lower": max(mean.estimate - reach, 0.0),
-                "expected_upper": min(mean.estimate + reach, 1.0),
-                "observed": risk,
-                "lower": lower,
-                "upper": upper,
+                **dict(zip(("expected", "expected_lower", "expected_upper"), mean, strict=True)),
+                **dict(zip(("observed", "lower", "upper"), seen, strict=True)),
             }
         )
     return {column: [record[column] for record in records] for column in records[0]}
 
 
-def _cuts(sample: Sample, groups: RiskGroups) -> FloatArray:
+def _with_interval(risk: Statistic, clusters: Clusters | None, confidence: float) -> tuple[float, ...]:
+    row = Scale().columns(risk.estimate, uncertainty(risk, clusters), confidence)
+    return row["estimate"], row["lower"], row["upper"]
+
+
+def risk_cuts(sample: Sample, groups: RiskGroups) -> FloatArray:
     if groups.cuts:
         return np.array(groups.cuts)
     if groups.width:
@@ -66,14 +67,14 @@ def _cuts(sample: Sample, groups: RiskGroups) -> FloatArray:
 
 
 def smooth_calibration(sample: Sample, cluster: IntArray | None, z: float) -> dict[str, ArrayLike]:
-    curve, interior = sample.shared(smooth), Interior.of(sample)
-    fit = fit_logistic(sample, interior, curve.basis)
-    units = [summed(sample.influence(interior.spread(fit.terms(k))), cluster) for k in range(len(fit.design))]
-    covariance = np.array([[dot(left, right) for right in units] for left in units])
+    confidence = math.erf(z / math.sqrt(2))
+    curve = sample.shared(smooth)
+    clusters = None if cluster is None else Clusters.of(cluster, sample.weight)
+    covariance, freedom = covariance_of(curve.influences, clusters)
     log_odds = np.linspace(curve.ends[0], curve.ends[1], SMOOTH_POINTS)
     design = curve.basis(log_odds)
-    centre = combine(fit.coefficients, design)
-    reach = z * np.sqrt(np.einsum("ji,jk,ki->i", design, covariance, design)) if len(units[0]) > 1 else np.nan
+    centre = combine(curve.coefficients, design)
+    reach = t_quantile(confidence, freedom) * np.sqrt(np.einsum("ji,jk,ki->i", design, covariance, design))
     return {
         "risk": expit(log_odds),
         "observed": expit(centre),

@@ -13,9 +13,11 @@ from riskbench.model import Prediction
 from riskbench.parallel import run_all
 from riskbench.study.entrants import Entrant, build_models, predict_all, risk_columns
 from riskbench.study.file import Study, load_study
+from riskbench.study.inference import RESULT_COLUMNS
+from riskbench.study.plausibility import require_plausible
 from riskbench.study.pooling import pool
 from riskbench.study.results import Findings, Results
-from riskbench.study.run import Run, compare
+from riskbench.study.run import CrossValidation, Run, compare
 
 _DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imputations")
 
@@ -42,10 +44,16 @@ def evaluate(study: str | Path | Mapping[str, object] | Study, data: Data | None
 
 
 def evaluate_predictions(
-    study: Study, cohort: Cohort, predictions: Mapping[str, Prediction], notes: Sequence[str] = ()
+    study: Study,
+    cohort: Cohort,
+    predictions: Mapping[str, Prediction],
+    notes: Sequence[str] = (),
+    cross_validation: CrossValidation | None = None,
 ) -> Results:
     """Evaluate predictions made elsewhere, such as out of fold: one under each name in `study.models`."""
-    run = compare(study, cohort, {name: Entrant(predictions[name]) for name in study.models})
+    run = compare(
+        study, cohort, {name: Entrant(predictions[name]) for name in study.models}, cross_validation
+    )
     return Results(Findings(run, _table(run), tuple(notes)), {})
 
 
@@ -70,13 +78,13 @@ def _findings(study: Study, tables: Sequence[Table]) -> Findings:
     run = _run(study, tables[0])
     if len(tables) == 1:
         return Findings(run, _table(run))
-    others = run_all(_table_of, [(study, table) for table in tables[1:]], label="Imputations", heavy=False)
+    others = run_all(_rows_of, [(study, table) for table in tables[1:]], label="Imputations", heavy=False)
     metrics = [metric for comparison in run.comparisons for metric in comparison.analysis.metrics]
     note = (
         f"Estimates are pooled over {len(tables)} imputed data sets by Rubin's rules. "
         "Figures and descriptive tables show the first set."
     )
-    return Findings(run, pool([_table(run), *others], metrics, study.confidence), (note,))
+    return Findings(run, pool([_rows(run), *others], metrics, study.confidence), (note,))
 
 
 def _run(study: Study, table: Table) -> Run:
@@ -96,15 +104,22 @@ def _run(study: Study, table: Table) -> Run:
     )
     if cohort.outcome is None:
         raise study.place.at("outcome").error("a study needs an outcome")
-    return compare(study, cohort, predict_all(study, models, cohort, cohort.outcome))
+    run = compare(study, cohort, predict_all(study, models, cohort, cohort.outcome))
+    for comparison in run.comparisons:
+        require_plausible(comparison.analysis, study.models)
+    return run
+
+
+def _rows(run: Run) -> pd.DataFrame:
+    return pd.concat([comparison.analysis.rows for comparison in run.comparisons], ignore_index=True)
 
 
 def _table(run: Run) -> pd.DataFrame:
-    return pd.concat([comparison.analysis.table for comparison in run.comparisons], ignore_index=True)
+    return _rows(run).reindex(columns=list(RESULT_COLUMNS))
 
 
-def _table_of(task: tuple[Study, Table]) -> pd.DataFrame:
-    return _table(_run(*task))
+def _rows_of(task: tuple[Study, Table]) -> pd.DataFrame:
+    return _rows(_run(*task))
 
 
 def _variation(task: tuple[str, Study, Sequence[Table]]) -> Findings:

@@ -1,60 +1,65 @@
-"""From influence to standard errors, and from errors to intervals and p-values."""
+"""From an estimate and its uncertainty to a confidence interval and a p-value."""
 
 import math
-from collections.abc import Callable
-from statistics import NormalDist
+from typing import Self
 
 import numpy as np
 from attrs import frozen
 
-from riskbench.columns import FloatArray, IntArray
-from riskbench.metric import Metric, Statistic
-from riskbench.metrics.arithmetic import dot
+from riskbench.columns import FloatArray
+from riskbench.metric import Metric
+from riskbench.study.uncertainty import Uncertainty
 
 NAMING_COLUMNS = ("metric", "model", "reference", "horizon", "subgroup", "threshold")
 RESULT_COLUMNS = (*NAMING_COLUMNS, "estimate", "se", "lower", "upper", "p_value", "n", "events", "note")
+UNCERTAINTY_COLUMNS = ("corrected_se", "freedom", "resolution", "by_drawing")
 # Below this, a difference or an error is what rounding leaves of 0.
 ROUNDING = 1e-13
+# With up to three counted, Wilson's limit lies too far from 0, and a Poisson limit takes its place
+# (Brown, Cai and DasGupta 2001).
+FEW_COUNTED = 3.5
 
 
-def summed(influence: FloatArray, cluster: IntArray | None) -> FloatArray:
-    """The influence of each independent unit."""
-    return influence if cluster is None else np.asarray(np.bincount(cluster, influence), dtype=np.float64)
+def t_quantile(confidence: float, freedom: float = math.inf) -> float:
+    from scipy.special import stdtrit
 
-
-def jackknife_error(statistic: Statistic, cluster: IntArray | None) -> float:
-    assert statistic.influence is not None
-    units = summed(statistic.influence, cluster)
-    return math.sqrt(dot(units, units))
+    return float(stdtrit(freedom, 0.5 + confidence / 2))
 
 
 def normal_quantile(confidence: float) -> float:
-    return NormalDist().inv_cdf(0.5 + confidence / 2)
+    return t_quantile(confidence)
 
 
-def normal_tails(z: float) -> float:
-    return math.erfc(z / math.sqrt(2))
+def t_tails(t: float, freedom: float) -> float:
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(freedom, -t))
 
 
-def share_interval(share: float, se: float, people: int, z: float) -> tuple[float, float]:
-    """Wilson's interval at the sample size that the error implies, so that no events still give a width."""
-    variance = share * (1 - share)
-    pull = z * z * (se * se / variance if min(variance, se) > ROUNDING else 1 / people)
-    half = math.sqrt(pull * variance + pull * pull / 4)
-    low, high = ((share + pull / 2 + side) / (1 + pull) for side in (-half, half))
-    return min(max(low, 0), share), max(min(high, 1), share)
+def wilson_interval(share: float, size: float, quantile: float) -> tuple[float, float]:
+    return _lower_limit(share, size, quantile), 1 - _lower_limit(1 - share, size, quantile)
+
+
+def _lower_limit(share: float, size: float, quantile: float) -> float:
+    from scipy.special import gammaincinv, ndtr
+
+    pull = quantile * quantile / size
+    limit = (share + pull / 2 - math.sqrt(pull * share * (1 - share) + pull * pull / 4)) / (1 + pull)
+    if 0 < share * size < FEW_COUNTED:
+        limit = min(limit, float(gammaincinv(share * size, 2 * float(ndtr(-quantile)))) / size)
+    return min(max(limit, 0), share)
 
 
 @frozen
 class Scale:
-    """Where one row's interval is formed, where it must stay, and what its p-value tests."""
+    """The scale of one row's error, the range in which its interval must stay, and what its p-value tests."""
 
-    log: bool
-    range: tuple[float, float]
-    null: float | None
+    log: bool = False
+    range: tuple[float, float] = (0, 1)
+    null: float | None = None
 
     @classmethod
-    def of(cls, metric: Metric, has_reference: bool) -> "Scale":
+    def of(cls, metric: Metric, has_reference: bool) -> Self:
         log, (low, high) = metric.scale == "log", metric.range
         if not has_reference or metric.subject == "comparison":
             return cls(log, metric.range, metric.ideal)
@@ -68,24 +73,53 @@ class Scale:
         with np.errstate(over="ignore"):
             return float(np.exp(value)) if self.log else value
 
-    def columns(
-        self, estimate: float, se: float, quantile: float, tails: Callable[[float], float] = normal_tails
-    ) -> dict[str, float]:
-        """The numbers of a result row, given the error on this scale."""
+    def columns(self, estimate: float, uncertainty: Uncertainty, confidence: float) -> dict[str, float]:
+        """The numbers of a result row. Where nothing varies there is no interval."""
         inside = self._clipped(estimate)
         estimate = inside if abs(inside - estimate) < 1e-9 else estimate
-        se = 0.0 if se < ROUNDING else se
-        centre, p_value = float(self.to(estimate)), math.nan
-        if self.null is not None:
-            distance = abs(centre - float(self.to(self.null)))
-            if se > 0:
-                p_value = tails(distance / se)
-            elif se == 0 and distance < ROUNDING:
-                p_value = 1.0
-        lower, upper = (
-            self._clipped(self.back(centre + side * se)) if se else estimate for side in (-quantile, quantile)
+        se = 0.0 if uncertainty.se < ROUNDING else uncertainty.se
+        lower, upper, distance = self._limits(
+            estimate, uncertainty, t_quantile(confidence, uncertainty.freedom)
         )
+        p_value = math.nan if math.isnan(distance) else t_tails(distance, uncertainty.freedom)
+        lower, upper = self._clipped(lower), self._clipped(upper)
+        if not lower < upper:
+            lower = upper = math.nan
         return {"estimate": estimate + 0.0, "se": se, "lower": lower, "upper": upper, "p_value": p_value}
+
+    def _limits(
+        self, estimate: float, uncertainty: Uncertainty, quantile: float
+    ) -> tuple[float, float, float]:
+        """The limits, and how many errors the estimate lies from the null on the same scale."""
+        error, resolution = uncertainty.corrected_se, uncertainty.resolution
+        null = math.nan if self.null is None else self.null
+        if math.isnan(error):
+            return math.nan, math.nan, math.nan
+        if self.range == (0, 1) and not (self.log or uncertainty.by_drawing):
+            variance = estimate * (1 - estimate)
+            varies = min(variance, error) > ROUNDING
+            if resolution:
+                size = variance / error**2 if varies else 1 / resolution
+                lower, upper = wilson_interval(estimate, size, quantile)
+                distance = _in_errors(estimate - null, math.sqrt(null * (1 - null) / size))
+                return min(lower, estimate), max(upper, estimate), distance
+            if varies:
+                from scipy.special import expit, logit
+
+                centre, error = float(logit(estimate)), error / variance
+                lower, upper = expit(centre + quantile * error * np.array([-1, 1]))
+                return lower, upper, _in_errors(centre - logit(null), error)
+        # Half a person more on either side, as Agresti and Min (2005) add to a table of paired counts.
+        error, centre = math.hypot(error, resolution), float(self.to(estimate))
+        reach = quantile * error if error > ROUNDING else 0
+        distance = _in_errors(centre - float(self.to(null)), error)
+        return self.back(centre - reach), self.back(centre + reach), distance
 
     def _clipped(self, value: float) -> float:
         return float(min(max(value, self.range[0]), self.range[1]))
+
+
+def _in_errors(difference: float, error: float) -> float:
+    if error > ROUNDING:
+        return abs(difference) / error
+    return 0 if abs(difference) < ROUNDING else math.nan

@@ -3,17 +3,24 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from attrs import evolve
+from attrs import asdict, evolve
 
-from riskbench.columns import FloatArray
 from riskbench.metric import Metric, Statistic, Undefined, joined
 from riskbench.metrics.sample import Sample
 from riskbench.parallel import run_all
-from riskbench.study.inference import ROUNDING, Scale, jackknife_error, normal_quantile
+from riskbench.study.inference import Scale
 from riskbench.study.people import People
+from riskbench.study.uncertainty import (
+    Uncertainty,
+    bootstrap_uncertainty,
+    cross_validated,
+    drawn_uncertainty,
+    uncertainty,
+)
 
 RESAMPLES_PER_TASK = 20
 # With fewer rows, threads would only queue for the interpreter.
@@ -21,15 +28,17 @@ HEAVY_ROWS = 20_000
 
 
 class Found(NamedTuple):
-    """One result row, before its interval. `se` is None while it awaits a bootstrap."""
+    """One result row, before its interval."""
 
     metric: Metric
     model: str
     reference: str
     threshold: float
     estimate: float
-    se: float | None
+    error: Uncertainty
     note: str
+    needs_bootstrap: bool
+    """For a standard error, since the metric gives no influence."""
 
     @property
     def scale(self) -> Scale:
@@ -37,35 +46,41 @@ class Found(NamedTuple):
 
 
 def result_rows(
-    people: People, metrics: Sequence[Metric], confidence: float, resamples: int, seed: int
+    people: People, metrics: Sequence[Metric], confidence: float, resamples: int, seed: int, folds: int
 ) -> Iterator[dict[str, object]]:
-    found = [row for metric in metrics for row in _measure(people, metric)]
+    found = [row for metric in metrics for row in _measure(people, metric, confidence, folds)]
     common = people.place | {"n": len(people.follow_up), "events": people.follow_up.events}
-    z = normal_quantile(confidence)
-    if resamples and any(row.se is None for row in found):
+    if resamples and any(row.needs_bootstrap for row in found):
         found = list(_bootstrapped(people, found, resamples, seed))
     for row in found:
-        note = row.note
-        if row.se is None:
+        numbers, note = row.scale.columns(row.estimate, row.error, confidence), row.note
+        if math.isnan(numbers["lower"]) and not math.isnan(row.error.corrected_se):
+            note = joined(note, "nothing varies in this sample, so there is no interval")
+        elif math.isnan(numbers["lower"]) and row.needs_bootstrap and not resamples:
             note = joined(note, "set `bootstrap` for an interval")
-        elif row.se < ROUNDING and not row.reference:
-            note = joined(note, "nothing varies in this sample, so the interval has no width")
         names = {"metric": row.metric.name, "model": row.model, "reference": row.reference, "note": note}
-        numbers = row.scale.columns(row.estimate, math.nan if row.se is None else row.se, z)
-        yield {**common, **names, **numbers, "threshold": row.threshold}
+        yield {**common, **names, **asdict(row.error), **numbers, "threshold": row.threshold}
 
 
-def _measure(people: People, metric: Metric) -> Iterator[Found]:
-    """A metric's rows. No more than the reference's influence and one other model's is held at a time."""
+def _measure(people: People, metric: Metric, confidence: float, folds: int) -> Iterator[Found]:
+    refitted = _statistics(evolve(people, samples={**people.samples, **people.refitted}), metric)
+    found = []
+    for model, reference, threshold, statistic in _statistics(people, metric):
+        error, note = _uncertainty(statistic, metric, people, confidence)
+        if people.refitted:
+            error = cross_validated(error, statistic, next(refitted)[-1], folds)
+        lacks_se = statistic.influence is None and statistic.se is None and not note
+        lacks_se &= not math.isnan(statistic.estimate)
+        note = joined(statistic.note, note)
+        found.append(Found(metric, model, reference, threshold, statistic.estimate, error, note, lacks_se))
+    for _, rows in groupby(found, lambda row: repr(row.threshold)):
+        yield from sorted(rows, key=lambda row: bool(row.reference))
 
-    def found(model: str, reference: str, threshold: float, statistic: Statistic) -> Found:
-        se, note = _error(statistic, metric, people)
-        return Found(
-            metric, model, reference, threshold, statistic.estimate, se, joined(statistic.note, note)
-        )
 
+def _statistics(people: People, metric: Metric) -> Iterator[tuple[str, str, float, Statistic]]:
+    """Each with its model, reference and threshold. Only the reference's and one other are held at a time."""
     if lacking := people.lacks(metric):
-        yield found("", "", math.nan, Statistic(math.nan, note=f"it needs {lacking}"))
+        yield "", "", math.nan, Statistic(math.nan, note=f"it needs {lacking}")
         return
     reference = people.reference
     for threshold in {"threshold": people.thresholds, "cut": people.cuts, None: [math.nan]}[metric.at]:
@@ -74,19 +89,17 @@ def _measure(people: People, metric: Metric) -> Iterator[Found]:
             return _attempt(partial(_compute, metric, people, evolve(sample, threshold=threshold), models))
 
         if metric.subject == "cohort":
-            yield found("", "", threshold, compute(people.samples[reference]))
+            yield "", "", threshold, compute(people.samples[reference])
         elif metric.subject == "comparison":
             for name, sample in people.compared().items():
-                yield found(name, reference, threshold, compute(sample, name, reference))
+                yield name, reference, threshold, compute(sample, name, reference)
         else:
-            base, differences = compute(people.samples[reference], reference), []
+            base = compute(people.samples[reference], reference)
             for name, sample in people.samples.items():
                 own = base if name == reference else compute(sample, name)
-                yield found(name, "", threshold, own)
+                yield name, "", threshold, own
                 if name != reference:
-                    difference = _attempt(partial(_difference, metric, own, base))
-                    differences.append(found(name, reference, threshold, difference))
-            yield from differences
+                    yield name, reference, threshold, _attempt(partial(_difference, metric, own, base))
 
 
 def _compute(metric: Metric, people: People, sample: Sample, models: Sequence[str]) -> Statistic:
@@ -109,7 +122,7 @@ def _difference(metric: Metric, own: Statistic, base: Statistic) -> Statistic:
         if math.isnan(side.estimate):
             raise Undefined(side.note)
     difference = own / base if metric.scale == "log" else own - base
-    difference = evolve(difference, note="see the notes on the models' own rows" * bool(difference.note))
+    difference = evolve(difference, note="see the notes on the models' own rows" if difference.note else "")
     if own.se is None and base.se is None:
         return difference
     return evolve(difference, se=math.nan, note=joined(difference.note, "its formula gives no paired error"))
@@ -134,53 +147,76 @@ def _attempt(work: Callable[[], Statistic]) -> Statistic:
     return Statistic(math.nan, note=reason)
 
 
-def _error(statistic: Statistic, metric: Metric, people: People) -> tuple[float | None, str]:
-    """The standard error on the metric's scale, or why there is none."""
+def _uncertainty(
+    statistic: Statistic, metric: Metric, people: People, confidence: float
+) -> tuple[Uncertainty, str]:
+    """On the metric's scale; or why there is none."""
     if math.isnan(statistic.estimate):
-        return math.nan, ""
+        return Uncertainty(), ""
     if metric.scale == "log" and statistic.estimate <= 0:
-        return math.nan, "it has no logarithm, so no interval"
+        return Uncertainty(), "it has no logarithm, so no interval"
     if statistic.se is not None:
-        return statistic.se, ""
+        return Uncertainty(statistic.se, statistic.se), ""
     if people.units < 2:
-        return math.nan, "one person or one cluster gives no interval"
-    if statistic.influence is None:
-        return None, ""
-    se = jackknife_error(statistic, people.cluster)
-    if not math.isfinite(se):
-        return math.nan, "its influence is not finite, so it has no interval"
-    return se / statistic.estimate if metric.scale == "log" else se, ""
+        return Uncertainty(), "one person or one cluster gives no interval"
+    with np.errstate(all="ignore"):
+        if statistic.influence is None:
+            drawn = statistic.distance
+            return drawn_uncertainty(drawn, people.clusters, confidence) if drawn else Uncertainty(), ""
+        error = uncertainty(statistic, people.clusters, log=metric.scale == "log")
+    if not math.isfinite(error.se):
+        return Uncertainty(), "its influence is not finite, so it has no interval"
+    return error, ""
 
 
 def _bootstrapped(people: People, found: list[Found], resamples: int, seed: int) -> Iterator[Found]:
     """The same rows, with the spread over resampled clusters as the error of those that have none."""
-    metrics = {row.metric.name: row.metric for row in found if row.se is None}
+    metrics = {row.metric.name: row.metric for row in found if row.needs_bootstrap}
     numbers = range(resamples)
     tasks = [numbers[start : start + RESAMPLES_PER_TASK] for start in numbers[::RESAMPLES_PER_TASK]]
     work = partial(_resample, people, tuple(metrics.values()), seed)
     batches = run_all(work, tasks, label="Bootstrap", heavy=len(people.follow_up) >= HEAVY_ROWS)
-    columns = iter(np.concatenate(batches).T)
+    estimates = [resample for batch in batches for resample in batch]
     for row in found:
-        draws = row.scale.to(next(columns)) if row.metric.name in metrics else None
-        if draws is None or row.se is not None:
+        if not row.needs_bootstrap:
             yield row
             continue
-        draws = draws[np.isfinite(draws)]
-        lost = f"undefined in {resamples - len(draws):,} of {resamples:,} resamples" * (
-            len(draws) < resamples
+        key = _key(row.metric, row.model, row.reference, row.threshold)
+        draws = row.scale.to(np.array([resample[key] for resample in estimates]))
+        draws, note = draws[np.isfinite(draws)], row.note
+        if len(draws) < resamples:
+            note = joined(note, f"undefined in {resamples - len(draws):,} of {resamples:,} resamples")
+        if len(draws) <= max(1, resamples / 2):
+            yield row._replace(note=joined(note, "too few resamples"))
+            continue
+        se = float(draws.std(ddof=1))
+        error = (
+            evolve(row.error, se=se) if row.error.by_drawing else bootstrap_uncertainty(se, people.clusters)
         )
-        se = float(draws.std(ddof=1)) if len(draws) > max(1, resamples / 2) else math.nan
-        yield row._replace(se=se, note=joined(row.note, lost, "too few resamples" * math.isnan(se)))
+        yield row._replace(error=error, note=note)
 
 
-def _resample(people: People, metrics: Sequence[Metric], seed: int, numbers: range) -> FloatArray:
+def _key(metric: Metric, model: str, reference: str, threshold: float) -> tuple[str, ...]:
+    return metric.name, model, reference, repr(threshold)
+
+
+def _resample(
+    people: People, metrics: Sequence[Metric], seed: int, numbers: range
+) -> list[dict[tuple[str, ...], float]]:
     """Every row's estimate in each of these resamples, which are seeded by their own numbers."""
     estimates, units = [], people.units
+    bare = evolve(people, cluster=None, covariates=None, refitted={})
     for number in numbers:
         copies = np.bincount(
             np.random.default_rng([seed, number]).integers(units, size=units), minlength=units
         )
         copies = copies if people.cluster is None else copies[people.cluster]
-        resample = evolve(people, cluster=None).subset(np.repeat(np.arange(len(copies)), copies))
-        estimates.append([row.estimate for metric in metrics for row in _measure(resample, metric)])
-    return np.array(estimates)
+        resample = bare.within(people.follow_up.subset(np.repeat(np.arange(len(copies)), copies)))
+        estimates.append(
+            {
+                _key(metric, model, reference, threshold): statistic.estimate
+                for metric in metrics
+                for model, reference, threshold, statistic in _statistics(resample, metric)
+            }
+        )
+    return estimates

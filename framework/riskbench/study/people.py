@@ -1,16 +1,19 @@
 """A set of people with every model's predictions: everyone, a subgroup or a resample."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from riskbench.columns import Categories, IntArray
 from riskbench.metric import Metric
 from riskbench.metrics.arithmetic import rows_by_code
+from riskbench.metrics.censoring_model import Covariates, in_censoring_groups
 from riskbench.metrics.follow_up import FollowUp
 from riskbench.metrics.sample import Sample
 from riskbench.spec.schema import Kind
+from riskbench.study.uncertainty import Clusters
 
 
 @frozen(eq=False, kw_only=True)
@@ -21,6 +24,10 @@ class People:
     thresholds: tuple[float, ...]
     cluster: IntArray | None
     """Consecutive codes from 0."""
+    covariates: Covariates | None = None
+    """What censoring may depend on, besides the predictions. None where the study chooses the strata."""
+    refitted: Mapping[str, Sample] = Factory(dict)
+    """In cross-validation: predictions from the fit of another fold."""
     label: str = ""
 
     @property
@@ -39,6 +46,10 @@ class People:
     def units(self) -> int:
         """How many clusters, or people if they are independent."""
         return len(self.follow_up) if self.cluster is None else int(self.cluster.max()) + 1
+
+    @cached_property
+    def clusters(self) -> Clusters | None:
+        return None if self.cluster is None else Clusters.of(self.cluster, self.follow_up.weight)
 
     @property
     def place(self) -> dict[str, object]:
@@ -59,22 +70,47 @@ class People:
             return "`cuts`"
         return "`thresholds`" if metric.at == "threshold" and not self.thresholds else ""
 
-    def subset(self, rows: IntArray, label: str = "") -> "People":
-        """Some rows, in rising order and perhaps repeated, analysed as a cohort of their own."""
-        follow_up = self.follow_up.subset(rows)
-        samples = {name: sample.within(follow_up) for name, sample in self.samples.items()}
-        cluster = None if self.cluster is None else renumbered(self.cluster[follow_up.rows])
-        return evolve(self, samples=samples, cluster=cluster, label=label)
+    def within(self, follow_up: FollowUp) -> "People":
+        """The people of a subset of this follow-up."""
+        return evolve(
+            self,
+            samples={name: sample.within(follow_up) for name, sample in self.samples.items()},
+            refitted={name: sample.within(follow_up) for name, sample in self.refitted.items()},
+            cluster=None if self.cluster is None else renumbered(self.cluster[follow_up.rows]),
+            covariates=self.covariates and self.covariates[follow_up.rows],
+        )
+
+    def with_censoring_groups(self) -> "People":
+        """With a censoring curve for each group of the censoring model, if these people need one."""
+        if self.covariates is None:
+            return self
+        predictions = [(sample.risk, self.kinds[name]) for name, sample in self.samples.items()]
+        if (grouped := in_censoring_groups(self.follow_up, predictions, self.covariates)) is None:
+            return self
+        people, traced = self.within(grouped), grouped.traced_through(self.follow_up)
+        return evolve(
+            people,
+            samples={name: evolve(sample, follow_up=traced) for name, sample in people.samples.items()},
+            refitted={name: evolve(sample, follow_up=traced) for name, sample in people.refitted.items()},
+        )
 
     def and_subgroups(self, subgroups: Mapping[str, Categories]) -> Iterator["People"]:
-        """These people, and then each level of each column, made only when its turn comes."""
+        """These people, and then each level of each column as a cohort of its own, made in its turn."""
         yield self
         for column, levels in subgroups.items():
             names = (*levels.levels, "unknown")
             codes = np.where(levels.codes < 0, names.index("unknown"), levels.codes)
             for code, rows in rows_by_code(codes):
-                yield self.subset(rows, f"{column}={names[code]}")
+                part = (
+                    self.follow_up.subset(rows)
+                    if self.covariates is None
+                    else self.follow_up.unstratified(rows)
+                )
+                yield evolve(self.within(part).with_censoring_groups(), label=f"{column}={names[code]}")
 
 
 def renumbered(codes: IntArray) -> IntArray:
-    return np.unique(codes, return_inverse=True)[1]
+    if codes.max() > 4 * len(codes):
+        return np.unique(codes, return_inverse=True)[1]
+    numbers: IntArray = np.cumsum(np.bincount(codes) > 0) - 1
+    return numbers[codes]

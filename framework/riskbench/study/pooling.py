@@ -10,12 +10,11 @@ import pandas as pd
 
 from riskbench.metric import Metric, joined
 from riskbench.study.inference import NAMING_COLUMNS, RESULT_COLUMNS, Scale
+from riskbench.study.uncertainty import Uncertainty
 
 
 def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: float = 0.95) -> pd.DataFrame:
-    """One results table from one per imputation, each row pooled on its metric's scale."""
-    if len(tables) == 1:
-        return tables[0]
+    """One results table from each imputation's `Analysis.rows`, pooled on each metric's scale."""
     by_name = {metric.name: metric for metric in metrics}
     alike = defaultdict(list)
     for table in tables:
@@ -31,21 +30,30 @@ def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: 
 
 
 def _pooled(rows: list[dict[Any, Any]], count: int, scale: Scale, confidence: float) -> dict[str, object]:
-    from scipy.special import stdtr, stdtrit
-
     estimates = scale.to(np.array([row["estimate"] for row in rows]))
     notes = [row["note"] for row in rows]
-    estimate = se = math.nan
-    freedom = math.inf
+    estimate, error = math.nan, Uncertainty()
     if (defined := int(np.isfinite(estimates).sum())) == count:
-        between = (1 + 1 / count) * float(estimates.var(ddof=1))
-        total = between + float(np.mean([row["se"] ** 2 for row in rows]))
-        estimate, se = scale.back(float(estimates.mean())), math.sqrt(total)
-        if between > 1e-12 * total:
-            freedom = (count - 1) * (total / between) ** 2
+        estimate = scale.back(float(estimates.mean()))
+        error = _uncertainty(rows, (1 + 1 / count) * float(estimates.var(ddof=1)))
     elif defined:
         notes.append(f"undefined in {count - defined} of {count} imputations")
-    quantile = float(stdtrit(freedom, 0.5 + confidence / 2))
-    numbers = scale.columns(estimate, se, quantile, lambda t: 2 * float(stdtr(freedom, -t)))
+    numbers = scale.columns(estimate, error, confidence)
     counts = {column: round(np.mean([row[column] for row in rows])) for column in ("n", "events")}
     return {**rows[0], **numbers, **counts, "note": joined(*notes)}
+
+
+def _uncertainty(rows: list[dict[Any, Any]], between: float) -> Uncertainty:
+    """Satterthwaite's degrees of freedom, which are Rubin's when each data set is large."""
+    se, corrected, freedom, resolution = (
+        np.array([row[column] for row in rows]) for column in ("se", "corrected_se", "freedom", "resolution")
+    )
+    within = float(np.mean(corrected**2))
+    spread = between**2 / (len(rows) - 1) + within**2 * float(np.mean(1 / freedom))
+    return Uncertainty(
+        math.sqrt(between + np.mean(se**2)),
+        math.sqrt(between + within),
+        (between + within) ** 2 / spread if spread > 0 else math.inf,
+        float(resolution.mean()),
+        rows[0]["by_drawing"],
+    )

@@ -100,7 +100,7 @@ class Results:
     @cached_property
     def headlines(self) -> tuple[str, ...]:
         """What a reader must know before any number, such as who was excluded."""
-        return self._sentences(lambda comparison: ())
+        return self._sentences(lambda comparison: comparison.analysis.headlines)
 
     def _sentences(self, notes_of: Callable[[Comparison], Iterable[Note | str]]) -> tuple[str, ...]:
         run = self.main.run

@@ -9,12 +9,15 @@ from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.data.cohort import Cohort
 from riskbench.dataset import Outcome
 from riskbench.errors import InputError
-from riskbench.metrics.age_cap import completed_at_cap, stopped_by_cap
+from riskbench.metrics.age_cap import cannot_reach, completed_at_cap
+from riskbench.metrics.censoring_model import Covariates
+from riskbench.model import Prediction
 from riskbench.study.analysis import Analysis, Plan, Scored, analyse
 from riskbench.study.entrants import Entrant, cautions, incomplete_rows
 from riskbench.study.file import Study, Subgroup, at_horizon
 from riskbench.study.groups import MAX_LEVELS, crossed, grouped, is_fragmented, source_column
 from riskbench.study.intercepts import held_out_sets, probabilities
+from riskbench.study.notes import Note
 
 
 @frozen(eq=False)
@@ -41,13 +44,28 @@ class Run:
     """By model: what a reader must know beside its results."""
 
 
-def compare(study: Study, cohort: Cohort, entrants: Mapping[str, Entrant]) -> Run:
+@frozen(eq=False)
+class CrossValidation:
+    folds: int
+    refitted: Mapping[str, Prediction]
+    """By model: each person's prediction from the fit of another fold."""
+
+
+def compare(
+    study: Study,
+    cohort: Cohort,
+    entrants: Mapping[str, Entrant],
+    cross_validation: CrossValidation | None = None,
+) -> Run:
     assert cohort.outcome is not None
     return Run(
         study,
         cohort,
         entrants,
-        tuple(_compare_at(index, study, cohort, entrants) for index in range(len(study.horizons) or 1)),
+        tuple(
+            _compare_at(index, study, cohort, entrants, cross_validation)
+            for index in range(len(study.horizons) or 1)
+        ),
         {name: tuple(cautions(name, entrant, cohort, cohort.outcome)) for name, entrant in entrants.items()},
     )
 
@@ -85,52 +103,65 @@ class _Compared:
         return crossed([*more, *map(self.groups, groups)], len(self.outcome.status))
 
 
-def _compare_at(index: int, study: Study, cohort: Cohort, entrants: Mapping[str, Entrant]) -> Comparison:
+def _compare_at(
+    index: int,
+    study: Study,
+    cohort: Cohort,
+    entrants: Mapping[str, Entrant],
+    cross_validation: CrossValidation | None,
+) -> Comparison:
+    assert cohort.outcome is not None
     horizon = study.horizons[index] if study.horizons else None
-    age = _banding_age(study, cohort)
-    scored = {name: _scored(entrant, index) for name, entrant in entrants.items()}
-    people = _ranked(study, _eligible(study, cohort, entrants, scored, horizon, age))
+    refitted = cross_validation.refitted if cross_validation else {}
+    scored = {name: _scored(entrant, refitted.get(name), index) for name, entrant in entrants.items()}
+    outcome, to_cap, age = cohort.outcome, cohort.age_limited, _age(study, cohort)
+    if to_cap is not None and study.at_age_cap == "shorten":
+        outcome, to_cap = completed_at_cap(outcome, to_cap), None
+    unreachable = cannot_reach(outcome, horizon, to_cap, age) if horizon else {}
+    people = _ranked(study, _eligible(study, cohort, outcome, entrants, scored, unreachable))
     subgroups = {group.name: _subgroup(study, people, group) for group in study.subgroups}
+    covariates = None
+    if study.censoring_strata is None and outcome.time is not None:
+        covariates = Covariates(None if age is None else age[people.rows], people.outcome.reentry)
     analysis = analyse(
         people.outcome,
         horizon,
         people.scored,
-        _plan(study, horizon),
+        _plan(study, horizon, cross_validation.folds if cross_validation else 0),
         subgroups=subgroups,
         censoring_strata=_censoring_strata(study, people),
-        age=None if age is None else age[people.rows],
+        covariates=covariates,
     )
+    counts = {reason: int(np.count_nonzero(rows)) for reason, rows in unreachable.items()}
+    excluded = [Note(f"People excluded because {reason}", count) for reason, count in counts.items() if count]
+    analysis = evolve(analysis, headlines=(*excluded, *analysis.headlines))
     return Comparison(horizon, people.left_out, people.outcome, people.scored, subgroups, analysis)
 
 
-def _banding_age(study: Study, cohort: Cohort) -> FloatArray | None:
-    """Age, if censoring is to be estimated within its bands."""
+def _age(study: Study, cohort: Cohort) -> FloatArray | None:
+    """Age at entry, unless it is unknown or the study asks for the plain estimates."""
     assert cohort.outcome is not None
-    if study.censoring_strata is not None or cohort.outcome.time is None or not cohort.has("age"):
+    if study.censoring_strata == () or cohort.outcome.time is None or not cohort.has("age"):
         return None
     try:
         return cohort.numbers("age")
     except InputError as error:
-        advice = "censoring is estimated within bands of age, unless `censoring_strata` names groups or is []"
+        if study.censoring_strata:
+            return None
+        advice = "censoring is modelled on age, unless `censoring_strata` names groups or is []"
         raise InputError(*error.args, advice) from None
 
 
 def _eligible(
     study: Study,
     cohort: Cohort,
+    outcome: Outcome,
     entrants: Mapping[str, Entrant],
     scored: Mapping[str, Scored],
-    horizon: float | None,
-    age: FloatArray | None,
+    unreachable: Mapping[str, BoolArray],
 ) -> _Compared:
     """Those who could reach the horizon, and whom every model can score."""
-    assert cohort.outcome is not None
-    outcome, to_cap = cohort.outcome, cohort.age_limited
-    rules: dict[str, BoolArray] = {}
-    if to_cap is not None and study.at_age_cap == "shorten":
-        outcome = completed_at_cap(outcome, to_cap)
-    elif horizon:
-        rules = stopped_by_cap(outcome, horizon, to_cap, age)
+    rules = dict(unreachable)
     if study.complete_cases:
         rules["an input is unknown (complete cases only)"] = incomplete_rows(cohort, entrants)
     left_out = Categories.first_of(rules, cohort.size)
@@ -168,6 +199,9 @@ def _with_intercepts(study: Study, people: _Compared, strata: Categories) -> _Co
             "probability",
             model.strata,
             ranked_by=None if model.strata is None else model.values,
+            refitted=None
+            if model.refitted is None
+            else probabilities(model.refitted, people.outcome, strata.codes, held_out),
         )
         for name, model in scores.items()
     }
@@ -203,13 +237,22 @@ def _censoring_strata(study: Study, people: _Compared) -> Categories | None:
     return strata
 
 
-def _scored(entrant: Entrant, index: int) -> Scored:
+def _scored(entrant: Entrant, refitted: Prediction | None, index: int) -> Scored:
     prediction, counts = entrant.prediction, entrant.to_potential_end
-    values = prediction.values[index if len(prediction.values) > 1 else 0]
-    return Scored(values, prediction.kind, prediction.strata, None if counts is None else counts[index])
+    row = index if len(prediction.values) > 1 else 0
+    values = prediction.values[row]
+    return Scored(
+        values,
+        prediction.kind,
+        prediction.strata,
+        None if counts is None else counts[index],
+        refitted=None
+        if refitted is None
+        else np.where(np.isnan(refitted.values[row]), values, refitted.values[row]),
+    )
 
 
-def _plan(study: Study, horizon: float | None) -> Plan:
+def _plan(study: Study, horizon: float | None, folds: int) -> Plan:
     cuts = at_horizon(study.cuts, horizon, ())
     thresholds = cuts if study.thresholds is None else at_horizon(study.thresholds, horizon, cuts)
     return Plan(
@@ -221,4 +264,5 @@ def _plan(study: Study, horizon: float | None) -> Plan:
         confidence=study.confidence,
         bootstrap=study.bootstrap,
         seed=study.seed,
+        folds=folds,
     )

@@ -1,0 +1,70 @@
+"""Stops a study whose expected and observed risks are too far apart to be of the same thing."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from riskbench.errors import Problems
+from riskbench.metrics.arithmetic import dot
+from riskbench.metrics.observed import eo_ratio, observed
+from riskbench.metrics.sample import Sample
+from riskbench.study.analysis import Analysis
+from riskbench.study.file import ModelEntry
+from riskbench.study.inference import Scale
+from riskbench.study.people import People
+from riskbench.study.uncertainty import uncertainty
+
+FURTHEST = 10
+CONFIDENCE = 0.95
+
+
+def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> None:
+    """A study that only ranks people is exempt, as it is valid at any level of risk."""
+    if all("score" in metric.kinds for metric in analysis.metrics):
+        return
+    people, problems = analysis.everyone, Problems()
+    for name in people.risk_models:
+        entry, sample = entries[name], people.samples[name]
+        expected, seen = dot(sample.weight, sample.risk) / people.follow_up.total, people.follow_up.risk
+        if entry.miscalibrated or seen / FURTHEST <= expected <= seen * FURTHEST:
+            continue
+        lower, upper = _interval(sample, people, expected)
+        if lower > FURTHEST or upper < 1 / FURTHEST:
+            ratio = f"E/O {expected / seen:.3g}" if seen else "there are no events"
+            causes = "; ".join(_causes(entry, people, expected, seen))
+            problems.add(
+                entry.place,
+                f"{name} expects a risk of {100 * expected:.3g}%, and {100 * seen:.3g}% is observed "
+                f"({ratio}). {causes[0].upper()}{causes[1:]}. If the model really is this far off, "
+                "add `miscalibrated: true` to its entry",
+            )
+    problems.raise_any()
+
+
+def _interval(sample: Sample, people: People, expected: float) -> tuple[float, float]:
+    """That of E/O; or, where it has none, the one that the interval of observed risk implies."""
+    if expected and people.follow_up.events:
+        ratio = eo_ratio(sample)
+        error = uncertainty(ratio, people.clusters, log=True)
+        row = Scale(log=True, range=(0, math.inf)).columns(ratio.estimate, error, CONFIDENCE)
+        if not math.isnan(row["lower"]):
+            return row["lower"], row["upper"]
+    risk = observed(sample)
+    row = Scale().columns(risk.estimate, uncertainty(risk, None), CONFIDENCE)
+    return expected / row["upper"], expected / row["lower"] if row["lower"] else math.inf
+
+
+def _causes(entry: ModelEntry, people: People, expected: float, seen: float) -> Iterator[str]:
+    """The likely causes, most likely first, each with its remedy."""
+    if expected > seen and entry.column:
+        survival = "if the column holds survival, give 1 minus it by an `expression` under `inputs`"
+        percent = "if the column holds percentages, add `unit: percent` to its entry"
+        yield from (survival, percent) if expected > 0.8 else (percent, survival)
+    if expected < seen:
+        if entry.unit == "percent":
+            yield "if the column holds fractions, remove `unit: percent`"
+        yield (
+            "if these are case-control data, name their sampling weights under `weight`, "
+            "or ask only for `metrics: [auc]`"
+        )
+    timed = people.follow_up.outcome != "binary"
+    yield f"check the codes under `outcome`{', `time_unit`' if timed else ''} and the horizon of the risks"
