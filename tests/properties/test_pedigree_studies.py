@@ -99,6 +99,9 @@ def later_people(draw, rows, entry):
 @given(FAMILIES, ENTRIES, IMPUTED, st.data())
 def test_nothing_in_her_family_after_entry_changes_a_risk_or_who_is_analysed(drawn, entry, imputed, data):
     before = rows_of(drawn)
+    for row in before[:-1]:
+        # A sex may be known only from a child, and an earlier child's father may be unknown.
+        row |= {name: data.draw(st.sampled_from([row[name]] * 5 + [""])) for name in ("sex", "father")}
     after, changed = [dict(row) for row in before], set()
     # Relatives who were seen after entry get any cancer at any later age, whether or not they could.
     for row in after[:-1]:

@@ -38,7 +38,7 @@ class Batch:
     """Every file that was read, none of which may be overwritten."""
     force: bool
 
-    def write(self, files: Mapping[Path, str]) -> None:
+    def write(self, files: Mapping[Path, str | bytes]) -> None:
         write_files(files, self.inputs, force=self.force)
 
     def sound_families(self) -> BoolArray:

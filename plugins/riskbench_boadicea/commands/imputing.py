@@ -1,5 +1,7 @@
 """`riskbench pedigree impute`: copies of the input with the gaps filled, and a mark on each such value."""
 
+import csv
+import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -7,7 +9,18 @@ import click
 import numpy as np
 from attrs import evolve
 
-from riskbench import TEXT, BoolArray, Faults, FloatArray, IntArray, RawColumns, Table, csv_text, read_text
+from riskbench import (
+    TEXT,
+    BoolArray,
+    Faults,
+    FloatArray,
+    IntArray,
+    RawColumns,
+    ReadSettings,
+    Table,
+    csv_text,
+    read_text,
+)
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import impute
@@ -18,11 +31,12 @@ from riskbench_boadicea.records.formats import FORMATS
 from riskbench_boadicea.records.layout import Layout, columns_of_values, fields_of
 from riskbench_boadicea.records.marks import MARK_COLUMN, filled_cells, mark_column, marked_names, with_cells
 from riskbench_boadicea.records.parsing import split_lines
-from riskbench_boadicea.records.plain import read_calendar, read_plain
+from riskbench_boadicea.records.plain import read_calendar, read_plain, with_labels
 from riskbench_boadicea.years import dates_of, is_date
 
 _LOG = "imputed.csv"
 _FIRST_DATED_YEAR = 1850
+_SEPARATORS = {"semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 Filled = Mapping[str, BoolArray]
 """By field, the people whose value is imputed."""
 Values = Mapping[str, FloatArray]
@@ -43,7 +57,7 @@ def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
         if (clashing := _faulty(batch, layout, table) & sound).any():
             allowed = {field: people & ~clashing for field, people in filled.items()}
             table, written = _table(batch, layout, allowed, values)
-        filled, copies = written, list(_tables(table))
+        filled, copies = written, list(_tables(table, batch.data_settings.read))
     else:
         copies = list(_files(batch, filled, values))
 
@@ -53,9 +67,10 @@ def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
         used = imputed.rules[field][whole.place[people]].labels()
         logs.append(batch.log(people, field=field, value=values[field][people].astype(int), rule=used))
     log = stacked(logs)
-    outputs = {out / _LOG: csv_text(log)}
+    encoding = batch.data_settings.read.encoding or "utf-8"
+    outputs: dict[Path, str | bytes] = {out / _LOG: csv_text(log)}
     for number, (name, text) in enumerate(copies, 1):
-        outputs[out / (f"{number}-{name}" if out / name in outputs else name)] = text
+        outputs[out / (f"{number}-{name}" if out / name in outputs else name)] = text.encode(encoding)
     batch.write(outputs)
     echo_counts(log["field"].astype(TEXT) + ": " + log["rule"].astype(TEXT))
     if left := np.count_nonzero(sound & np.isnan(values["born"] + values["age"]) & (not only_affected)):
@@ -112,7 +127,7 @@ def _table(batch: Batch, layout: Layout, filled: Filled, values: Values) -> tupl
             was = dict(zip(rows, cells.distinct[row[mask]].labels(), strict=True))
             before[column] = was | before.get(column, {})
             after.setdefault(column, {}).update(zip(rows, texts.tolist(), strict=True))
-    table = with_cells(batch.table, after)
+    table = with_cells(with_labels(raw, layout), after)
     marks = {MARK_COLUMN: mark_column(before, len(table))} if before else {}
     return evolve(table, frame=table.frame.assign(**marks)), written
 
@@ -133,11 +148,20 @@ def _faulty(batch: Batch, layout: Layout, table: Table) -> BoolArray:
     return np.isin(np.arange(len(table)), np.concatenate([np.zeros(0, dtype=int), *people]))
 
 
-def _tables(table: Table) -> Iterator[tuple[str, str]]:
+def _tables(table: Table, read: ReadSettings) -> Iterator[tuple[str, str]]:
     """One copy for each file, since the same family id in two files is two families."""
     frame = table.frame.astype(object)
     if frame.index.nlevels == 1:
-        yield f"{table.sources[0].stem}.csv", csv_text(frame)
+        yield f"{table.sources[0].stem}.csv", _laid_out(csv_text(frame), read)
     else:
         for file, rows in frame.groupby(level=0, sort=False, observed=True):
-            yield f"{Path(str(file)).stem}.csv", csv_text(rows)
+            yield f"{Path(str(file)).stem}.csv", _laid_out(csv_text(rows), read)
+
+
+def _laid_out(text: str, read: ReadSettings) -> str:
+    """The copy must suit the map file that the original was read with."""
+    if separator := _SEPARATORS.get(read.separator or ""):
+        rows, written = csv.reader(io.StringIO(text)), io.StringIO()
+        csv.writer(written, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(rows)
+        text = written.getvalue()
+    return "\n" * ((read.header_line or 1) - 1) + text

@@ -52,9 +52,9 @@ def read_texts(texts: Mapping[str, str]) -> Records:
     )
     links = Links(
         family_ids=as_ids(without(fields["family"], EMPTY)),
-        ids=as_ids(without(fields["id"], "0", EMPTY)),
-        fathers=as_ids(without(fields["father"], "0", EMPTY)),
-        mothers=as_ids(without(fields["mother"], "0", EMPTY)),
+        ids=without(as_ids(fields["id"]), "0", EMPTY),
+        fathers=without(as_ids(fields["father"]), "0", EMPTY),
+        mothers=without(as_ids(fields["mother"]), "0", EMPTY),
         marks=marks,
         sex=decode(fields["sex"], SEX_CODES, "the sex", "sex-code", faults, Sex.UNKNOWN),
     )

@@ -20,6 +20,8 @@ EMPTY = "(empty)"
 LONGEST_LINE = 10_000
 _NOT_A_PERSON = re.compile(r'[\s",;]*+(?:$|##|famid[\s",;]|boadicea\s+import)', re.I)
 _TITLES = re.compile(r"(##)?\s*fam_?id\b|.*\bindiv_?id\b", re.I)
+# Every person's row has a 0 in it. A title or a row of units has none, and must not take a family's headers.
+_ZERO = re.compile(r"(?<![\w.])0(?!\w)")
 _KEY_COLUMNS = (0, 2, 3, 4, 5)
 _LAYOUTS = tuple(FORMATS.values())
 
@@ -149,7 +151,7 @@ def _scan_section(numbered: list[tuple[int, str]], file: int, lines: _Lines, usu
             if not _NOT_A_PERSON.match(line) and (
                 len(lines.texts) > first or not _TITLES.match(line[:LONGEST_LINE])
             ):
-                if header:
+                if header and _ZERO.search(line):
                     lines.headers[len(lines.texts)], header = header, []
                 lines.texts.append(line)
                 lines.numbers.append(number)

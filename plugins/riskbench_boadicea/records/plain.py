@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from attrs import evolve, frozen
 
-from riskbench import BoolArray, Categories, Cells, FloatArray, IntArray, RawColumns
+from riskbench import BoolArray, Categories, Cells, FloatArray, IntArray, RawColumns, Table
 from riskbench import Faults as CellFaults
 from riskbench_boadicea.pedigree import OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
 from riskbench_boadicea.records.decoding import SEX_CODES, YEARS, decode
@@ -23,7 +23,7 @@ _SEXES = {"female": Sex.FEMALE, "male": Sex.MALE, **SEX_CODES}
 _MARKERS = {"positive": Finding.YES, "negative": Finding.NO, "P": Finding.YES, "N": Finding.NO}
 _TESTS = {test.name.lower(): test for test in GeneTest} | {"positive": GeneTest.SEARCH_POSITIVE}
 _UNDATED = -0.5
-_YEAR = re.compile(r"\d{1,4}(\.\d*)?")
+_YEAR = re.compile(r"\d{1,4}(\.\d*|,0{1,2})?")
 
 
 @frozen(eq=False)
@@ -89,6 +89,22 @@ class _Sheet:
 
 def _cells(raw: RawColumns, field: Field) -> Cells:
     return evolve(raw[field.column], missing=(*raw.read.missing, *field.missing))
+
+
+def with_labels(raw: RawColumns, layout: Layout) -> Table:
+    """The table with value labels in place of their codes, wherever it is the labels that are read."""
+    fields, columns = fields_of(raw, layout), {}
+    flags = [fields.get(name) for name in ("dead", "ashkenazi", "target")]
+    coded: list[tuple[Field | None, Mapping[str, int]]] = [
+        (fields["sex"], _SEXES),
+        *((field, _YES_NO) for field in (*flags, *(each.status for each in layout.cancers.values()))),
+        *((field, _TESTS) for field in layout.tests.values()),
+        *((field, _MARKERS) for field in layout.markers.values()),
+    ]
+    for field, words in coded:
+        if field and (cells := raw[field.column]).value_labels:
+            columns[str(cells.values.name)] = cells.spelled_as(field.codes or words).values.to_numpy()
+    return evolve(raw.table, frame=raw.table.frame.assign(**columns))
 
 
 def read_ids(raw: RawColumns, column: str) -> Categories:

@@ -158,7 +158,8 @@ def _histories(pedigrees: Pedigrees, losses: dict[str, BoolArray]) -> dict[str, 
     losses["an age at diagnosis or death is written in completed years"] = np.any(
         (events % 1 > 0) | (events < 1), axis=0
     )
-    losses["a date of birth is written as its year"] = pedigrees.born % 1 > 0
+    what = "a date of birth is written as its year, so a study may misplace an event within a year of entry"
+    losses[what] = pedigrees.born % 1 > 0
     return cells
 
 

@@ -6,7 +6,7 @@ from attrs import evolve
 from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.imputation import Rules, estimate_births, known_births
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import NOBODY, Pedigrees
+from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 from riskbench_boadicea.records.checks import YOUNGEST_PARENT, check_relatives
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.faults import Fault, Faults, When
@@ -28,6 +28,7 @@ _OF_RELATIVES = {
     "variant-not-inherited",
 }
 _OF_TESTS = {"test-type", "test-result", "result-without-type", "type-without-result", "twin-tests"}
+_OF_SEXES = {"male-ovarian": Sex.MALE, "female-prostate": Sex.FEMALE}
 _OF_MARKERS = {"marker-code", "marker-without-cancer"}
 # Winding back deals with these gaps in its own way.
 _OF_GAPS = {"target-no-age", "target-no-birth", "no-birth-years", "diagnosis-undated"}
@@ -42,10 +43,22 @@ def copies_at_entry(
     Also gives each person's piece of the copy: those to whom they were linked at entry.
     """
     origin, copies = records.pedigrees.members(families), records.pedigrees.take(families)
-    entry, links, faults = entries[copies.family], records.links[origin], Faults()
-    unborn = _unborn(copies, entry)
-    faults.garbled = unborn if records.faults.garbled is None else unborn | records.faults.garbled[origin]
-    linked = link(copies.family, _without(links, copies.family, unborn), faults)
+    entry, links = entries[copies.family], records.links[origin]
+    garbled = (
+        np.zeros(len(origin), dtype=bool)
+        if records.faults.garbled is None
+        else records.faults.garbled[origin]
+    )
+
+    def relinked(unborn: BoolArray) -> tuple[Pedigrees, Faults]:
+        faults = Faults(garbled=garbled | unborn)
+        return link(copies.family, _without(links, copies.family, unborn), faults), faults
+
+    born = known_births(copies)
+    unborn = born_later(born, entry)
+    linked, faults = relinked(unborn)
+    if (undated := _undated_unborn(linked, born, entry)).any():
+        linked, faults = relinked(unborn := unborn | undated)
     present = evolve(
         copies.blanked(unborn),
         father=linked.father,
@@ -78,13 +91,12 @@ def _faulty(records: Records) -> IntArray:
     return np.concatenate([fault.people for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)])
 
 
-def _unborn(pedigrees: Pedigrees, entry: FloatArray) -> BoolArray:
-    """Those born after entry. Without a year of birth, that shows in a parent who was a child or unborn."""
-    born = known_births(pedigrees)
-    unborn, undated = born_later(born, entry), np.flatnonzero(np.isnan(born))
+def _undated_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray) -> BoolArray:
+    """Those with no year of birth who were born after entry, since a parent was then a child or unborn."""
+    unborn, undated = np.zeros(len(born), dtype=bool), np.flatnonzero(np.isnan(born))
     childless = np.append(born + YOUNGEST_PARENT > entry + 1, False)
     # Someone who has a child born by entry was there too, whatever a parent's year says.
-    parents = np.concatenate([pedigrees.father, pedigrees.mother])[np.tile(np.isfinite(born) & ~unborn, 2)]
+    parents = np.concatenate([pedigrees.father, pedigrees.mother])[np.tile(np.isfinite(born), 2)]
     undated = undated[~np.isin(undated, parents)]
     while (later := childless[pedigrees.father[undated]] | childless[pedigrees.mother[undated]]).any():
         unborn[undated[later]] = childless[undated[later]] = True
@@ -123,6 +135,8 @@ def _by_entry(
         return np.asarray(dated & ~precedes(date, age, entry[people], born[people]))
 
     excused = unborn[people]
+    if fault.code in _OF_SEXES:
+        excused |= pedigrees.sex[people] != _OF_SEXES[fault.code]
     if fault.when and fault.origin is not None:
         excused |= later(fault.when, fault.origin[people])
     elif fault.code == "dead-code":

@@ -57,7 +57,9 @@ def followed(
 
     exclusions = {}
     if diseases and set(diseases) <= {"breast", "ovarian", SECOND}:
-        exclusions[NOT_A_WOMAN] = pedigrees.sex[person] != Sex.FEMALE
+        # A sex that follows only from a later child was not known at entry.
+        sex = np.where(np.isnan(view.entry), pedigrees.sex[person], view.pedigrees.sex[view.person])
+        exclusions[NOT_A_WOMAN] = sex != Sex.FEMALE
     if diseases == (SECOND,):
         exclusions["no first breast cancer before entry"] = ~view.pedigrees.cancer("breast").affected[
             view.person

@@ -152,3 +152,26 @@ def test_a_birth_too_early_for_a_date_is_written_as_a_year(cli, table):
     cli("pedigree", "impute", *table, "--out", "out")
     assert list(pd.read_csv("out/table.csv")["born"]) == ["1835", "1835", "23/04/1860"]
     assert "Errors: 0" in cli("pedigree", "check", "out/table.csv", *table[1:])
+
+
+@pytest.mark.parametrize("kind", ["csv", "dta"])
+def test_an_imputed_copy_is_read_with_the_same_map(cli, kind):
+    people = pd.DataFrame({"family": "Zoë", "id": [1, 2, 3], "father": [0, 0, 1], "mother": [0, 0, 2]})
+    people = people.assign(sex=["M", "F", "F"], born=[1940, None, 1970], age=[70.5, 68, 40], onset=[0, 50, 0])
+    if kind == "dta":
+        people.astype({"sex": "category"}).to_stata("p.dta", write_index=False, version=118)
+        read = "{}"
+    else:
+        Path("p.csv").write_bytes(
+            ("Families\n" + people.to_csv(sep=";", decimal=",", index=False)).encode("cp1252")
+        )
+        read = "{separator: semicolon, header_line: 2, decimal: comma, encoding: cp1252}"
+    Path("map.yaml").write_text(
+        f"read: {read}\nprepare: {{pedigrees: {{columns: {{cancers: {{breast: onset}}}}}}}}"
+    )
+    cli("pedigree", "impute", f"p.{kind}", "--map", "map.yaml", "--out", "out")
+    cli("pedigree", "convert", "out/p.csv", "--map", "map.yaml", "--out", "a.txt")
+    written = records(Path("a.txt").read_text()).pedigrees
+    assert_array_equal(
+        [written.sex, written.born, written.age], [[1, 0, 0], [1940, 1940, 1970], [71, 68, 40]]
+    )

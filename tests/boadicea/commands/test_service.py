@@ -127,3 +127,10 @@ def test_check_warns_of_the_loops_that_predict_refuses(cli, marriages, refused):
     assert ("[loops-too-costly]" in cli("pedigree", "check", "a.txt")) == refused
     if refused:
         assert "loops" in cli("predict", "boadicea", "a.txt", "--horizon", 5, exit_code=1)
+
+
+def test_a_stray_row_does_not_take_the_headers_of_the_family_below():
+    found = records(text(["Exported on 4 May 2020", *lines()], header=["##BMI=20"]))
+    assert {found.pedigrees.family_ids[at]: each.values for at, each in found.headers.items()} == {
+        "F1": {"bmi": 20}
+    }
