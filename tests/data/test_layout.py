@@ -29,6 +29,10 @@ TABLES = {
     "field numbers": 'eid,21003-0.0,40005-0.0,40006-0.0\n1,65,,\n2,58,2011-02-03,C509\n3,52,"",""\n',
     "only words": "name,race,,site\nAnn,white,x,Oslo\nBea,black,y,Bergen\nCat,white,z,Oslo\n",
     "a row of remarks": "id,age,weight\n,years,kg\n1,50,60\n2,51,70\n",
+    "half the names": "id,race,,\nA,white,yes,low\nB,black,no,0.2\nC,white,no,0.3\n",
+    "one name": "id,,,\nA,50,white,1\nB,60,black,0\nC,70,white,0\n",
+    "a header written as a comment": "# id,race,grade\nA,white,x\nB,white,2\nC,black,3\n",
+    "words after unquoted row names": "race\tgrade\nA\twhite\tx\nB\twhite\t2\nC\tblack\t3\n",
     "a first name like a comment": "# of births,age\n1,50\n2,51\n0,52\n",
 }
 
@@ -71,11 +75,12 @@ def test_rs_row_names_shift_no_column(saved, separator, names, quote, na):
     assert cohort.text("row.names").tolist() == list(names)
 
 
-def test_bare_row_numbers_and_an_empty_last_column_could_be_rows_that_end_in_a_separator(saved):
-    path = saved(as_r_writes(",", quote=False, na=""))
+@pytest.mark.parametrize("names", [("1", "2", "3"), ("Ann", "Bea", "Cat")])
+def test_bare_row_names_and_an_empty_last_column_could_be_rows_that_end_in_a_separator(saved, names):
+    path = saved(as_r_writes(",", quote=False, na="", names=names))
     assert "`read: {row_names: true}`" in error(path)
     assert listed(load(path, read={"row_names": True}).column("id")) == [7, 8, 9]
-    assert listed(load(path, read={"row_names": False}).column("id")) == [1, 2, 3]
+    assert load(path, read={"row_names": False}).text("id").tolist() == list(names)
 
 
 def test_rs_decimal_commas_and_escaped_quotes(saved):

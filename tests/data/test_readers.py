@@ -78,7 +78,7 @@ FORMS = {
     "NA": CLEAN.replace(",,", ",NA,"),
     "dots": CLEAN.replace(",,", ",.,"),
     "everything quoted": "\n".join(",".join(f'"{c}"' for c in row.split(",")) for row in CLEAN.split()),
-    "rows end in a comma": HEADER + "".join(ROWS).replace("\n", ",\n"),
+    "lines end in a comma": CLEAN.replace("\n", ",\n"),
     "the header ends in a comma": CLEAN.replace("town", "town,"),
     "row names": "," + HEADER + "".join(f"{n},{row}" for n, row in enumerate(ROWS)),
     "the header again": HEADER + ROWS[0] + HEADER + ROWS[1] + ROWS[2],
@@ -102,6 +102,12 @@ def test_read_settings_settle_what_the_file_does_not(saved):
     path = saved("a b c\nid город\n1 Омск\n".encode("cp1251"))
     cohort = load(path, read={"encoding": "cp1251", "separator": "space", "header_line": 2})
     assert listed(cohort.column("город")) == ["Омск"]
+
+
+def test_rows_that_end_in_a_comma_need_the_setting(saved):
+    path = saved(HEADER + "".join(ROWS).replace("\n", ",\n"))
+    assert "row_names" in error(path)
+    assert_clean(path, read={"row_names": False})
 
 
 def test_a_fault_gives_the_line_past_titles_blank_lines_and_line_breaks_in_cells(saved):

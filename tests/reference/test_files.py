@@ -65,6 +65,19 @@ def test_an_infinite_onset():
     assert estimate("infinite-onset/b.yaml") == pytest.approx(0.25)
 
 
+def test_rs_spelling_of_an_id():
+    [row] = riskbench.evaluate(FAULTS / "ids/s.yaml").table.itertuples()
+    assert (row.estimate, row.n) == (0.5, 4)
+
+
+def test_redcap_events(tmp_path):
+    study = (FAULTS / "redcap-events/a.yaml").read_text().replace("status: case", "status: later_case")
+    join = 'join: {where: redcap_event_name == "followup_arm_1", prefix: later_}'
+    (path := tmp_path / "study.yaml").write_text(f"{study}\n{join}")
+    [row] = riskbench.evaluate(path, FAULTS / "redcap-events/c.csv").table.itertuples()
+    assert (row.estimate, row.n, row.events) == (1, 4, 2)
+
+
 def test_sas_text_and_value_labels():
     assert load(FAULTS / "sas-text/cp1252.xpt").size == 10
     cohort = load(FAULTS / "sas-text/hadley.sas7bdat")

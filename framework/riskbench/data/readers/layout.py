@@ -33,6 +33,8 @@ def header_row(rows: Sequence[Sequence[str]]) -> int:
         if not all(_may_be_title(rows[other], filled[other], rows[index], filled[index]) for other in above):
             continue
         names = [column for column in filled[index] if is_name(rows[index][column])]
+        if _recurs(rows[index], names, rows[index + 1 :]):
+            continue
         if names and all(len(filled[other]) <= max(1, len(filled[index]) // 3) for other in above):
             return index
         # Fuller titles could be a header that lacks some names, so the row must differ from those below.
@@ -48,6 +50,14 @@ def is_name(cell: str) -> bool:
 
 def _is_value(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell[:60])) or looks_like_date(cell)
+
+
+def _recurs(row: Sequence[str], names: list[int], below: Sequence[Sequence[str]]) -> bool:
+    """A word that comes again in its column is data. A whole header may come again in pasted files."""
+    matches = (
+        sum(row[column] == other[column] for column in names if column < len(other)) for other in below
+    )
+    return any(0 < count < len(names) for count in matches)
 
 
 def _may_be_title(row: Sequence[str], filled: list[int], header: Sequence[str], named: list[int]) -> bool:

@@ -119,10 +119,7 @@ def _has_row_names(path: Path, body: list[list[str]], lines: list[str], separato
     )
     if quoted or filled >= min(2, len(body)):
         return True
-    if filled or all(re.fullmatch("[1-9][0-9]*", cell) for cell in first):
-        raise InputError(
-            f"{path}: the rows have one more cell than the header. If each starts with a row name, as R's "
-            "write.table writes it, set `read: {row_names: true}`; if each ends in a separator, "
-            "set it to false"
-        )
-    return False
+    raise InputError(
+        f"{path}: the rows have one more cell than the header. If each starts with a row name, as R's "
+        "write.table writes it, set `read: {row_names: true}`; if each ends in a separator, set it to false"
+    )
