@@ -29,6 +29,10 @@ SAVED = {
 }
 
 
+def test_a_header_may_be_written_in_words(tmp_path):
+    assert table_of(tmp_path, "From Age,rate\n20,1\n").numbers("from_age").tolist() == [20]
+
+
 @pytest.mark.parametrize("form", SAVED)
 def test_a_table_reads_the_same_however_a_spreadsheet_saves_it(tmp_path, form):
     table = table_of(tmp_path, SAVED[form])

@@ -38,6 +38,7 @@ ALIAS_TOWER = "a0: &a0 [x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}]\n" for i in ra
         ("a: !!python/object/apply:os.getcwd []", "line 1: the tag .* is not allowed"),
         ("a: [1, 2\nb: 3", "line 2: this is not valid YAML"),
         ("a:\n\tb: 1", "Indent with spaces"),
+        ("a: 1\nb:\xa02\nc: 3", "line 2: .* found a no-break space"),
         ("a: &x [*x]", "refers to no finished &x"),
         ("a: 1\n---\nb: 2", "expected one YAML document, found 2"),
         ("# nothing", "found none"),

@@ -55,7 +55,8 @@ class Draft:
     def outline(self) -> Spec:
         """A spec with the inputs and scope to come, and no terms."""
         tree = resolved_tree(self.tree({"engine": "logistic", "kind": "score"}))
-        return spec_of(tree.without("numbers").overlaid(tree_of({"numbers": {"effects": []}})))
+        no_terms = evolve(tree, value={"numbers": tree_of({"effects": []})})
+        return spec_of(tree.without("numbers").overlaid(no_terms))
 
     def model(self, fit: Fit) -> Model[Any]:
         return load_model(spec_of(resolved_tree(self.tree(fit.spec))))

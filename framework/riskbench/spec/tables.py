@@ -72,7 +72,7 @@ class _Table(ABC):
         return self._spelt(column) in self.columns
 
     def text(self, column: str) -> tuple[str, ...]:
-        """A column's cells. Its header may have other capitals."""
+        """A column's cells. Its header may have other capitals, and spaces for underscores."""
         if column not in self:
             raise self.place.error(f"there is no column {column!r}; {choices(column, self.columns)}")
         return self.columns[self._spelt(column)]
@@ -88,11 +88,15 @@ class _Table(ABC):
         return np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
 
     def _spelt(self, column: str) -> str:
-        return column if column in self.columns else self._by_lower_case.get(column.lower(), column)
+        return column if column in self.columns else self._by_plain_name.get(_plain(column), column)
 
     @cached_property
-    def _by_lower_case(self) -> dict[str, str]:
-        return {name.lower(): name for name in self.columns}
+    def _by_plain_name(self) -> dict[str, str]:
+        return {_plain(name): name for name in self.columns}
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace(" ", "_")
 
 
 @frozen(eq=False)

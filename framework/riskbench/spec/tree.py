@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
@@ -133,6 +134,7 @@ def parse_yaml(source: str | bytes, file: Path | None = None) -> Node:
     try:
         return _Composer(yaml.parse(source, Loader=yaml.CBaseLoader), file).document()
     except yaml.MarkedYAMLError as error:
+        _refuse_no_break_space(source, file)
         mark = error.problem_mark
         where = Place(Node(None, file, mark.line + 1 if mark else None))
         began = error.context_mark
@@ -143,6 +145,16 @@ def parse_yaml(source: str | bytes, file: Path | None = None) -> Node:
         ) from None
     except yaml.YAMLError:
         raise InputError(f"{file}: this is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+
+
+def _refuse_no_break_space(source: str | bytes, file: Path | None) -> None:
+    """Text pasted from a web page has them. The parser blames a later line, on which nothing is wrong."""
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    for line, written in enumerate(text.splitlines(), 1):
+        if re.search(r"(^ *-?|:)\xa0", written):
+            raise Place(Node(None, file, line)).error(
+                "this is not valid YAML: found a no-break space; type an ordinary space in its place"
+            )
 
 
 def tree_of(value: object) -> Node:
