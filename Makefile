@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test installed lint bench
 
 demo: .venv/product
 	$(BIN)/riskbench demo --out demo
 
 test: .venv/development
 	$(BIN)/pytest -n auto -q
+
+installed: .venv/development
+	$(BIN)/python -m tests.installed
 
 lint: .venv/development
 	$(BIN)/ruff check

@@ -29,6 +29,27 @@ check_model("points-example")
 check_metric(DISCRIMINATION_SLOPE)
 check_reader(JsonLines(), Path("cohort.jsonl"))
 """
+ENGINE = """from riskbench import Model
+class Flat(Model):
+    engine = "flat"
+    numbers_type = float
+    def compute(self, data, horizons, kind):
+        return None
+@hookimpl
+def riskbench_engines(): return [Flat]
+"""
+SPEC = """
+{name: flat, title: Flat, engine: flat, citation: None, outcome: flu, kind: net, numbers: 0.1,
+ inputs: {age: {unknown: refuse}}}
+"""
+READER = """
+class Reader:
+    name = "greedy"
+    def accepts(self, path): return {accepts}
+    def read(self, paths, settings): return {read}
+@hookimpl
+def riskbench_readers(): return [Reader()]
+"""
 COMMAND = "from riskbench.cli import main; main()"
 
 
@@ -87,10 +108,40 @@ def test_a_broken_plugin_is_named_and_the_rest_work(tmp_path, source):
     assert "gail" in done.stdout
 
 
-def test_an_engine_without_a_name_is_left_out(tmp_path):
-    add_plugin(tmp_path, "@hookimpl\ndef riskbench_engines(): return [object]")
-    done = python(tmp_path, "-c", COMMAND, "models", "gail")
-    assert (done.returncode, done.stderr.count("engines of the plugin odd_plugin")) == (0, 1)
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"engine =": "name ="}, "plugin odd_plugin, Flat was left out: it has no engine"),
+        ({"numbers_type": "numbers_class"}, "Flat was left out: it has no numbers_type"),
+        ({"def compute": "def calculate"}, "Flat was left out: it has no compute"),
+        ({"return None": "return self.slope"}, "odd_plugin.py, line 7: AttributeError"),
+        ({"return None": "return None\n    def __init__(self, *_): ..."}, "'Flat' object has no attribute"),
+        ({}, "the engine 'flat' failed: its compute returned a NoneType"),
+    ],
+    ids=["name", "numbers", "compute", "its own", "no super", "no result"],
+)
+def test_an_engine_that_lacks_an_attribute_is_named(tmp_path, changes, message):
+    source = ENGINE
+    for old, new in changes.items():
+        source = source.replace(old, new)
+    add_plugin(tmp_path, source)
+    (tmp_path / "flat.yaml").write_text(SPEC)
+    (tmp_path / "women.csv").write_text("age\n50\n")
+    done = python(tmp_path, "-c", COMMAND, "predict", "flat.yaml", "women.csv")
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("accepts", "read", "exit_code"), [("True", "1 / 0", 1), ("True", "None", 1), ("1 / 0", "None", 0)]
+)
+def test_a_reader_that_fails_is_named(tmp_path, accepts, read, exit_code):
+    add_plugin(tmp_path, READER.format(accepts=accepts, read=read))
+    (tmp_path / "women.csv").write_text("age,race,density\n50,white,b\n")
+    (tmp_path / "map.yaml").write_text("unknown: [relatives_breast, biopsies, biopsy_result]")
+    done = python(tmp_path, "-c", COMMAND, "predict", "bcsc-bbd", "women.csv", "--map", "map.yaml")
+    assert (done.returncode, "Traceback" in done.stderr) == (exit_code, False)
+    assert "greedy" in done.stderr
 
 
 @pytest.mark.parametrize("argument", ["--help", "models"])
