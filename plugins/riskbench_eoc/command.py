@@ -47,6 +47,7 @@ def command(study: Path, model: str | None, out: Path | None, force: bool, **snp
         weight=outcome.weight,
         strata=None if scored.strata is None else scored.strata.codes,
         seed=run.study.seed,
+        fewest=run.study.limits.fewest,
         **snps,
     )
     low, high = found.interval

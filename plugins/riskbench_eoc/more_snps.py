@@ -44,10 +44,12 @@ def more_snps(
     strata: IntArray | None = None,
     repeats: int = 100,
     seed: int = 1,
+    fewest: int = 5,
 ) -> MoreSnps:
     """Add independent SNPs to the log odds one at a time, until the AUC reaches the target.
 
     `frequency` is the allele's among controls. Each repeat draws new genotypes for the same women.
+    No step of an ROC curve holds fewer cases than `fewest`.
     """
     if not (0.5 < target < 1 and 0 < frequency < 1 and 0 < abs(log_odds_ratio) <= 10 and repeats > 0):
         raise InputError(
@@ -65,8 +67,8 @@ def more_snps(
     return MoreSnps(
         auc,
         np.array(counts),
-        binary_roc(log_odds, case, weight, strata),
-        binary_roc(women.lifted(seeds[0])[1], case, weight, strata),
+        binary_roc(log_odds, case, weight, strata, fewest=fewest),
+        binary_roc(women.lifted(seeds[0])[1], case, weight, strata, fewest=fewest),
     )
 
 

@@ -28,6 +28,7 @@ def ten(**changes):
         "models": {"theirs": {"column": "risk"}},
         "include": {"35 or older": "age >= 35"},
         "subgroups": ["site"],
+        "suppress_below": 0,
         **changes,
     }
 

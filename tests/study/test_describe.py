@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 import riskbench
@@ -40,7 +39,8 @@ def test_follow_up_stops_at_the_horizon(tables):
         ("reached the horizon", 4),
     ]
     assert everyone["person_years"].iloc[0] == 1 + 2 + 3 + 4 + 4 * 5
-    assert everyone["mean_years"].iloc[1:].isna().all(), "a mean of so few is close to one person's time"
+    by_default = riskbench.evaluate(ten(suppress_below=None), TEN).tables["follow_up"]
+    assert by_default["mean_years"].iloc[1:].isna().all(), "a mean of so few is close to one person's time"
 
 
 def test_subgroups_have_the_counts_of_the_results(tables):
@@ -53,7 +53,7 @@ def test_characteristics_by_outcome(tables):
     table = tables["characteristics"].set_index(["characteristic", "level", "outcome"]).sort_index()
     # The ages in order are 40 42 45 50 55 60 65 70.
     assert list(table.loc["age", "median", "all"][["median", "lower_quartile"]]) == [52.5, 44.25]
-    assert np.isnan(table.loc[("age", "median", "event"), "median"])
+    assert table.loc[("age", "median", "event"), "median"] == 55
     assert list(table.loc["site", "b", "no event"][["n", "share"]]) == [3, 0.75]
     assert table.loc[("site", "unknown", "all"), "n"] == 1
 

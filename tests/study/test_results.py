@@ -12,14 +12,15 @@ from tests.report.cohorts import TEN, ten
 
 def test_nothing_is_computed_until_it_is_asked_for(monkeypatch):
     calls, curves = [], Analysis.curves
-    monkeypatch.setattr(Analysis, "curves", lambda self: calls.append(self) or curves(self))
-    results = riskbench.evaluate(ten(), TEN)
+    monkeypatch.setattr(Analysis, "curves", lambda *given: calls.append(given) or curves(*given))
+    results = riskbench.evaluate(ten(suppress_below=None), TEN)
     assert len(results.table)
+    assert len(results.notes)
     assert "roc" in results.tables
     assert "roc" in repr(results.tables)
     assert not calls
     assert results.tables["roc"] is results.tables["roc"]
-    assert len(results.tables["calibration"])
+    assert len(results.tables["risk_distribution"])
     assert len(calls) == 1
 
 
@@ -61,3 +62,13 @@ def test_results_survive_pickling():
     results = riskbench.evaluate(ten(), TEN)
     flow = results.tables["flow"]
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(results)).tables["flow"], flow)
+
+
+def test_provenance_says_what_was_inferred_about_the_file(tmp_path):
+    (tmp_path / "d.csv").write_text("Exported today\n\nrisk;y\n0,1;0\n0,7;1\n0,4;0\n")
+    outcome = {"status": "y", "event": [1], "censored": [0]}
+    results = riskbench.evaluate(
+        {"outcome": outcome, "models": {"m": {"column": "risk"}}}, tmp_path / "d.csv"
+    )
+    found = results.tables["provenance"].query("item == 'inferred from d.csv'").set_index("name")["value"]
+    assert (found["header_line"], found["decimal"]) == ("3", "comma")

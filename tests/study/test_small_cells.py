@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from riskbench.study.small_cells import Ledger
+from riskbench.study.small_cells import Ledger, covered
 
 
 def hidden(table, limit=5, spared=None):
@@ -47,7 +47,7 @@ def test_no_row_or_column_gives_a_cell_away(counts):
                 assert not 0 < line[gone].sum() < 5
 
 
-def test_a_curve_keeps_only_points_that_are_far_apart():
-    running = np.arange(21)[:, None]
-    kept = Ledger(5).well_spaced(running, [20], fixed=running[:, 0] == 12)
-    assert list(np.flatnonzero(kept)) == [0, 5, 12, 20]
+def test_parts_that_are_few_even_together_take_the_smallest_other():
+    assert covered({"a": 1, "b": 2, "c": 30, "d": 20, "e": 0}, 5) == {"a", "b", "d"}
+    assert covered({"a": 1, "b": 2, "c": 30, "d": 20}, 5, spared="d") == {"a", "b", "c"}
+    assert covered({"a": 3, "b": 2, "c": 30}, 5) == {"a", "b"}

@@ -72,7 +72,6 @@ def test_no_other_table_shows_the_events_that_the_results_hide(pair):
 @pytest.mark.parametrize(
     ("name", "line"),
     [
-        ("calibration", ["model", "subgroup"]),
         ("reclassification", ["subgroup", "reference_category"]),
         ("reclassification", ["subgroup", "model_category"]),
         ("characteristics", ["characteristic", "outcome"]),

@@ -9,6 +9,7 @@ from riskbench.dataset import Dataset
 from riskbench.errors import InputError
 from riskbench.model import Model
 from riskbench.spec.schema import Input
+from riskbench.study.limits import DEFAULT_FEWEST
 
 EXAMPLES, CANDIDATES = 6, 300
 
@@ -43,7 +44,10 @@ def snapshots(model: Model[Any], cohort: Dataset, horizon: float) -> list[dict[s
 def _made_up(declared: Input, column: Column, random: np.random.Generator) -> Column:
     """Any level, or a rounded number from the middle of the cohort's range."""
     unknown = is_unknown(column)
-    if unknown.all():
+    # A number that only a few people have would be drawn from their very values.
+    if unknown.all() or (
+        unknown.any() and np.count_nonzero(~unknown) < DEFAULT_FEWEST and declared.unknown != "refuse"
+    ):
         return declared.unknown_column(CANDIDATES)
     empty = random.random(CANDIDATES) < min(unknown.mean(), 0.5)
     if isinstance(column, Categories):

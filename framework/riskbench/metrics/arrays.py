@@ -9,8 +9,9 @@ from riskbench.dataset import Outcome
 from riskbench.metric import Undefined
 from riskbench.metrics.auc import auc
 from riskbench.metrics.follow_up import FollowUp
-from riskbench.metrics.roc import roc_curve
+from riskbench.metrics.roc import coarse_roc_curve, roc_curve
 from riskbench.metrics.sample import Sample
+from riskbench.metrics.steps import Groups, Steps
 
 
 def binary_auc(
@@ -24,10 +25,23 @@ def binary_auc(
 
 
 def binary_roc(
-    scores: FloatArray, event: BoolArray, weight: FloatArray | None = None, strata: IntArray | None = None
+    scores: FloatArray,
+    event: BoolArray,
+    weight: FloatArray | None = None,
+    strata: IntArray | None = None,
+    *,
+    fewest: int = 0,
 ) -> dict[str, FloatArray]:
-    """`false_positive_rate` and `sensitivity`. Raises `Undefined` where the AUC is NaN."""
-    curve = roc_curve(_sample(scores, event, weight, strata), ())
+    """`false_positive_rate` and `sensitivity`. Raises `Undefined` where the AUC is NaN.
+
+    For a curve that is written to a file, give `fewest`: no step then holds fewer events.
+    """
+    sample = _sample(scores, event, weight, strata)
+    if fewest:
+        steps = Steps(sample.risk, sample.event, np.arange(len(scores)), Groups(fewest))
+        curve = coarse_roc_curve(sample, (), steps)
+    else:
+        curve = roc_curve(sample, ())
     return {name: values for name, values in curve.items() if name != "threshold"}
 
 

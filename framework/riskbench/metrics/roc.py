@@ -7,9 +7,11 @@ from riskbench.metric import Undefined
 from riskbench.metrics.arithmetic import dot, rows_by_code
 from riskbench.metrics.ranking import rank
 from riskbench.metrics.sample import Sample
+from riskbench.metrics.steps import Steps, lowered, spaced
 from riskbench.metrics.thresholds import at_or_above
 
 POINTS = 300
+COARSE_POINTS = 100
 
 
 def roc_curve(sample: Sample, thresholds: tuple[float, ...]) -> dict[str, FloatArray]:
@@ -18,7 +20,8 @@ def roc_curve(sample: Sample, thresholds: tuple[float, ...]) -> dict[str, FloatA
     cases, controls = ranking.tally(sample, weight)
     marked = []
     if ranking.stratum[0] != ranking.stratum[-1]:
-        x, y = _within_strata(cases, controls, ranking.stratum)
+        grid = np.linspace(0, 1, POINTS)
+        x, y = np.append(0, grid), np.append(0, _within_strata(cases, controls, ranking.stratum, grid))
     else:
         x, y = _steps(controls), _steps(cases)
         along = x + y
@@ -40,15 +43,64 @@ def _steps(per_slot: FloatArray) -> FloatArray:
     return shares
 
 
-def _within_strata(
-    cases: FloatArray, controls: FloatArray, stratum: IntArray
-) -> tuple[FloatArray, FloatArray]:
+def _within_strata(cases: FloatArray, controls: FloatArray, stratum: IntArray, x: FloatArray) -> FloatArray:
     """The strata's sensitivities at each false positive rate, averaged by their numbers of pairs."""
-    x, y, all_pairs = np.linspace(0, 1, POINTS), np.zeros(POINTS), 0.0
+    y, all_pairs = np.zeros(len(x)), 0.0
     for _, slots in rows_by_code(stratum):
         if pairs := cases[slots].sum() * controls[slots].sum():
             y += pairs * np.interp(x, _steps(controls[slots]), _steps(cases[slots]))
             all_pairs += pairs
     if not all_pairs:
         raise Undefined("no stratum has both a case and a control")
-    return np.append(0, x), np.append(0, y / all_pairs)
+    return y / all_pairs
+
+
+def coarse_roc_curve(sample: Sample, thresholds: tuple[float, ...], steps: Steps) -> dict[str, FloatArray]:
+    """Points of the same curve, with several events between any two. Too few events leave no points."""
+    sample.require()
+    if sample.strata is None and sample.ranked_by is None:
+        at, x, y = _at_cuts(sample, thresholds, steps)
+    else:
+        x, y = _at_even_rates(sample, steps)
+        at = np.full(len(x), np.nan)
+    # The two ends alone would draw the curve of a useless model.
+    rows = slice(None if steps.has_curves and np.any((x > 0) & (x + y < 2 - 1e-9)) else 0)
+    return {
+        "threshold": np.r_[np.nan, at, np.nan][rows],
+        "false_positive_rate": np.r_[0.0, x, 1.0][rows],
+        "sensitivity": np.r_[0.0, y, 1.0][rows],
+    }
+
+
+def _at_cuts(
+    sample: Sample, thresholds: tuple[float, ...], steps: Steps
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    size = len(steps.risks)
+    even = steps.risks[np.arange(1, COARSE_POINTS) * size // COARSE_POINTS]
+    cuts = np.unique(np.concatenate([even, steps.cuts, thresholds]))
+    bands = np.searchsorted(lowered(cuts), sample.risk, side="right")
+    tally = np.bincount(2 * bands + sample.event, sample.known_weight, 2 * len(cuts) + 2).astype(np.float64)
+    x, y = _steps(tally[::2])[1:-1], _steps(tally[1::2])[1:-1]
+    marked = np.isin(cuts, thresholds)
+    kept = steps.kept(cuts, marked, shares=y[::-1])[::-1]
+    at, x, y = np.where(marked, cuts, np.nan)[::-1][kept], x[kept], y[kept]
+    # Several cuts may divide people in the same way.
+    new = (np.diff(x + y, prepend=0) > 0) & (x + y < 2) | ~np.isnan(at)
+    return at[new], x[new], y[new]
+
+
+def _at_even_rates(sample: Sample, steps: Steps) -> tuple[FloatArray, FloatArray]:
+    """Within strata no cut of risk makes a point, so the points are at even false positive rates."""
+    ranking = sample.shared(rank)
+    cases, controls = ranking.tally(sample, sample.known_weight)
+    events, others = ranking.tally(sample, (sample.known_weight > 0).astype(np.float64))
+    x = np.linspace(0, 1, min(COARSE_POINTS, int(others.sum()) // steps.fewest) + 1)[1:]
+    passed = np.zeros((len(x), 2))
+    for _, slots in rows_by_code(ranking.stratum):
+        if cases[slots].any() and controls[slots].any():
+            for column, counts in enumerate((events[slots], others[slots])):
+                passed[:, column] += counts.sum() * np.interp(x, _steps(controls[slots]), _steps(counts))
+    y = _within_strata(cases, controls, ranking.stratum, x)
+    passed = np.insert(passed, 1, y * events.sum(), axis=1)
+    kept = spaced(passed[:-1], passed.max(axis=0, initial=0), steps.fewest, flat_end=True)
+    return x[:-1][kept], y[:-1][kept]

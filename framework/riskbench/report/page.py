@@ -29,6 +29,7 @@ _SECTIONS = {
     "Characteristics": population.characteristics,
     "Missing data": population.missing_data,
     "Codes": population.codes,
+    "Small groups": population.withheld,
     "Methods": population.how,
     "Curves by subgroup": performance.subgroup_curves,
     "Provenance": population.provenance,

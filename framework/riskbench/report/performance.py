@@ -17,6 +17,8 @@ from riskbench.report.figures.selection import rows_of, split
 from riskbench.report.lines import Line, subgroup_lines, variation_lines
 from riskbench.report.wording import people_text, risk_groups
 from riskbench.spec.schema import Kind
+from riskbench.study.coarsening import MERGED
+from riskbench.study.curves import WITHHELD
 from riskbench.study.file import at_horizon
 from riskbench.study.results import Results
 from riskbench.study.summary import by_model, horizon_text, percent_text, rows_at
@@ -116,6 +118,18 @@ def _intervals(results: Results) -> str:
     return f"{percent_text(results.main.run.study.confidence)} intervals"
 
 
+def _merged(results: Results, table: str) -> bool:
+    withheld = results.tables[WITHHELD]
+    return bool(((withheld["table"] == table) & (withheld["what"] == MERGED)).any())
+
+
+def _steps(results: Results, table: str, words: str = "Each step holds") -> str:
+    """A caption's sentence on a curve that has been coarsened."""
+    return (
+        f" {words} at least {results.main.run.study.limits.fewest} events." if _merged(results, table) else ""
+    )
+
+
 def summary(results: Results) -> Blocks:
     ratio = " E/O is expected over observed risk, so it is above 1 when a model predicts too much."
     cautions = Cautions({name: found for name, found in results.main.run.cautions.items() if found})
@@ -138,13 +152,15 @@ def calibration(results: Results) -> Blocks:
             f"Points are {risk_groups(results.main.run)}, with {_intervals(results)}. "
             "Below the diagonal, a model predicts too much."
         )
+        caption += _steps(results, "calibration", "Groups are merged until each holds")
         if at.kinds != {"score"}:
             yield at.plot("calibration", "Calibration", plot_calibration, caption)
         else:
             yield Text("No model gives a risk, so calibration cannot be judged.")
         caption = "Each distribution adds up to 100%. Its last bar also holds the few people beyond it."
         caption += " Scores are not shown beside risks." * (at.kinds > {"score"})
-        caption += " Gaps are suppressed counts." * (results.main.run.study.suppress_below > 1)
+        if _merged(results, "risk_distribution"):
+            caption += " Wider bars are merged ones, drawn at their mean height."
         yield at.plot("risk-distribution", "Distribution of predictions", plot_risk_distribution, caption)
 
 
@@ -192,9 +208,10 @@ def subgroups(results: Results) -> Blocks:
 def discrimination(results: Results) -> Blocks:
     for at in _each(results):
         marked = rows_of(results, "roc", at.horizon)["threshold"].notna().any()
-        yield at.plot(
-            "roc", "ROC curves", plot_roc, "Markers show the study's thresholds of risk." * bool(marked)
-        )
+        caption = "Markers show the study's thresholds of risk." if marked else ""
+        if steps := _steps(results, "roc"):
+            caption += f"{steps} The AUC is that of the full curve."
+        yield at.plot("roc", "ROC curves", plot_roc, caption.strip())
 
 
 def reclassification(results: Results) -> Blocks:
@@ -208,7 +225,9 @@ def decisions(results: Results) -> Blocks:
             caption = (
                 "A model is of use at thresholds where its curve is above those of treating all and none."
             )
-            yield at.plot("decision-curve", "Decision curve", plot_decision_curve, caption)
+            yield at.plot(
+                "decision-curve", "Decision curve", plot_decision_curve, caption + _steps(results, "decision")
+            )
         caption = f"A risk at or above the threshold is positive; {_intervals(results)}."
         yield from at.tables("Measures by threshold", lambda metric: metric.at, caption)
 
@@ -217,7 +236,12 @@ def incidence(results: Results) -> Blocks:
     at = _At(results, results.longest_horizon)
     for by in at.drawn_subgroups() or [""] if len(results.tables["cumulative_incidence"]) else ():
         figure = plot_incidence(results, at.horizon, by=by or None)
-        yield Plot(f"incidence-{by}", "Cumulative incidence" + f" by {by}" * bool(by), figure)
+        yield Plot(
+            f"incidence-{by}",
+            "Cumulative incidence" + f" by {by}" * bool(by),
+            figure,
+            _steps(results, "cumulative_incidence").strip(),
+        )
 
 
 def variations(results: Results) -> Blocks:
@@ -228,7 +252,12 @@ def variations(results: Results) -> Blocks:
         yield Plot(f"variations-{metric.name}", title, figure, _forest_caption(results, metric))
     yield from _line_tables(results, "in each variation", rows, lines, featured)
     # Beside the main tables, these would give small cells by subtraction.
-    for name in results.variations if results.main.run.study.suppress_below < 2 else ():
+    near = set(rows.loc[rows["n"].isna(), "variation"])
+    shown = [name for name in results.variations if name not in near]
+    for name in () if results.main.run.study.limits.hides_counts else shown:
+        yield from (
+            Text(each, name) for each in results.variation(name).headlines if each not in results.headlines
+        )
         for table in _tables_of_variation(results, name):
             yield evolve(table, title=f"{table.title}, in “{name}”")
     main = results.main.run.cautions

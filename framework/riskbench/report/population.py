@@ -12,12 +12,21 @@ from riskbench.report.wording import citations, methods
 from riskbench.study.characteristics import KNOWN, MEDIAN, NOT_APPLICABLE, specs_of
 from riskbench.study.describe import UNKNOWN
 from riskbench.study.results import Results
-from riskbench.study.summary import EMPTY, Cell, Grid, Row, count_text, horizon_text, number_text, records
+from riskbench.study.summary import (
+    EMPTY,
+    Cell,
+    Grid,
+    Row,
+    count_text,
+    horizon_text,
+    number_text,
+    records,
+)
 
 
 def _whom(results: Results) -> str:
     horizon = results.longest_horizon
-    return f"Of those compared{f' at {horizon_text(horizon)}' * bool(horizon)}. Counts are unweighted."
+    return f"Of those compared{f' at {horizon_text(horizon)}' if horizon else ''}. Counts are unweighted."
 
 
 def _capital(text: str) -> str:
@@ -165,8 +174,13 @@ def missing_data(results: Results) -> Blocks:
     absent = [name for name, rows in inputs.items() if rows["share"].iloc[0] == 1]
     gaps = (name for name in inputs if name not in (*complete, *absent))
     rows = [Row(name, [_counted(row) for row in records(inputs[name])]) for name in gaps]
-    yield Table("Unknown inputs by outcome", Grid(("", *_outcome_names(results)), rows), _whom(results))
-    for words, names in (("Never unknown where they apply", complete), ("Not recorded", absent)):
+    outcomes = [_capital(outcome) for outcome in results.tables["missingness"]["outcome"].unique()]
+    caption = "Of the eligible, whether or not they were compared. Counts are unweighted."
+    yield Table("Unknown inputs by outcome", Grid(("", *outcomes), rows), caption)
+    never = "Never unknown where they apply"
+    if results.main.run.study.imputations:
+        never = "Complete in the imputed data, which do not show how much was unknown before"
+    for words, names in ((never, complete), ("Not recorded", absent)):
         if names:
             yield Text(f"{words}: {', '.join(names)}.")
     assumed = results.tables["assumptions"]
@@ -184,6 +198,20 @@ def codes(results: Results) -> Blocks:
     yield Table("Raw against mapped codes", Grid(("In the data", "Read as", "People"), rows), _whom(results))
 
 
+def withheld(results: Results) -> Blocks:
+    table, rows = results.tables["withheld"], []
+    kinds = sorted(set(table["what"]))
+    for name, part in split(table, "table").items():
+        counts = dict(zip(part["what"], map(count_text, part["count"]), strict=True))
+        rows.append(Row(f"{name}.csv", [Cell(counts.get(kind, EMPTY)) for kind in kinds]))
+    fewest = results.main.run.study.limits.fewest
+    caption = (
+        f"No group of fewer than {fewest} people is described, and no curve has a step of fewer than "
+        f"{fewest} events. A study with suppress_below: 0 shows everything."
+    )
+    yield Table("What was merged or hidden", Grid(("", *map(_capital, kinds)), rows), caption)
+
+
 def how(results: Results) -> Blocks:
     yield from (Text(text, topic) for topic, text in methods(results).items())
     if specs_of(results.main.run):
@@ -197,4 +225,4 @@ def provenance(results: Results) -> Blocks:
             Row(_capital(item)),
             *(Row(row.name, [Cell(row.value)]) for row in records(part)),
         ]
-    yield Table("Versions, seeds and hashes", Grid((), rows, prose=True))
+    yield Table("Versions, seeds, hashes and how the data were read", Grid((), rows, prose=True))

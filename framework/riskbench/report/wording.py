@@ -135,7 +135,7 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
     if outcome.max_years:
         yield f"Follow-up stopped after {horizon_text(outcome.max_years)}."
     if outcome.max_age:
-        fate = "had their risk predicted to that age" if shortened else "were counted out"
+        fate = "had their risk predicted to that age" if shortened else "were excluded"
         yield f"Follow-up stopped at age {outcome.max_age:g}."
         yield f"Those who would reach that age before a horizon {fate}."
 

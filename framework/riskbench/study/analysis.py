@@ -197,9 +197,9 @@ def _headlines(everyone: People) -> Iterator[Note]:
     if everyone.covariates is not None and follow_up.adjusted:
         yield Note(
             f"Censoring depends on {_censoring_terms(everyone.covariates, 'or')}, so results are adjusted by "
-            f"inverse probability of censoring weighting (IPCW) within {len(follow_up.starts)} groups. "
-            f"Observed risk is {100 * follow_up.risk:.3g}%, where the plain {follow_up.estimator} "
-            f"estimate is {100 * follow_up.plain_risk:.3g}%."
+            f"inverse probability of censoring weighting (IPCW) within {len(follow_up.starts)} groups.",
+            estimates=f"Observed risk is {100 * follow_up.risk:.3g}%, where the plain {follow_up.estimator} "
+            f"estimate is {100 * follow_up.plain_risk:.3g}%.",
         )
 
 

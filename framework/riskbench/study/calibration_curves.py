@@ -23,10 +23,8 @@ SMOOTH_POINTS = 100
 
 
 def grouped_calibration(
-    sample: Sample, cluster: IntArray | None, groups: RiskGroups | FloatArray, z: float
+    sample: Sample, cluster: IntArray | None, cuts: FloatArray, confidence: float
 ) -> dict[str, ArrayLike]:
-    confidence = math.erf(z / math.sqrt(2))
-    cuts = risk_cuts(sample, groups) if isinstance(groups, RiskGroups) else groups
     edges = [0.0, *cuts, 1.0]
     records = []
     for number, (code, rows) in enumerate(rows_by_code(category(sample.risk, cuts)), start=1):
@@ -66,8 +64,7 @@ def risk_cuts(sample: Sample, groups: RiskGroups) -> FloatArray:
     return np.union1d(found[1:-1], np.minimum(ties * (1 + 4 * NOISE) + 1e-300, 1))
 
 
-def smooth_calibration(sample: Sample, cluster: IntArray | None, z: float) -> dict[str, ArrayLike]:
-    confidence = math.erf(z / math.sqrt(2))
+def smooth_calibration(sample: Sample, cluster: IntArray | None, confidence: float) -> dict[str, ArrayLike]:
     curve = sample.shared(smooth)
     clusters = None if cluster is None else Clusters.of(cluster, sample.weight)
     covariance, freedom = covariance_of(curve.influences, clusters)

@@ -14,6 +14,7 @@ from riskbench.study.describe import (
     UNKNOWN,
     Described,
     crossed_counts,
+    known_sorted,
     quartiles,
     with_unknown,
 )
@@ -89,16 +90,14 @@ def _records(people: Described, group: Subgroup) -> Iterator[dict[str, object]]:
         and not identifies
         and (declared.type == "number" if declared else levels.levels == (KNOWN,) or _is_measured(column))
     ):
-        for outcome in people.totals:
-            values = (
-                column
-                if outcome == ALL
-                else column[people.outcome.codes == people.outcome.levels.index(outcome)]
-            )
-            yield {"level": MEDIAN, "outcome": outcome, **quartiles(values, people.run.study.suppress_below)}
+        everyone = known_sorted(column)
+        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.fewest)}
+        for outcome in people.outcome.counts():
+            values = known_sorted(column[people.outcome.codes == people.outcome.levels.index(outcome)])
+            yield {"level": MEDIAN, "outcome": outcome, **quartiles(values, people.fewest, everyone)}
     if group.name in people.unknown:
         levels = levels.otherwise(
-            Categories(people.unknown[group.name].astype(np.int8), (NOT_APPLICABLE, UNKNOWN))
+            Categories(people.of(people.unknown[group.name]).astype(np.int8), (NOT_APPLICABLE, UNKNOWN))
         )
     levels = with_unknown(levels)
     for level, counts in zip(levels.levels, crossed_counts(levels, people.outcome), strict=True):
@@ -116,7 +115,7 @@ def _levels(people: Described, group: Subgroup, column: Column | None) -> Catego
         return column
     as_subgroup = people.comparison.subgroups.get(group.name)
     # Two ways of banding one column would let a small cell be found from their difference.
-    if as_subgroup is not None and people.run.study.suppress_below:
+    if as_subgroup is not None and people.run.study.limits.count:
         return as_subgroup
     for spec in specs_of(people.run).values():
         printed = spec.development.characteristics.get(group.name, {}) if spec.development else {}

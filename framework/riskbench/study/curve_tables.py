@@ -13,12 +13,11 @@ from riskbench.columns import FloatArray
 from riskbench.metric import Undefined
 from riskbench.metrics.follow_up import TICKS, FollowUp
 from riskbench.metrics.reclassification import cells
-from riskbench.metrics.roc import roc_curve
 from riskbench.metrics.sample import Sample
 from riskbench.metrics.thresholds import at_or_above
-from riskbench.study.calibration_curves import grouped_calibration, smooth_calibration
-from riskbench.study.curves import COLUMNS, RiskGroups
-from riskbench.study.inference import normal_quantile
+from riskbench.study.calibration_curves import grouped_calibration, risk_cuts, smooth_calibration
+from riskbench.study.coarsening import Coarsening
+from riskbench.study.curves import COLUMNS, WITHHELD, WITHHELD_COLUMNS, RiskGroups
 from riskbench.study.limits import NO_LIMITS, Limits
 from riskbench.study.people import People
 
@@ -36,47 +35,74 @@ def curve_tables(
 ) -> dict[str, pd.DataFrame]:
     """Every curve of the first set of people, who are everyone, and the cheaper curves of the others."""
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
-    z, edges = normal_quantile(confidence), dict[str, FloatArray]()
+    edges: dict[str, FloatArray] = {}
+    of_everyone = Coarsening.of_nobody(limits)
     for people in sets:
-        edges = edges or _histogram_edges(people)
+        edges, coarse = edges or _histogram_edges(people), of_everyone.extended(people)
+        of_everyone = of_everyone if people.label else coarse
+        # The curves with the fewest cuts of risk have the first choice of them.
         curves = chain(
-            _of_any_set(people, edges, groups, z), () if people.label else _of_everyone(people, edges, z)
+            _of_any_set(people, coarse, edges, groups, confidence),
+            () if people.label else _of_everyone(people, coarse, edges, confidence),
+            _roc_curves(people, coarse),
         )
         for name, labels, compute in curves:
             with suppress(Undefined), np.errstate(all="ignore"):
                 parts[name].append(pd.DataFrame({**people.place, **labels, **compute()}))
-    return {
+    tables = {
         name: pd.concat(parts[name] or [pd.DataFrame(columns=columns)], ignore_index=True)[columns]
         for name, columns in COLUMNS.items()
     }
+    counts = [(*key, count) for key, count in of_everyone.counts.items()]
+    return tables | ({WITHHELD: pd.DataFrame(counts, columns=WITHHELD_COLUMNS)} if limits.fewest else {})
 
 
 def _of_any_set(
-    people: People, edges: Mapping[str, FloatArray], groups: RiskGroups, z: float
+    people: People, coarse: Coarsening, edges: Mapping[str, FloatArray], groups: RiskGroups, confidence: float
 ) -> Iterator[Curve]:
     risks = people.risk_models
-    for name, sample in people.samples.items():
-        labels = {"model": name}
-        yield "risk_distribution", labels, partial(_histogram, sample, edges[name])
-        yield "roc", labels, partial(roc_curve, sample, people.thresholds if name in risks else ())
-        if name in risks:
-            yield "calibration", labels, partial(grouped_calibration, sample, people.cluster, groups, z)
+
+    def calibration(name: str) -> Table:
+        sample = people.samples[name]
+        cuts = coarse.cuts("calibration", name, risk_cuts(sample, groups))
+        return grouped_calibration(sample, people.cluster, cuts, confidence)
+
+    for name in risks:
+        yield "calibration", {"model": name}, partial(calibration, name)
+    for name in people.samples:
+        yield "risk_distribution", {"model": name}, partial(_histogram, people, name, edges[name], coarse)
     for name, sample in people.compared().items():
         if people.cuts and name in risks and people.reference in risks:
             labels = {"model": name, "reference": people.reference}
             yield "reclassification", labels, partial(_reclassification, sample)
     if people.follow_up.outcome != "binary":
-        yield "cumulative_incidence", {}, partial(_incidence, people.follow_up)
+        yield "cumulative_incidence", {}, partial(_incidence, people.follow_up, coarse)
 
 
-def _of_everyone(people: People, edges: Mapping[str, FloatArray], z: float) -> Iterator[Curve]:
+def _roc_curves(people: People, coarse: Coarsening) -> Iterator[Curve]:
+    for name, sample in people.samples.items():
+        thresholds = people.thresholds if name in people.risk_models else ()
+        yield "roc", {"model": name}, partial(coarse.roc, name, sample, thresholds)
+
+
+def _of_everyone(
+    people: People, coarse: Coarsening, edges: Mapping[str, FloatArray], confidence: float
+) -> Iterator[Curve]:
     if not (risks := people.risk_models):
         return
     steps = _decision_thresholds(edges[risks[0]][-1], people.thresholds)
+
+    def smooth(name: str) -> Table:
+        coarse.require_events("smooth_calibration", name)
+        curve = smooth_calibration(people.samples[name], people.cluster, confidence)
+        return dict(pd.DataFrame(curve)[coarse.within_range(name, np.asarray(curve["risk"]))])
+
+    def decision(name: str) -> Table:
+        return _decision(people.samples[name], coarse.cuts("decision", name, steps, people.thresholds))
+
     for name in risks:
-        sample = people.samples[name]
-        yield "smooth_calibration", {"model": name}, partial(smooth_calibration, sample, people.cluster, z)
-        yield "decision", {"model": name, "strategy": "model"}, partial(_decision, sample, steps)
+        yield "smooth_calibration", {"model": name}, partial(smooth, name)
+        yield "decision", {"model": name, "strategy": "model"}, partial(decision, name)
     defaults = {"treat all": (people.follow_up.risk - steps) / (1 - steps), "treat none": 0.0}
     for strategy, benefit in defaults.items():
         yield (
@@ -102,17 +128,25 @@ def _histogram_edges(people: People) -> dict[str, FloatArray]:
     return edges
 
 
-def _histogram(sample: Sample, edges: FloatArray) -> Table:
-    size, follow_up = len(edges) - 1, sample.follow_up
+def _histogram(people: People, model: str, edges: FloatArray, coarse: Coarsening) -> Table:
+    sample, size = people.samples[model], len(edges) - 1
     bins = np.clip((sample.risk - edges[0]) / (edges[1] - edges[0]) + 1e-9, 0, size - 1).astype(np.intp)
-    known = follow_up.known_weight * follow_up.complete
+    known = sample.follow_up.known_weight * sample.follow_up.complete
     weights = {
         "share": sample.weight,
         "share_events": known * sample.event,
         "share_nonevents": known * ~sample.event,
     }
     shares = {name: np.bincount(bins, weight, size) / weight.sum() for name, weight in weights.items()}
-    return {"risk_from": edges[:-1], "risk_to": edges[1:], "n": np.bincount(bins, minlength=size), **shares}
+    inner, by_outcome = coarse.bins(model, edges[1:-1], None if people.label else shares["share_events"])
+    starts = np.flatnonzero(np.append(True, inner))
+    columns = {"n": np.bincount(bins, minlength=size), **shares}
+    return {
+        "risk_from": edges[starts],
+        "risk_to": edges[np.append(starts[1:], size)],
+        **{name: np.add.reduceat(values, starts) for name, values in columns.items()},
+        **({} if by_outcome else {"share_events": np.nan, "share_nonevents": np.nan}),
+    }
 
 
 def _decision_thresholds(top_risk: float, thresholds: tuple[float, ...]) -> FloatArray:
@@ -159,7 +193,7 @@ def _reclassification(sample: Sample) -> Table:
     }
 
 
-def _incidence(follow_up: FollowUp) -> Table:
+def _incidence(follow_up: FollowUp, coarse: Coarsening) -> Table:
     """Up to the horizon, or as far as anyone is followed."""
     assert follow_up.horizon is not None
     shares = np.linspace(0, 1, TIME_STEPS + 1)
@@ -167,10 +201,12 @@ def _incidence(follow_up: FollowUp) -> Table:
     gone = [np.searchsorted(follow_up.key[block.rows], keys) for block in follow_up.blocks]
     at_risk = len(follow_up) - np.sum(gone, axis=0)
     cases = np.flatnonzero(follow_up.event)
-    steps = np.bincount(np.searchsorted(keys, follow_up.key[cases]), follow_up.known_weight[cases], len(keys))
+    step = np.searchsorted(keys, follow_up.key[cases])
     table = {
         "time": shares * follow_up.horizon,
-        "incidence": np.cumsum(steps) / follow_up.total,
+        "incidence": np.cumsum(np.bincount(step, follow_up.known_weight[cases], len(keys))) / follow_up.total,
         "at_risk": at_risk,
     }
-    return {name: values[follow_up.complete | (at_risk > 0)] for name, values in table.items()}
+    followed = np.flatnonzero(follow_up.complete | (at_risk > 0))
+    rows = followed[coarse.times(np.cumsum(np.bincount(step, minlength=len(keys)))[followed])]
+    return {name: values[rows] for name, values in table.items()}

@@ -2,7 +2,8 @@
 
 `subgroup` is empty for everyone and otherwise `column=level`. `n` and `events` are unweighted counts,
 and every share and risk is weighted. A curve that is undefined, or does not suit a model's kind, has no
-rows; every table is always there, with the columns of `COLUMNS`.
+rows; every table is always there, with the columns of `COLUMNS`. Unless `suppress_below` is 0, groups, bins
+and points are merged until each step holds several events.
 
 calibration
     One row per risk group, numbered from 1, that holds the risks from `risk_from` to below `risk_to`.
@@ -11,7 +12,8 @@ calibration
 smooth_calibration
     The spline behind the ICI, for everyone, between the 0.5% and 99.5% quantiles of risk.
 risk_distribution
-    A histogram whose equal bins are shared by all models of risk; a score has bins of its own. The last
+    A histogram whose bins, equal until some are merged, are shared by all models of risk;
+    a score has bins of its own. The last
     bin also holds the few values above it. `share` is of all people, `share_events` of those with the
     event and `share_nonevents` of those without.
 roc
@@ -48,6 +50,9 @@ COLUMNS = {
         "cumulative_incidence": "horizon subgroup time incidence at_risk",
     }.items()
 }
+
+# What was done to the other tables so that they give nobody away.
+WITHHELD, WITHHELD_COLUMNS = "withheld", ["table", "what", "count"]
 
 
 @frozen(kw_only=True)

@@ -1,9 +1,10 @@
 """Tables that describe a study's people: who was left out, how follow-up ended, and what was unknown.
 
-Counts are unweighted. Except in `flow` and `unscored`, they are of those compared at the longest horizon.
+Counts are unweighted. `flow`, `unscored` and `missingness` are of the eligible, and the others are of those
+compared at the longest horizon.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -12,17 +13,16 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
+from riskbench.dataset import Outcome
 from riskbench.metrics.arithmetic import rows_by_code
 from riskbench.metrics.follow_up import EVENT, OUTLASTS, FollowUp
-from riskbench.study.file import Subgroup
+from riskbench.study.file import Subgroup, at_horizon
 from riskbench.study.groups import grouped, source_column
 from riskbench.study.run import Comparison, Run
 
 ALL = "all"
 UNKNOWN = "unknown"
 QUARTILES = ["median", "lower_quartile", "upper_quartile"]
-# A mean or a quartile of fewer people would be close to one person's value.
-FEWEST_SUMMARISED = 5
 
 _FATES = ("event", "competing event", "censored", "no event")
 
@@ -55,10 +55,29 @@ class Described:
 
     @cached_property
     def outcome(self) -> Categories:
-        follow_up = FollowUp.of(self.comparison.outcome, self.comparison.horizon)
-        codes = np.empty(len(follow_up), dtype=np.int8)
-        codes[follow_up.rows] = follow_up.fate
+        return _status(self.comparison.outcome, self.comparison.horizon)
+
+    @cached_property
+    def eligible_outcome(self) -> Categories:
+        """Of the whole cohort, with those who are not compared."""
+        if self.rows is None:
+            return self.outcome
+        assert self.run.cohort.outcome is not None
+        codes = self.outcome.spread(self.rows, len(self.rows)).codes
+        codes[~self.rows] = _status(self.run.cohort.outcome[~self.rows], self.comparison.horizon).codes
         return Categories(codes, _FATES)
+
+    @cached_property
+    def eligible_totals(self) -> dict[str, int]:
+        return {ALL: len(self.eligible_outcome), **self.eligible_outcome.counts()}
+
+    @property
+    def fewest(self) -> int:
+        return self.run.study.limits.fewest
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        return at_horizon(self.run.study.cuts, self.comparison.horizon, ())
 
     @cached_property
     def totals(self) -> dict[str, int]:
@@ -76,29 +95,38 @@ class Described:
     @property
     def with_everyone(self) -> list[Categories]:
         """The subgroups, after one whose only label is empty."""
-        return [Categories(np.zeros_like(self.outcome.codes), ("",)), *self.subgroups.values()]
-
-    def event_times(self, label: str) -> FloatArray:
-        """In one subgroup, in rising order."""
-        column = next(column for column in self.with_everyone if label in column.levels)
-        rows = (column.codes == column.levels.index(label)) & (self.outcome.codes == EVENT)
-        assert self.comparison.outcome.time is not None
-        return np.sort(self.comparison.outcome.time[rows])
+        return [
+            Categories(np.zeros(len(self.comparison.outcome.status), dtype=np.int8), ("",)),
+            *self.subgroups.values(),
+        ]
 
     @cached_property
     def unknown(self) -> dict[str, BoolArray]:
-        """For each input of any model, the people to whom it applies and for whom it is not known."""
+        """For each input of any model, the eligible to whom it applies and for whom it is not known."""
         unknown: dict[str, BoolArray] = {}
         for name, entrant in self.run.entrants.items():
             if entrant.model:
                 for key, rows in entrant.model.unknown_inputs(self.run.cohort.datasets[name]).items():
                     unknown[key] = rows | unknown[key] if key in unknown else rows
-        return {name: self.of(rows) for name, rows in unknown.items()}
+        return unknown
 
-    def by_outcome(self, codes: IntArray) -> dict[str, int]:
-        """How many of these outcome codes are of each outcome that anyone has."""
-        counts = {ALL: len(codes), **Categories(codes, _FATES).counts()}
-        return {outcome: counts.get(outcome, 0) for outcome in self.totals}
+    def unknown_parts(self, name: str) -> IntArray:
+        """How many know and lack an input, among those left out and those compared."""
+        compared = self.comparison.left_out.codes < 0
+        return np.bincount(2 * compared + self.unknown[name], minlength=4)
+
+
+def by_outcome(codes: IntArray, outcomes: Iterable[str]) -> dict[str, int]:
+    """How many of these codes are of each of the outcomes."""
+    counts = {ALL: len(codes), **Categories(codes, _FATES).counts()}
+    return {outcome: counts.get(outcome, 0) for outcome in outcomes}
+
+
+def _status(outcome: Outcome, horizon: float | None) -> Categories:
+    follow_up = FollowUp.of(outcome, horizon)
+    codes = np.empty(len(follow_up), dtype=np.int8)
+    codes[follow_up.rows] = follow_up.fate
+    return Categories(codes, _FATES)
 
 
 def with_unknown(column: Categories) -> Categories:
@@ -112,11 +140,32 @@ def crossed_counts(rows: Categories, columns: Categories, weights: FloatArray | 
     return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)
 
 
-def quartiles(values: FloatArray, fewest: int) -> dict[str, float]:
-    known = np.sort(values)[: np.count_nonzero(~np.isnan(values))]
-    if len(known) < max(fewest, FEWEST_SUMMARISED):
+def known_sorted(values: FloatArray) -> FloatArray:
+    return np.sort(values)[: np.count_nonzero(~np.isnan(values))]
+
+
+def quartiles(ordered: FloatArray, fewest: int, among: FloatArray | None = None) -> dict[str, float]:
+    """Of known values in rising order. `among` has everyone's, where these are of one outcome."""
+    if len(ordered) < max(fewest, 1):
         return dict.fromkeys(QUARTILES, np.nan)
-    return dict(zip(QUARTILES, np.quantile(known, [0.5, 0.25, 0.75]), strict=True))
+    ranks = (len(ordered) - 1) * np.array([0.5, 0.25, 0.75])
+    low, high = (ordered[whole(ranks).astype(np.intp)] for whole in (np.floor, np.ceil))
+    if among is not None and fewest:
+        low, high = (np.array([_blurred(value, among, fewest) for value in side]) for side in (low, high))
+    return dict(zip(QUARTILES, low + ranks % 1 * (high - low), strict=True))
+
+
+def _blurred(value: float, ordered: FloatArray, fewest: int) -> float:
+    """The cases' median is one case's value, and would name her, unless several people share it.
+
+    So it becomes the mean of its block, where everyone's values are cut into blocks of `fewest`.
+    """
+    first, end = ordered.searchsorted(value), ordered.searchsorted(value, side="right")
+    if end - first >= fewest:
+        return value
+    last_block = len(ordered) // fewest - 1
+    block = min(int(first) // fewest, last_block)
+    return float(ordered[block * fewest : None if block == last_block else (block + 1) * fewest].mean())
 
 
 def flow(run: Run) -> pd.DataFrame:
@@ -157,10 +206,12 @@ def outcomes(people: Described) -> pd.DataFrame:
 
 
 def missingness(people: Described) -> pd.DataFrame:
+    """Of the eligible, since an unknown input is often the very reason why someone is not compared."""
+    totals = people.eligible_totals
     records = [
-        (name, outcome, count, count / people.totals[outcome])
+        (name, outcome, count, count / totals[outcome])
         for name, rows in people.unknown.items()
-        for outcome, count in people.by_outcome(people.outcome.codes[rows]).items()
+        for outcome, count in by_outcome(people.eligible_outcome.codes[rows], totals).items()
     ]
     return pd.DataFrame(records, columns=["input", "outcome", "n", "share"])
 
@@ -179,7 +230,9 @@ def subgroups(people: Described) -> pd.DataFrame:
         members |= {column.levels[code]: rows for code, rows in rows_by_code(column.codes)}
     records = []
     for label, rows in members.items():
-        ages = quartiles(age[rows] if isinstance(age, np.ndarray) else np.empty(0), FEWEST_SUMMARISED)
+        ages = quartiles(
+            known_sorted(age[rows]) if isinstance(age, np.ndarray) else np.empty(0), people.fewest
+        )
         counts = {"subgroup": label, "n": len(event[rows]), "events": np.count_nonzero(event[rows])}
         records.append(counts | {f"age_{name}": value for name, value in ages.items()})
     return pd.DataFrame(records)
@@ -188,8 +241,8 @@ def subgroups(people: Described) -> pd.DataFrame:
 def follow_up(people: Described) -> pd.DataFrame:
     """Follow-up to the horizon by the reason that it ended, for everyone and each subgroup."""
     table = pd.DataFrame(_endings(people), columns=["subgroup", "outcome", "reason", "n", "person_years"])
-    table["person_years"] = table["person_years"].where(table["n"] >= FEWEST_SUMMARISED)
-    return table.assign(mean_years=table["person_years"] / table["n"])
+    years = table["person_years"].where(table["n"] >= max(people.fewest, 1))
+    return table.assign(person_years=years, mean_years=years / table["n"])
 
 
 def _endings(people: Described) -> Iterator[tuple[str, str, str, int, float]]:

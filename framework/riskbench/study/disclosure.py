@@ -13,8 +13,8 @@ import pandas as pd
 
 from riskbench.columns import Categories, IntArray
 from riskbench.metrics.follow_up import EVENT
-from riskbench.metrics.thresholds import NOISE, category
-from riskbench.study.describe import ALL, UNKNOWN, Described, crossed_counts
+from riskbench.metrics.thresholds import category
+from riskbench.study.describe import ALL, UNKNOWN, Described, by_outcome, crossed_counts
 from riskbench.study.run import Run
 from riskbench.study.small_cells import Cell, Ledger
 from riskbench.study.summary import records
@@ -35,11 +35,7 @@ def fate(outcome: str) -> Conditions:
 
 
 def ending(row: Any) -> Conditions:
-    return *fate(row.outcome), *[("reason", row.reason)] * (row.outcome != ALL)
-
-
-def band(model: str, low: float, high: float) -> Hashable:
-    return "risk", model, low, high
+    return () if row.outcome == ALL else (*fate(row.outcome), ("reason", row.reason))
 
 
 def categories(row: Any) -> Conditions:
@@ -60,7 +56,7 @@ class Disclosure:
     """Says which of a study's cells must be hidden."""
 
     def __init__(self, run: Run, tables: Mapping[str, pd.DataFrame]) -> None:
-        self.ledger, self.tables = Ledger(run.study.suppress_below), tables
+        self.ledger, self.tables = Ledger(run.study.limits.count), tables
         self.people = {at(each.horizon): Described(run, each) for each in run.comparisons}
         self.longest = at(Described.at_longest_horizon(run).comparison.horizon)
         marked = records(tables["results"].dropna(subset="threshold"))
@@ -68,16 +64,19 @@ class Disclosure:
             horizon: tuple(sorted({row.threshold for row in marked if at(row.horizon) == horizon}))
             for horizon in self.people
         }
-        self._column_of = {
+        self.column_of: dict[Hashable, str] = {
             label: name
             for people in self.people.values()
             for name, column in people.subgroups.items()
             for label in column.levels
         }
+        levels = [(row.characteristic, row.level) for row in records(tables["characteristics"])]
+        levels += [(name, UNKNOWN) for name in self.people[self.longest].unknown]
+        self.column_of |= {f"{name}={level}": name for name, level in levels}
         for horizon, people in self.people.items():
             self._enter_people(horizon, people)
         self._enter_flow()
-        self._enter(self._curve_cells())
+        self._enter(self._reclassified_cells())
         self._enter(self._described_cells())
         self.hidden = self.ledger.hidden()
 
@@ -88,34 +87,17 @@ class Disclosure:
         """With the risk among some people, their number and their events would give each other."""
         return any(self.hides(*conditions, side) for side in (None, *_SIDES))
 
-    def is_marked(self, row: Any) -> bool:
-        """Whether a row is at one of the study's thresholds."""
-        return row.threshold in self._thresholds[at(row.horizon)]
-
-    def hides_threshold(self, row: Any, model: str) -> bool:
+    def hides_threshold(self, row: Any, model: str, threshold: float) -> bool:
         """The totals above one of the study's thresholds are safe if all hidden bands are on one side."""
-        if not self.is_marked(row):
+        if threshold not in self._thresholds[at(row.horizon)]:
             return False
         horizon = at(row.horizon)
         hidden = [self.hides_risk(horizon, row.subgroup, each) for each in self._bands(horizon, model)]
-        above = self._thresholds[horizon].index(row.threshold) + 1
+        above = self._thresholds[horizon].index(threshold) + 1
         return any(hidden[:above]) and any(hidden[above:])
 
-    def sizes(self, curve: pd.DataFrame) -> list[int]:
-        """The events, and the other people, behind a curve."""
-        place = frozenset(filter(None, (at(curve["horizon"].iloc[0]), curve["subgroup"].iloc[0])))
-        return [self.ledger.counts[place | {side}] for side in _SIDES]
-
-    def reaching(self, curve: pd.DataFrame, thresholds: Iterable[float]) -> IntArray:
-        """Among everyone, the events and the other people at or above each threshold of a curve's model."""
-        people = self.people[at(curve["horizon"].iloc[0])]
-        risk, event = people.comparison.scored[curve["model"].iloc[0]].values, people.outcome.codes == EVENT
-        limits = [limit * (1 - NOISE) for limit in thresholds]
-        sides = (np.sort(risk[rows]) for rows in (event, ~event))
-        return np.column_stack([len(side) - np.searchsorted(side, limits) for side in sides])
-
     def _bands(self, horizon: Hashable, model: str) -> list[Hashable]:
-        return [band(model, *limits) for limits in pairwise([0.0, *self._thresholds[horizon], 1.0])]
+        return [("risk", model, *limits) for limits in pairwise([0.0, *self._thresholds[horizon], 1.0])]
 
     def _enter_people(self, horizon: Hashable, people: Described) -> None:
         """Everyone and each subgroup by event, and by each model's band between the thresholds."""
@@ -151,40 +133,34 @@ class Disclosure:
     def _enter(self, cells: Iterable[_Entry]) -> None:
         tables = defaultdict[tuple[Hashable, ...], Counter[Conditions]](Counter)
         for horizon, table, label, conditions, count in cells:
-            tables[horizon, table, self._column_of.get(label)][*filter(None, [label]), *conditions] += count
+            tables[horizon, table, self.column_of.get(label)][*filter(None, [label]), *conditions] += count
         for (horizon, *_), counts in tables.items():
             self.ledger.add_table(horizon, counts)
 
-    def _curve_cells(self) -> Iterator[_Entry]:
+    def _reclassified_cells(self) -> Iterator[_Entry]:
         def both_sides(table: str, row: Any, *conditions: Hashable) -> Iterator[_Entry]:
             for side, count in zip(_SIDES, (row.events, row.n - row.events), strict=True):
                 yield at(row.horizon), (table, row.model), row.subgroup, (*conditions, side), count
 
-        for row in records(self.tables["calibration"]):
-            yield from both_sides("groups", row, band(row.model, row.risk_from, row.risk_to))
         for row in records(self.tables["reclassification"]):
             yield from both_sides("cells", row, *categories(row))
             way = int(np.sign(row.model_category - row.reference_category))
             yield from both_sides("moves", row, moved(row.model, way))
-        histograms = self.tables["risk_distribution"].query("subgroup == ''")
-        for _, bins in histograms.groupby(["horizon", "model"], sort=False, dropna=False):
-            events = -np.diff(self.reaching(bins, [-np.inf, *bins["risk_from"].iloc[1:], np.inf])[:, 0])
-            for row in records(bins.assign(events=events)):
-                yield from both_sides("bins", row, band(row.model, row.risk_from, row.risk_to))
 
     def _described_cells(self) -> Iterator[_Entry]:
-        def by_outcome(name: str) -> list[Any]:
+        def of_outcomes(name: str) -> list[Any]:
             return [row for row in records(self.tables[name].dropna(subset="n")) if row.outcome != ALL]
 
-        totals = self.people[self.longest].totals
-        for row in by_outcome("characteristics"):
+        people = self.people[self.longest]
+        for row in of_outcomes("characteristics"):
             label = f"{row.characteristic}={row.level}"
             yield self.longest, ("levels", row.characteristic), "", (label, *fate(row.outcome)), row.n
-        for row in by_outcome("missingness"):
-            counts = {f"{row.input}={UNKNOWN}": row.n, ("known", row.input): totals[row.outcome] - row.n}
-            for known, count in counts.items():
-                yield self.longest, ("unknown", row.input), "", (known, *fate(row.outcome)), count
-        for row in by_outcome("follow_up"):
+        for name, rows in people.unknown.items():
+            for outcome, unknown in by_outcome(people.outcome.codes[people.of(rows)], people.totals).items():
+                counts = {f"{name}={UNKNOWN}": unknown, ("known", name): people.totals[outcome] - unknown}
+                for known, count in counts.items() if outcome != ALL else ():
+                    yield self.longest, ("unknown", name), "", (known, *fate(outcome)), count
+        for row in of_outcomes("follow_up"):
             yield self.longest, "endings", row.subgroup, ending(row), row.n
-        for row in by_outcome("outcomes"):
+        for row in of_outcomes("outcomes"):
             yield self.longest, "outcomes", "", fate(row.outcome), row.n

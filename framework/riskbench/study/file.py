@@ -13,6 +13,7 @@ from riskbench.spec.schema import Kind
 from riskbench.spec.structure import structure
 from riskbench.spec.tree import Node, Place, read_yaml, tree_of
 from riskbench.study.curves import RiskGroups
+from riskbench.study.limits import Limits
 
 T = TypeVar("T")
 Risks: TypeAlias = tuple[float, ...]
@@ -131,7 +132,8 @@ class Study(DataSettings):
     """For multiply imputed data: the column that numbers the data sets, or `files` for one set to a file."""
     characteristics: tuple[Subgroup, ...] | None = None
     """The rows of Table 1. Default: the models' inputs and the subgroups."""
-    suppress_below: int = 0
+    suppress_below: int | None = None
+    """Hides every count below this; 0 hides nothing. Default: only groups of under five people are hidden."""
     variations: Mapping[str, Node] = Factory(dict)
     """Sensitivity analyses by name: each is keys of this file to change."""
 
@@ -142,6 +144,10 @@ class Study(DataSettings):
         for key, message in self._faults():
             problems.add(self.place.at(*key), message)
         problems.raise_any()
+
+    @property
+    def limits(self) -> Limits:
+        return Limits.of(self.suppress_below)
 
     def _faults(self) -> list[tuple[tuple[str, ...], str]]:
         faults: list[tuple[tuple[str, ...], str]] = []
@@ -159,6 +165,7 @@ class Study(DataSettings):
         require(
             0 <= self.bootstrap <= MAX_BOOTSTRAP, "bootstrap", f"expected 0 to {MAX_BOOTSTRAP:,} resamples"
         )
+        require((self.suppress_below or 0) >= 0, "suppress_below", "expected a whole number from 0")
         require(self.seed >= 0, "seed", "expected a whole number from 0")
         require(len(set(self.horizons)) == len(self.horizons), "horizons", "a horizon is listed twice")
         require(

@@ -26,10 +26,6 @@ def t_quantile(confidence: float, freedom: float = math.inf) -> float:
     return float(stdtrit(freedom, 0.5 + confidence / 2))
 
 
-def normal_quantile(confidence: float) -> float:
-    return t_quantile(confidence)
-
-
 def t_tails(t: float, freedom: float) -> float:
     from scipy.special import stdtr
 

@@ -26,6 +26,8 @@ def provenance(runs: list[Run]) -> pd.DataFrame:
         name = sources[0].name if len(sources) == 1 else f"{len(sources):,} files" if sources else "table"
         records.append(("data SHA-256", name, cohort.sha256()))
     records += [("spec SHA-256", path.name, _sha256(path)) for path in spec_files(runs)]
+    inferred = (each for run in runs for each in run.cohort.inferred)
+    records += [(f"inferred from {each.file}", each.key, each.value) for each in inferred]
     return pd.DataFrame(dict.fromkeys(records).keys(), columns=["item", "name", "value"])
 
 

@@ -1,7 +1,6 @@
 """What a study found."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, partial
 from html import escape
 
@@ -12,12 +11,14 @@ from riskbench import registry
 from riskbench.metric import Metric
 from riskbench.study import describe
 from riskbench.study.characteristics import characteristics, development
-from riskbench.study.curves import COLUMNS
+from riskbench.study.curves import COLUMNS, WITHHELD
 from riskbench.study.notes import Note
 from riskbench.study.provenance import provenance
 from riskbench.study.run import Comparison, Run
-from riskbench.study.summary import by_model, horizon_text, rows_at
-from riskbench.study.suppression import blanked, suppressed
+from riskbench.study.small_groups import SmallGroups
+from riskbench.study.summary import SUPPRESSED, by_model, horizon_text, rows_at
+from riskbench.study.suppression import suppressed
+from riskbench.study.withheld import of_variations, withheld
 
 
 @frozen(eq=False)
@@ -67,9 +68,49 @@ class Results:
 
     @cached_property
     def tables(self) -> Tables:
-        """`results`, the curves, the descriptive tables, `variations` and `provenance`."""
-        further = {"variations": self._side_by_side, "provenance": lambda: provenance(self.runs)}
-        return Tables(_makers(self.main) | further)
+        """`results`, the curves, the descriptive tables, `variations`, `withheld` and `provenance`."""
+        shown = {
+            name: partial(lambda name: self._shown[name].reset_index(drop=True), name) for name in self._shown
+        }
+        further = {
+            WITHHELD: lambda: withheld(self._whole, self._shown, self._curves.get(WITHHELD)),
+            "provenance": lambda: provenance(self.runs),
+        }
+        return Tables(shown | further)
+
+    @cached_property
+    def _curves(self) -> dict[str, pd.DataFrame]:
+        run = self.main.run
+        curves = [comparison.analysis.curves(run.study.limits) for comparison in run.comparisons]
+        by_name = {name: [each[name] for each in curves] for name in curves[0]}
+        return {
+            name: pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+            for name, parts in by_name.items()
+        }
+
+    @cached_property
+    def _whole(self) -> Tables:
+        """With nothing hidden, though the curves' steps are already merged."""
+        curves = {name: partial(lambda name: self._curves[name], name) for name in COLUMNS}
+        others = {**_descriptions(self.main.run), "variations": self._side_by_side}
+        return Tables({"results": lambda: self.main.table, **curves, **others})
+
+    @cached_property
+    def _small_groups(self) -> SmallGroups:
+        return SmallGroups(self.main.run, self._whole)
+
+    @cached_property
+    def _shown(self) -> Tables:
+        run, whole, limits = self.main.run, self._whole, self.main.run.study.limits
+        # Which counts one table may show depends on all the others.
+        counted = cache(lambda: suppressed(run, whole) if limits.hides_counts else whole)
+
+        def shown(name: str) -> pd.DataFrame:
+            if name == "variations":
+                return of_variations(whole[name], limits)
+            return self._small_groups.treated(name, counted()[name]) if limits.fewest else whole[name]
+
+        return Tables({name: partial(shown, name) for name in whole})
 
     def variation(self, name: str) -> "Results":
         """One variation as results of its own, with all its tables."""
@@ -100,28 +141,51 @@ class Results:
     @cached_property
     def headlines(self) -> tuple[str, ...]:
         """What a reader must know before any number, such as who was excluded."""
-        return self._sentences(lambda comparison: comparison.analysis.headlines)
-
-    def _sentences(self, notes_of: Callable[[Comparison], Iterable[Note | str]]) -> tuple[str, ...]:
-        run = self.main.run
         return tuple(
-            (f"At {horizon_text(comparison.horizon)}: " if len(run.comparisons) > 1 else "")
-            + (note if isinstance(note, str) else note.sentence(run.study.suppress_below > 1))
-            for comparison in run.comparisons
-            for note in notes_of(comparison)
+            self._at(each)
+            + note.sentence(self._hides(each, "flow", "n"), self._hides(each, "results", "events"))
+            for each in self.main.run.comparisons
+            for note in each.analysis.headlines
         )
+
+    def _at(self, comparison: Comparison) -> str:
+        return f"At {horizon_text(comparison.horizon)}: " if len(self.horizons) > 1 else ""
+
+    def _hides(self, comparison: Comparison, table: str, column: str) -> bool:
+        """Whether a table hides any such count of everyone, which a sentence must then not give away."""
+        rows = rows_at(self.tables[table], comparison.horizon)
+        return bool((rows.query("subgroup == ''") if "subgroup" in rows else rows)[column].isna().any())
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Sentences about what was assumed, left out or suppressed."""
-        notes = [*self.main.notes, *self._sentences(lambda comparison: comparison.analysis.notes)]
-        if (limit := self.main.run.study.suppress_below) > 1:
-            notes = [re.sub(r"(?<=: )\d[\d,]*(?=\.$)", "count suppressed", note) for note in notes]
+        notes, limits = list(self.main.notes), self.main.run.study.limits
+        for each in self.main.run.comparisons:
+            notes += [self._at(each) + note.sentence(limits.hides_counts) for note in each.analysis.notes]
+        notes += self._small_group_notes() if limits.fewest else ()
+        if limits.hides_counts:
             notes.append(
-                f"Counts from 1 to {limit - 1} are suppressed, with whatever would reveal them. "
+                f"Counts from 1 to {limits.count - 1} are suppressed, with whatever would reveal them. "
                 f"Counts left empty in the tables: {self._empty_counts():,}."
             )
         return tuple(notes)
+
+    def _small_group_notes(self) -> Iterator[str]:
+        groups, limits = self._small_groups, self.main.run.study.limits
+        few = f"fewer than {limits.fewest} people"
+        if small := {label for _, label in groups.small}:
+            yield Note(
+                f"Subgroups of {few}, which count among everyone but are not shown", len(small)
+            ).sentence()
+        if limits.hides_counts:
+            return
+        if groups.covers:
+            yield (
+                "Their events can be found by subtracting the other subgroups from everyone. "
+                f"To prevent that, set suppress_below to {limits.fewest}."
+            )
+        if hidden := int((self.table["note"] == SUPPRESSED).sum()):
+            yield Note(f"Estimates hidden because they would describe {few}", hidden).sentence()
 
     def _empty_counts(self) -> int:
         counted = {
@@ -134,15 +198,7 @@ class Results:
         """The main analysis, whose `variation` is empty, and then each variation."""
         tables = {"": self.table} | {name: self.variation(name).table for name in self.variations}
         table = pd.concat([part.assign(variation=name) for name, part in tables.items()], ignore_index=True)
-        table = table[["variation", *self.table.columns]].iloc[: None if self.variations else 0]
-        if (limit := self.main.run.study.suppress_below) < 2 or table.empty:
-            return table
-        table = table[table["subgroup"] == ""].reset_index(drop=True)
-        for column in ("n", "events"):
-            counts = table[column].dropna().unique()
-            near = [count for index, count in enumerate(counts) if any(abs(counts[:index] - count) < limit)]
-            table = blanked(table, table[column].isin(near) & (table["variation"] != ""), "n", "events")
-        return table
+        return table[["variation", *self.table.columns]].iloc[: None if self.variations else 0]
 
     def __reduce__(self) -> tuple[type["Results"], tuple[Findings, Mapping[str, Findings]]]:
         return Results, (self.main, self.variations)
@@ -153,7 +209,7 @@ class Results:
 
     def _repr_html_(self) -> str:
         run, parts = self.main.run, [f"<p><b>{escape(sentence)}</b></p>" for sentence in self.headlines]
-        sentences = ["These data are simulated."] * run.cohort.simulated + list(self.notes)
+        sentences = ["These data are simulated.", *self.notes] if run.cohort.simulated else [*self.notes]
         sentences += [f"{name}: {caution}" for name, cautions in run.cautions.items() for caution in cautions]
         for horizon in self.horizons:
             rows = rows_at(self.table, horizon).query("subgroup == ''")
@@ -162,18 +218,9 @@ class Results:
         return "".join([*parts, *(f"<p>{escape(sentence)}</p>" for sentence in sentences)])
 
 
-def _makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
-    run = findings.run
+def _descriptions(run: Run) -> dict[str, Callable[[], pd.DataFrame]]:
     people = describe.Described.at_longest_horizon(run)
-    curves = cache(lambda: [comparison.analysis.curves() for comparison in run.comparisons])
-
-    def curve(name: str) -> pd.DataFrame:
-        parts = [each[name] for each in curves()]
-        return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
-
-    makers: dict[str, Callable[[], pd.DataFrame]] = {
-        "results": lambda: findings.table,
-        **{name: partial(curve, name) for name in COLUMNS},
+    return {
         "flow": partial(describe.flow, run),
         "unscored": partial(describe.unscored, run),
         "outcomes": partial(describe.outcomes, people),
@@ -185,8 +232,3 @@ def _makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
         "assumptions": partial(describe.assumptions, people),
         "codes": partial(describe.codes, people),
     }
-    if run.study.suppress_below < 2:
-        return makers
-    # What one table may show depends on all the others.
-    safe = cache(lambda: suppressed(run, Tables(makers)))
-    return {name: partial(lambda name: safe()[name], name) for name in makers}

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from attrs import Factory, define, frozen
 
-from riskbench.columns import BoolArray, IntArray
+from riskbench.study.summary import SUPPRESSED
 
 # A cell is named by the conditions that its people meet, so one count has one name in every table.
 Cell: TypeAlias = frozenset[Hashable]
@@ -101,19 +102,6 @@ class Ledger:
             return not counts and bool(each.parts)
         return len(counts) == 1 or self.is_small(sum(counts))
 
-    def well_spaced(self, running: IntArray, totals: Sequence[int], fixed: BoolArray) -> BoolArray:
-        """The points of a curve to keep, so that no running count moves by a small step between them.
-
-        `running` has a row for each point and a column for each total. The `fixed` points are all kept.
-        """
-        kept, last = fixed.copy(), np.zeros_like(totals)
-        anchors = [last, totals, *running[fixed]]
-        for index, point in enumerate(running):
-            steps = np.abs(point - np.array([last, *anchors]))
-            if fixed[index] or not np.any((steps > 0) & (steps < self.limit)):
-                kept[index], last = True, point
-        return kept
-
 
 def _with_equals(cells: Iterable[Cell], equal: list[tuple[Cell, Cell]]) -> set[Cell]:
     """These cells, and those that are the same people under another name."""
@@ -121,3 +109,31 @@ def _with_equals(cells: Iterable[Cell], equal: list[tuple[Cell, Cell]]) -> set[C
     while more := {cell for pair in equal if (pair[0] in found) != (pair[1] in found) for cell in pair}:
         found |= more
     return found
+
+
+def covered(sizes: Mapping[str, int], fewest: int, spared: str = "") -> set[str]:
+    """The parts of a whole that are small; and, if they are few even together, the smallest other part."""
+    small = {name for name, size in sizes.items() if 0 < size < fewest}
+    others = [name for name, size in sizes.items() if size >= fewest]
+    if others and 0 < sum(sizes[name] for name in small) < fewest:
+        small.add(min(others, key=lambda name: (name == spared, sizes[name])))
+    return small
+
+
+def kept(table: pd.DataFrame, rows: Iterable[object]) -> pd.DataFrame:
+    return table[np.fromiter(rows, dtype=bool, count=len(table))]
+
+
+def blanked(table: pd.DataFrame, rows: Iterable[object], *columns: str) -> pd.DataFrame:
+    mask = np.fromiter(rows, dtype=bool, count=len(table))
+    if not mask.any():
+        return table
+    exact = table.astype({name: "Int64" for name in columns if table[name].dtype.kind == "i"})
+    return exact.assign(**{name: exact[name].mask(mask) for name in columns})
+
+
+def without_estimates(table: pd.DataFrame, rows: Iterable[object]) -> pd.DataFrame:
+    """Rows of results.csv, with a note in place of their values."""
+    mask = np.fromiter(rows, dtype=bool, count=len(table))
+    table = blanked(table, mask, "estimate", "se", "lower", "upper", "p_value")
+    return table.assign(note=table["note"].mask(mask, SUPPRESSED))

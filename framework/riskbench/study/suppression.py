@@ -1,27 +1,24 @@
-"""Applies `suppress_below` to a study's tables: to small counts, and to whatever would reveal them."""
+"""Applies `suppress_below` to a study's tables: to small counts, and to whatever would reveal them.
+
+The curves come here with no step below the limit, and small groups are left out afterwards.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from riskbench.study.describe import ALL, UNKNOWN
-from riskbench.study.disclosure import Conditions, Disclosure, at, band, categories, ending, fate, moved, step
+from riskbench.study.disclosure import Conditions, Disclosure, at, categories, ending, fate, moved, step
 from riskbench.study.run import Run
-from riskbench.study.summary import SUPPRESSED, records
+from riskbench.study.small_cells import blanked, kept, without_estimates
+from riskbench.study.summary import records
 
 
 def suppressed(run: Run, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """The same tables. A hidden count is empty, and a curve loses the points that would show one."""
+    """The same tables. A hidden count is empty."""
     rules = Disclosure(run, tables)
-    return {name: _TREATMENTS[name](rules, table) for name, table in tables.items()}
-
-
-def blanked(table: pd.DataFrame, rows: Iterable[object], *columns: str) -> pd.DataFrame:
-    mask = np.fromiter(rows, dtype=bool, count=len(table))
-    exact = table.astype({name: "Int64" for name in columns if table[name].dtype.kind == "i"})
-    return exact.assign(**{name: exact[name].mask(mask) for name in columns})
+    return {name: _TREATMENTS[name](rules, tables[name]) for name in tables if name != "variations"}
 
 
 def _counts(
@@ -48,18 +45,10 @@ def _place(row: Any) -> Conditions:
     return at(row.horizon), row.subgroup
 
 
-def _risk_group(row: Any) -> Conditions:
-    return *_place(row), band(row.model, row.risk_from, row.risk_to)
-
-
-def _kept(table: pd.DataFrame, rows: Iterable[object]) -> pd.DataFrame:
-    return table[np.fromiter(rows, dtype=bool, count=len(table))].reset_index(drop=True)
-
-
 def _of_shown_subgroups(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     places = [_place(row) for row in records(table[["horizon", "subgroup"]])]
     shown = {place: not rules.hides_risk(*place) for place in set(places)}
-    return _kept(table, map(shown.get, places))
+    return kept(table, map(shown.get, places))
 
 
 def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
@@ -72,24 +61,24 @@ def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
             rules.hides_risk(*_place(row), each) for each in (None, *moves)
         ):
             return True
-        return any(rules.hides_threshold(row, model) for model in (row.model, row.reference))
+        return any(rules.hides_threshold(row, model, row.threshold) for model in (row.model, row.reference))
 
-    hidden = [reveals(row) for row in records(table)]
-    table = blanked(table, hidden, "estimate", "se", "lower", "upper", "p_value")
-    return _counts(
-        rules, table.assign(note=table["note"].mask(np.array(hidden, dtype=bool), SUPPRESSED)), _place
-    )
+    return _counts(rules, without_estimates(table, map(reveals, records(table))), _place)
 
 
 def _calibration(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    observed, expected = ("observed", "lower", "upper"), ("expected", "expected_lower", "expected_upper")
-    return _counts(rules, _of_shown_subgroups(rules, table), _risk_group, observed, expected)
+    groups = rules.people[rules.longest].run.study.calibration_groups
+    return (_shared_bins if groups.cuts or groups.width else _of_shown_subgroups)(rules, table)
 
 
-def _risk_distribution(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    """Everyone's alone, since the subgroups' bins add up to it."""
+def _shared_bins(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
+    """Everyone's alone, since the subgroups' add up to them, and none that ends at a hidden threshold."""
     table = _of_shown_subgroups(rules, table.query("subgroup == ''"))
-    return _counts(rules, table, _risk_group, ["share_events", "share_nonevents"], ["share"])
+    hidden = (
+        any(rules.hides_threshold(row, row.model, round(edge, 12)) for edge in (row.risk_from, row.risk_to))
+        for row in records(table)
+    )
+    return blanked(table, hidden, *table.loc[:, "n":].columns)
 
 
 def _reclassification(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
@@ -98,40 +87,14 @@ def _reclassification(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     return _counts(rules, table, lambda row: (*_place(row), *categories(row)), estimates, ["people"])
 
 
-def _thinned(rules: Disclosure, table: pd.DataFrame, running: Callable[[pd.DataFrame], Any]) -> pd.DataFrame:
-    """`running` gives the events, and the other people, that a curve has passed at each point."""
+def _at_thresholds(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     table = _of_shown_subgroups(rules, table)
-    if "threshold" in table:
-        table = _kept(table, (not rules.hides_threshold(row, row.model) for row in records(table)))
-    kept = np.ones(len(table), dtype=bool)
-    marked = np.array(["threshold" in table and rules.is_marked(row) for row in records(table)], dtype=bool)
-    for _, curve in table.groupby(list(table.filter(["horizon", "subgroup", "model"])), dropna=False):
-        if "model" not in curve or curve["model"].iloc[0]:
-            kept[curve.index] = rules.ledger.well_spaced(
-                running(curve), rules.sizes(curve), marked[curve.index]
-            )
-    return _kept(table, kept)
-
-
-def _roc(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    shares = ["sensitivity", "false_positive_rate"]
-    return _thinned(rules, table, lambda curve: np.rint(curve[shares].to_numpy() * rules.sizes(curve)))
-
-
-def _decision(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    return _thinned(rules, table, lambda curve: rules.reaching(curve, curve["threshold"]))
+    return kept(table, (not rules.hides_threshold(row, row.model, row.threshold) for row in records(table)))
 
 
 def _incidence(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     """Without `at_risk`, whose differences are counts of a few people each."""
-
-    def running(curve: pd.DataFrame) -> Any:
-        people = rules.people[at(curve["horizon"].iloc[0])]
-        times = people.event_times(curve["subgroup"].iloc[0])
-        events = np.searchsorted(times, curve["time"] * (1 + 1e-9), side="right")
-        return np.column_stack([events, np.zeros_like(events)])
-
-    table = _thinned(rules, table, running)
+    table = _of_shown_subgroups(rules, table)
     return blanked(table, [True] * len(table), "at_risk")
 
 
@@ -154,17 +117,22 @@ def _is_extreme(rules: Disclosure, count: int) -> bool:
 
 
 def _assumptions(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    def reveals(row: Any) -> bool:
-        name = row.note.partition(" unknown: ")[0]
-        return _is_extreme(rules, row.n) or rules.hides(rules.longest, f"{name}={UNKNOWN}")
-
-    return blanked(table, map(reveals, records(table)), "n")
+    """Many are made of those who lack an input, so none may come close to a hidden count of those."""
+    people = rules.people[rules.longest]
+    unknown = [
+        people.of(rows).sum()
+        for name, rows in people.unknown.items()
+        if rules.hides(rules.longest, f"{name}={UNKNOWN}")
+    ]
+    near = (any(abs(n - other) < rules.ledger.limit for other in unknown) for n in table["n"])
+    return blanked(
+        table, (close or _is_extreme(rules, n) for close, n in zip(near, table["n"], strict=True)), "n"
+    )
 
 
 def _codes(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     """An input's codes add up to its levels in other tables, so its counts go all together."""
-    labels = {label for cell in rules.hidden if len(cell) == 2 for label in cell if isinstance(label, str)}
-    inputs = {label.partition("=")[0] for label in labels}
+    inputs = {rules.column_of.get(label) for cell in rules.hidden if len(cell) == 2 for label in cell}
     inputs |= {row.input for row in records(table) if _is_extreme(rules, row.n)}
     return blanked(table, table["input"].isin(inputs), "n")
 
@@ -188,7 +156,16 @@ def _characteristics(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _missingness(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    return _described(rules, table, lambda row: (f"{row.input}={UNKNOWN}", *fate(row.outcome)), "share")
+    """The ledger knows only those compared, so the outcomes of a wider set of people are not shown."""
+    people = rules.people[rules.longest]
+    table = _described(rules, table, lambda row: (f"{row.input}={UNKNOWN}", *fate(row.outcome)), "share")
+    if people.rows is None:
+        return table
+    in_flow = _flow(rules, rules.tables["flow"])["n"].isna().any()
+    few = {name for name in people.unknown if any(map(rules.ledger.is_small, people.unknown_parts(name)))}
+    rows = records(rules.tables["missingness"])
+    hidden = (row.outcome != ALL or (row.n > 0 and (in_flow or row.input in few)) for row in rows)
+    return blanked(table, hidden, "n", "share")
 
 
 def _follow_up(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
@@ -206,9 +183,9 @@ _TREATMENTS: Mapping[str, Callable[[Disclosure, pd.DataFrame], pd.DataFrame]] = 
     "results": _results,
     "calibration": _calibration,
     "smooth_calibration": _of_shown_subgroups,
-    "risk_distribution": _risk_distribution,
-    "roc": _roc,
-    "decision": _decision,
+    "risk_distribution": _shared_bins,
+    "roc": _at_thresholds,
+    "decision": _at_thresholds,
     "reclassification": _reclassification,
     "cumulative_incidence": _incidence,
     "flow": _flow,

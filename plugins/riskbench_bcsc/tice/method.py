@@ -65,6 +65,8 @@ class TiceSettings:
     dcis: Rates | None = None
     death: Rates | None = None
     """Each is a table to fit a curve to. Default: the parent's curve."""
+    suppress_below: int = 5
+    """The fewest events between two years of the table `baseline`."""
     place: Place = Place()
 
     def __attrs_post_init__(self) -> None:
@@ -130,7 +132,7 @@ class Tice(Fitter[TiceSettings]):
             "ratios_by_interval": []
             if data.in_fold
             else [*ratios.ratios_by_interval(entries, settings.intervals)],
-            "baseline": ratios.baseline(fit, data.outcome.time.max()),
+            "baseline": ratios.baseline(fit, entries, settings.suppress_below),
         }
         caveat = "Its ratios and their standardisation come from local data; it is not the BCSC's own model."
         if absent:
@@ -219,8 +221,8 @@ class Tice(Fitter[TiceSettings]):
 def _first_entries(people: Dataset, data: FitData) -> tuple[Dataset, FloatArray]:
     """Further entries follow a biopsy, and would make biopsies look more common than they are."""
     weight = np.ones(len(people)) if data.outcome.weight is None else data.outcome.weight
-    if data.cohort.has("entry_number"):
-        rows = np.flatnonzero(data.cohort.numbers("entry_number") == 1)
+    if data.outcome.reentry is not None:
+        rows = np.flatnonzero(~data.outcome.reentry)
     elif data.outcome.cluster is not None:
         if (largest := np.bincount(data.outcome.cluster).max()) > MOST_ENTRIES:
             raise InputError(

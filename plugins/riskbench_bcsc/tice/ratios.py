@@ -102,10 +102,18 @@ def ratios_by_interval(entries: Entries, cuts: Sequence[float]) -> Iterator[Row]
             yield {"term": name, "from_year": start, "to_year": stop} | found
 
 
-def baseline(fit: CoxFit, end: float) -> list[Row]:
-    """Breslow's survival by year. A woman's is this to the power exp(linear predictor - centre)."""
-    years = np.arange(1.0, end + 0.01)
+def baseline(fit: CoxFit, entries: Entries, fewest: int) -> list[Row]:
+    """Breslow's survival by year. A woman's is this to the power exp(linear predictor - centre).
+
+    A year is left out until `fewest` events have passed, since a smaller step tells of those women.
+    """
+    assert entries.outcome.time is not None
+    times, years, shown = np.sort(entries.outcome.time[entries.event]), [], 0
+    for year in np.arange(1.0, entries.outcome.time.max() + 0.01):
+        if not 0 < (passed := int(times.searchsorted(year, side="right"))) - shown < fewest:
+            years.append(year)
+            shown = passed
     return [
         {"year": year, "survival": survival, "centre": fit.centre}
-        for year, survival in zip(years, fit.survival(years), strict=True)
+        for year, survival in zip(years, fit.survival(np.array(years)), strict=True)
     ]

@@ -40,10 +40,8 @@ def plot_calibration(results: Results, horizon: float | None = None, *, by: str 
     # One noisy group must not squeeze all the others into a corner.
     predicted, highest = groups["expected"].max(), groups["upper"].quantile(0.8 if by else 1)
     top = min(1.08 * np.fmax(predicted, np.minimum(highest, 1.5 * predicted)), 1) or 1
-    smooth, bins = (
-        split(rows_of(results, name, horizon), "model")
-        for name in ("smooth_calibration", "risk_distribution")
-    )
+    smooth = split(rows_of(results, "smooth_calibration", horizon), "model")
+    bins = split(_as_heights(rows_of(results, "risk_distribution", horizon)), "model")
 
     def draw(axes: Axes, index: int) -> None:
         name, rows = list(parts.items())[index]
@@ -106,8 +104,9 @@ def plot_risk_distribution(
     Scores have scales of their own, so they are left out of a figure that has risks.
     """
     bins = rows_of(results, "risk_distribution", horizon, by)
-    risks = bins[bins["model"].isin(results.tables["calibration"]["model"].unique())]
-    bins = risks if len(risks) else bins
+    models = results.comparison(chosen_horizon(results, horizon)).scored
+    risks = bins[bins["model"].isin([name for name, model in models.items() if model.kind != "score"])]
+    bins = _as_heights(risks if len(risks) else bins)
     if bins["share"].isna().all():
         return notice("There is no distribution to show.")
     cuts = at_horizon(results.main.run.study.cuts, chosen_horizon(results, horizon), ()) if len(risks) else ()
@@ -138,6 +137,13 @@ def plot_risk_distribution(
     return panels(
         list(parts), x, Span("People, %", 0, top, 100), legend, draw, aspect=0.5 if len(parts) < 3 else 0.65
     )
+
+
+def _as_heights(bins: pd.DataFrame) -> pd.DataFrame:
+    """Merged bins spread their shares over the narrowest bin's width, so that area stands for people."""
+    widths = (bins["risk_to"] - bins["risk_from"]).astype(float)
+    spans = widths / widths.groupby(bins["model"]).transform("min")
+    return bins.assign(**{name: bins[name] / spans for name in bins.filter(like="share").columns})
 
 
 def _steps(bins: pd.DataFrame, column: str) -> tuple[Any, Any]:
