@@ -196,3 +196,13 @@ def test_a_pedigree_model_is_updated_like_any_other(tmp_path):
 def test_faults_are_explained(fit, message):
     with pytest.raises(InputError, match=message):
         fit_model(fit, screening().head(2000).assign(age=lambda frame: frame.age.clip(upper=45)))
+
+
+def test_the_advice_for_a_net_model_and_competing_events_works(flat):
+    text = flat.read_text().replace("kind: absolute", "kind: net")
+    flat.write_text(text[: text.index("competing:")])
+    flat.with_suffix(".csv").write_text("from_age,to_age,own\n0,100,0.01\n")
+    with pytest.raises(InputError, match=r"move the events under `competing`.*to `censored`.*update-rates"):
+        fit_model(update("intercept", str(flat), horizon=5), screening())
+    assert fit_model(update("intercept", str(flat), TIMED, horizon=5), screening()).model.spec.kind == "net"
+    assert "absolute" in fit_model(update("rates", str(flat)), screening()).model.kinds

@@ -95,11 +95,8 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
             if parent.kind in TIMED or data.outcome.time is not None:
                 raise self.settings.place.error("give the years at which to recalibrate, such as horizon: 5")
             return "probability"
-        if parent.kind in TIMED and kind not in self.model.kinds:
-            raise InputError(
-                f"these data show {kind} risk, and {parent.name} gives only {parent.kind}; "
-                "declare competing events in `outcome` to match, or use update-rates"
-            )
+        if parent.kind in TIMED:
+            self.require_kind(kind, data.outcome)
         return kind
 
 
