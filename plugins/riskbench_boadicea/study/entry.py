@@ -6,8 +6,8 @@ from attrs import evolve
 from riskbench import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.imputation import Rules, estimate_births, known_births
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
-from riskbench_boadicea.records.checks import YOUNGEST_PARENT, check_relatives
+from riskbench_boadicea.pedigree import NOBODY, GeneTest, Pedigrees, Sex, any_of
+from riskbench_boadicea.records.checks import OLDEST_MOTHER, YOUNGEST_PARENT, check_relatives
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.faults import Fault, Faults, When
 from riskbench_boadicea.records.linking import Links, link, masked
@@ -36,11 +36,12 @@ _LOST_LINKS = {"father-absent", "mother-absent", "id-missing", "family-id-missin
 
 
 def copies_at_entry(
-    records: Records, families: IntArray, entries: FloatArray, keep_tests: bool
-) -> tuple[Records, IntArray]:
+    records: Records, families: IntArray, entries: FloatArray, rules: Rules, keep_tests: bool
+) -> tuple[Records, IntArray, BoolArray]:
     """A copy of each of these families, without those born after its entry and with only earlier faults.
 
-    Also gives each person's piece of the copy: those to whom they were linked at entry.
+    Also gives each person's piece of the copy (those to whom they were linked at entry), and the mothers of
+    children who were left out because they cannot be shown to precede it.
     """
     origin, copies = records.pedigrees.members(families), records.pedigrees.take(families)
     entry, links = entries[copies.family], records.links[origin]
@@ -57,8 +58,13 @@ def copies_at_entry(
     born = known_births(copies)
     unborn = born_later(born, entry)
     linked, faults = relinked(unborn)
-    if (undated := _undated_unborn(linked, born, entry)).any():
-        linked, faults = relinked(unborn := unborn | undated)
+    undated = _undated_unborn(linked, born, entry)
+    tested = any_of((test != GeneTest.UNTESTED for test in copies.tests.values()), len(born))
+    telling = rules.covers(copies) | (tested & keep_tests) | copies.target
+    doubtful = _maybe_unborn(linked, born, entry, undated, telling)
+    mothers = np.isin(np.arange(len(born)), linked.mother[doubtful])
+    if (undated | doubtful).any():
+        linked, faults = relinked(unborn := unborn | undated | doubtful)
     present = evolve(
         copies.blanked(unborn),
         father=linked.father,
@@ -82,9 +88,10 @@ def copies_at_entry(
     parts = [part for fault in (*recorded, *found) for part in _by_reach(fault, copies, piece, unborn)]
     found = [fault for fault in parts if len(fault.people)]
     file, line, row = records.file[origin], records.line[origin], records.row[origin]
-    return Records(
+    copied = Records(
         pedigrees=present, links=links, faults=Faults(found), row=row, file=file, line=line, unit=records.unit
-    ), piece
+    )
+    return copied, piece, mothers
 
 
 def _faulty(records: Records) -> IntArray:
@@ -102,6 +109,20 @@ def _undated_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray) -
         unborn[undated[later]] = childless[undated[later]] = True
         undated = undated[~later]
     return unborn
+
+
+def _maybe_unborn(
+    pedigrees: Pedigrees, born: FloatArray, entry: FloatArray, unborn: BoolArray, telling: BoolArray
+) -> BoolArray:
+    """Childless people with no year of birth, whose mothers could still have had them after entry.
+
+    Unless something `telling` is known of them they add nothing to a likelihood, but they would bring in a
+    partner who may have come later.
+    """
+    fertile = np.append(entry - born < OLDEST_MOTHER, False)[pedigrees.mother]
+    parents = np.concatenate([pedigrees.father[~unborn], pedigrees.mother[~unborn]])
+    childless = ~np.isin(np.arange(len(born)), parents)
+    return np.asarray(np.isnan(born) & fertile & childless & ~telling & ~unborn)
 
 
 def _without(links: Links, family: IntArray, unborn: BoolArray) -> Links:

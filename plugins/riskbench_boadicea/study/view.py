@@ -18,6 +18,7 @@ from riskbench_boadicea.winding import wind_back
 from riskbench_boadicea.years import is_date
 
 MOST_PEOPLE = 20_000_000
+_UNDATED_CHILDREN = "undated children left out who may have been born after entry"
 
 
 @frozen(eq=False, kw_only=True)
@@ -90,7 +91,7 @@ def at_entry(records: Records, person: IntArray, entry: FloatArray, rules: Rules
             f"{MOST_PEOPLE:,}; give the years of entry in place of dates, or split the families"
         )
     entries = entries[keys % len(entries)]
-    copies, piece = copies_at_entry(records, families, entries, keep_tests)
+    copies, piece, mothers = copies_at_entry(records, families, entries, rules, keep_tests)
     copied, age = np.full(len(person), NOBODY), np.full(len(person), np.nan)
     copied[entering] = person[entering] - pedigrees.starts[family] + copies.pedigrees.starts[copy]
     pieces = completed(copies.pedigrees, piece)
@@ -108,5 +109,5 @@ def at_entry(records: Records, person: IntArray, entry: FloatArray, rules: Rules
         copy=copy,
         refusals=family_errors(copies, copied, piece).otherwise(unentered),
         warnings=warnings_of(copies, copied, piece),
-        hidden=wound.hidden,
+        hidden={**wound.hidden, _UNDATED_CHILDREN: mothers[pieces.origin] & ~pieces.pedigrees.placeholder},
     )

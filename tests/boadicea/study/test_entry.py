@@ -36,6 +36,17 @@ def test_later_people_and_later_faults_change_nothing(tmp_path):
     assert found["note"][:-1].nunique() == 1
 
 
+def test_a_child_who_may_have_come_later_brings_in_no_partner(tmp_path):
+    partner = {"bob": HUSBAND | {"ashkenazi": 1}, "kid": CHILD | {"born": 0}}
+    found = scored(tmp_path, {}, partner)
+    assert_allclose(*found["risk_10"], rtol=1e-12, equal_nan=False)
+    assert "undated children left out" in found["note"][1]
+    # A mother of 60 has had all her children.
+    older = {"ann": {"born": 1940, "age": 70}, "mum": {"born": 1915}, "dad": {"born": 1915}}
+    found = scored(tmp_path, older, older | partner)
+    assert found["p_BRCA1"][1] > 5 * found["p_BRCA1"][0]
+
+
 def test_the_same_things_before_entry_count(tmp_path):
     pasts = [{"kid": EARLIER}, {"dad": {"ovarian": 55}}, {"bea": SISTER | {"father": "joe", "mother": "jo"}}]
     assert all("pedigree error" in reason for reason in scored(tmp_path, {}, *pasts)["reason"][1:])
