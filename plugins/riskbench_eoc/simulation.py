@@ -30,6 +30,8 @@ SITES = {  # Table 1
 }
 # Controls and cases in each range of ages, from Table 4.
 AGE_GROUPS = {(30, 49): (2473, 1286), (50, 94): (5113, 3376)}
+# Table 2's controls of all ages together, where the spec divides them by age.
+POOLED = {"postmenopausal": (2594, 4818), "hysterectomy": (6424, 1015), "mht": (4540, 952.6, 1985.4)}
 # The shares of controls and of cases with each gap, from Table 2. The columns of a row go missing together.
 GAPS = {
     ("age_menarche",): (0.008, 0.020),
@@ -118,7 +120,10 @@ def _population(
     """Women from the spec's own distributions, with a continuous one where the spec has a few points."""
     women: dict[str, Any] = {}
     for block in model.predictor.blocks:  # type: ignore[attr-defined]
-        shares = block.shares(Dataset(1))[0]
+        if counts := POOLED.get(next(iter(block.cells.columns))):
+            shares = np.divide(counts, sum(counts))
+        else:
+            shares = block.shares(Dataset(1))[0]
         women |= block.cells[random.choice(len(shares), size, p=shares)].columns
 
     def gamma(mean: float, deviation: float) -> FloatArray:

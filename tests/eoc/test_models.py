@@ -95,6 +95,14 @@ def test_unknowns_are_averaged_on_the_odds_scale_over_the_controls():
     assert snp - known == pytest.approx(math.log(mean) - 2 * 0.266)
 
 
+def test_unknown_hormone_therapy_is_averaged_over_women_of_her_age_group():
+    young, young_unknown, old, old_unknown = scores({}, {"mht": None}, {"age": 50}, {"age": 50, "mht": None})
+    mean = np.average(np.exp([0, 1.7343, 0.1682]), weights=[2240, 52, 146])
+    assert young_unknown - young == pytest.approx(math.log(mean))
+    mean = np.average(np.exp([0, -0.1107 - 0.182, -0.182]), weights=[4540 - 2240, 952.6 - 52, 1985.4 - 146])
+    assert old_unknown - old == pytest.approx(math.log(mean))
+
+
 def test_months_are_averaged_given_ever_or_never():
     months = stats.gamma((74.7 / 69.4) ** 2, scale=69.4**2 / 74.7)
     user = (

@@ -33,5 +33,5 @@ examples:
     unit: log
     options: {hormone_reading: A}
     table: examples_hormones.csv
-  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 45}, expect: 0.345090482}
-  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 60}, expect: -0.517086537}
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 45}, expect: -0.074025879}
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 60}, expect: -0.528244584}

@@ -25,8 +25,9 @@ notes:
     age, the contrast between mothers and others is off by about 0.44 under 50 and 0.15 from 50.
   - >-
     An unknown input is averaged on the odds scale over the training controls of Table 2, given what is known
-    of the woman and never her outcome. Table 2 pools all ages and gives no joint distribution, so apart from
-    births and breastfeeding the inputs are taken to be independent of each other and of age.
+    of the woman and never her outcome. Table 2 pools all ages, so its counts of hormone therapy, hysterectomy
+    and menopause are divided at 50 with the help of NHANES. Apart from that, and from births and breastfeeding,
+    the inputs are taken to be independent of each other and of age.
   - >-
     Controls were matched on age, so the age term is not the effect of age. The paper's AUC of 0.664 includes
     age and study site, which alone give 0.563; an AUC within sites and age groups is lower.
@@ -214,17 +215,38 @@ numbers:
     endometriosis: {<<: *counted, shares: {no: 6647, yes: 585}}
     tubal_ligation: {<<: *counted, shares: {no: 5109, yes: 1585}}
     aspirin: {<<: *counted, shares: {none: 3786, low: 186, high: 247}}
-    postmenopausal: {<<: *counted, shares: {no: 2594, yes: 4818}}
-    hysterectomy: {<<: *counted, shares: {no: 6424, yes: 1015}}
+    postmenopausal:
+      <<: &divided
+        source: >-
+          Clyde 2016, Table 2, training controls with a known value. The 33% who are under 50 (Table 4) have the
+          shares of such women in NHANES 2001-2006, and the rest of each count is from 50.
+        status: derived
+      table:
+        - [from_age, to_age, postmenopausal, share]
+        - [0, 50, no, 1905]
+        - [0, 50, yes, 511]
+        - [50, 126, no, 689]
+        - [50, 126, yes, 4307]
+    hysterectomy:
+      <<: *divided
+      table:
+        - [from_age, to_age, hysterectomy, share]
+        - [0, 50, no, 2250]
+        - [0, 50, yes, 175]
+        - [50, 126, no, 4174]
+        - [50, 126, yes, 840]
     used_oc: {<<: *counted, shares: {no: 2176, yes: 5341}}
     hormones:
-      <<: *counted
+      <<: *divided
       of: [mht, ever_mht]
       table:  # 2,938 users, divided as are the 2,569 whose type is known, of whom 833 took estrogen only
-        - [mht, ever_mht, share]
-        - [none, no, 4540]
-        - [estrogen, yes, 952.6]
-        - [other, yes, 1985.4]
+        - [from_age, to_age, mht, ever_mht, share]
+        - [0, 50, none, no, 2240]
+        - [0, 50, estrogen, yes, 52]
+        - [0, 50, other, yes, 146]
+        - [50, 126, none, no, 2300]
+        - [50, 126, estrogen, yes, 900.6]
+        - [50, 126, other, yes, 1839.4]
     parity:
       source: Clyde 2016, Table 2, training controls; the distributions are assumed from their means and SDs
       status: assumed
@@ -319,5 +341,5 @@ examples:
     inputs: {age: 45, mht: estrogen, hysterectomy: yes}
     versus: {mht: none, hysterectomy: no}
     expect: 0.0727
-  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 45}, expect: 0.345090482}
-  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 60}, expect: -0.517086537}
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 45}, expect: -0.074025879}
+  - {source: A woman of whom only age is known, origin: snapshot, inputs: {age: 60}, expect: -0.528244584}
