@@ -21,8 +21,7 @@ def true_coefficients():
     return pd.Series(true)
 
 
-def scores(true, size, seed):
-    """Each coefficient's error, in its standard errors."""
+def covered(true, size, seed):
     fit = {
         "simulate": {"cohort": "bcsc", "size": size, "seed": seed},
         "outcome": OUTCOME,
@@ -31,20 +30,13 @@ def scores(true, size, seed):
         "settings": {"intervals": []},
     }
     table = riskbench.fit_model(fit).tables["coefficients"].set_index("term").loc[true.index]
-    return (table.estimate - true) / table.se
+    return np.exp(true).between(table.lower, table.upper)
 
 
 if __name__ == "__main__":
     cohorts, size = map(int, [*sys.argv[1:], *["100", "1135977"][len(sys.argv) - 1 :]])
     true = true_coefficients()
-    found = pd.DataFrame([scores(true, size, seed) for seed in range(1, cohorts + 1)])
-    covered = found.abs() < 1.959964
-    print(
-        pd.DataFrame(
-            {"true": true, "mean z": found.mean(), "sd z": found.std(), "covered": covered.mean()}
-        ).round(4)
-    )
-    error = covered.mean(axis=1).std() / np.sqrt(cohorts)
-    print(
-        f"\n{cohorts} cohorts of {size:,}: {covered.mean(axis=None):.1%} of intervals cover (± {error:.1%})"
-    )
+    held = pd.DataFrame([covered(true, size, seed) for seed in range(1, cohorts + 1)])
+    print(pd.DataFrame({"true": true, "covered": held.mean()}).round(4))
+    error = held.mean(axis=1).std() / np.sqrt(cohorts)
+    print(f"\n{cohorts} cohorts of {size:,}: {held.mean(axis=None):.1%} of intervals cover (± {error:.1%})")

@@ -5,7 +5,7 @@ The distinct event times of every stratum are numbered from 1, and a person is a
 costs one pass over the people and no sort of them.
 """
 
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -13,7 +13,8 @@ from attrs import frozen
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.fit.design import Design, require_events
 from riskbench.fit.estimates import Estimates
-from riskbench.fit.likelihood import cluster_numbers, gram, maximise, sandwich, sparse, standardised
+from riskbench.fit.likelihood import gram, maximise, sparse, standardised
+from riskbench.fit.sandwich import cluster_numbers, sandwich
 
 Ties: TypeAlias = Literal["efron", "breslow"]
 
@@ -59,14 +60,13 @@ def cox_fit(
     coefficients, inverse = maximise(loss, values, design.names, np.zeros(len(means)), weight[event].sum())
 
     ratios = np.exp(values @ coefficients)
-    covariance = inverse
+    estimates = Estimates.model_based(design.names, coefficients, inverse)
     if robust:
-        clusters, count = cluster_numbers(cluster, len(time), len(means))
-        covariance = sandwich(inverse, *loss.scores(ratios, values, clusters, count))
-    coefficients, scales = coefficients / deviations, np.outer(deviations, deviations)
+        estimates = loss.robust(estimates, ratios, values, *cluster_numbers(cluster, len(time), len(means)))
+    estimates = estimates.transformed(design.names, np.diag(1 / deviations))
     return CoxFit(
-        Estimates(design.names, coefficients, covariance / scales, inverse / scales),
-        float(means @ coefficients),
+        estimates,
+        float(means @ estimates.coefficients),
         grid.times,
         grid.strata,
         (loss.by_time @ loss.hazards(ratios))[1:],
@@ -137,10 +137,10 @@ class _PartialLikelihood:
     def hazards(self, ratios: FloatArray) -> FloatArray:
         return self.step_weight / self._at_risk(ratios[:, None])[:, 0]
 
-    def scores(
-        self, ratios: FloatArray, values: FloatArray, clusters: IntArray, count: int
-    ) -> tuple[Any, FloatArray]:
-        """Each cluster's score, as a sparse matrix of multiples of a few vectors, and those vectors."""
+    def robust(
+        self, fit: Estimates, ratios: FloatArray, values: FloatArray, clusters: IntArray, count: int
+    ) -> Estimates:
+        """Each cluster's score is held as a sparse matrix of multiples of a few vectors."""
         first, last, cases, late = self.grid.first, self.grid.last, self.cases, self.late
         hazards = self.hazards(ratios)
         means = self._means(ratios, values, hazards)
@@ -160,7 +160,16 @@ class _PartialLikelihood:
             (-self.weight[cases], clusters[cases], starts[3] + last[cases]),
         ]
         multiples, rows, columns = map(np.concatenate, zip(*parts, strict=True))
-        return sparse(multiples, rows, columns, (count, starts[-1])), np.concatenate(vectors)
+
+        def information(rows: IntArray) -> FloatArray:
+            """Each person against the mean of her risk sets over time, which is near enough for leverage."""
+            hazard = whole[last[rows]] - whole[first[rows]]
+            rows, hazard = rows[hazard > 0], hazard[hazard > 0]
+            others = (whole_means[last[rows]] - whole_means[first[rows]]) / hazard[:, None]
+            return gram(values[self.kinds[rows]] - others, risk[rows] * hazard)
+
+        scores = sparse(multiples, rows, columns, (count, starts[-1]))
+        return sandwich(fit, scores, np.concatenate(vectors), clusters, self.weight, information)
 
     def _at_risk(self, values: FloatArray) -> FloatArray:
         """At each step, the weighted sums over those at risk."""

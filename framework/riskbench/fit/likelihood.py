@@ -1,4 +1,4 @@
-"""What the regressions share: a maximum that names the term when there is none, and the sandwich variance."""
+"""What the regressions share: a maximum likelihood that names the term when there is none."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -71,28 +71,6 @@ def maximise(
     except Undefined:
         raise watched.separation() from None
     return fit.coefficients, fit.inverse
-
-
-def sandwich(inverse: FloatArray, multiples: Any, vectors: FloatArray) -> FloatArray:
-    """The robust covariance, where each cluster's score is its row of `multiples @ vectors`."""
-    meat = np.zeros(inverse.shape)
-    for start in range(0, multiples.shape[0], ROWS_AT_ONCE):
-        scores = multiples[start : start + ROWS_AT_ONCE] @ vectors
-        meat += scores.T @ scores
-    return inverse @ meat @ inverse
-
-
-def cluster_numbers(cluster: IntArray | None, size: int, coefficients: int) -> tuple[IntArray, int]:
-    """Each row's cluster from 0, and how many there are."""
-    if cluster is None:
-        return np.arange(size), size
-    numbers = np.cumsum(np.bincount(cluster) > 0)
-    if numbers[-1] <= coefficients:
-        raise InputError(
-            f"robust errors for {coefficients} coefficients need more than {numbers[-1]} clusters; "
-            "for a few sites, drop `cluster` and give the site a term"
-        )
-    return numbers[cluster] - 1, int(numbers[-1])
 
 
 @define

@@ -5,7 +5,8 @@ import numpy as np
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.fit.design import Design, require_events
 from riskbench.fit.estimates import Estimates
-from riskbench.fit.likelihood import cluster_numbers, gram, maximise, sandwich, sparse, standardised
+from riskbench.fit.likelihood import gram, maximise, sparse, standardised
+from riskbench.fit.sandwich import cluster_numbers, sandwich
 from riskbench.metrics.logistic import Binomial, expit
 
 INTERCEPT = "intercept"
@@ -35,18 +36,21 @@ def logistic_fit(
         loss, values, design.names, start, 1 / (1 / cases + 1 / controls), offset
     )
 
-    covariance = inverse
+    names = (*design.names, INTERCEPT)
+    estimates = Estimates.model_based(names, coefficients, inverse)
     if robust:
         clusters, count = cluster_numbers(cluster, len(event), len(start))
         with np.errstate(over="ignore"):
-            residuals = weight * (event - expit(values @ coefficients + offset)[design.kinds])
-        covariance = sandwich(
-            inverse, sparse(residuals, clusters, design.kinds, (count, len(values))), values
-        )
+            risk = expit(values @ coefficients + offset)[design.kinds]
+
+        def information(rows: IntArray) -> FloatArray:
+            return gram(values[design.kinds[rows]], weight[rows] * risk[rows] * (1 - risk[rows]))
+
+        residuals = sparse(weight * (event - risk), clusters, design.kinds, (count, len(values)))
+        estimates = sandwich(estimates, residuals, values, clusters, weight, information)
     back = np.diag(np.append(1 / deviations, 1))
     back[-1, :-1] = -means / deviations
-    names = (*design.names, INTERCEPT)
-    return Estimates(names, coefficients, covariance, inverse).transformed(names, back)
+    return estimates.transformed(names, back)
 
 
 class _Binomial(Binomial):

@@ -17,13 +17,16 @@ from riskbench.engines.relative_risk import RelativeRiskNumbers
 from riskbench.engines.schedule import YEARS
 from riskbench.errors import InputError
 from riskbench.fit.design import require_someone
-from riskbench.fit.estimates import Z_95, printed
+from riskbench.fit.estimates import CONFIDENCE, printed
 from riskbench.fit.fitter import Fit, FitData, instead_of
 from riskbench.fit.local_rates import LocalRatesModel, birthdays, cumulative_hazard
 from riskbench.fit.updating import Updater, UpdateSettings
 from riskbench.fit.wrapping import wrapped
+from riskbench.metric import Statistic
 from riskbench.model import Model
 from riskbench.parallel import run_all
+from riskbench.study.inference import t_quantile
+from riskbench.study.uncertainty import Clusters, uncertainty
 
 EVENTS_TO_A_BAND, MOST_BANDS = 100, 10
 PER = 100_000
@@ -202,9 +205,11 @@ def _by_band(
                 f"there are no {what} from age {low} to {high}, or none expected; widen the `bands`"
             )
         ratio = observed.sum() / expected.sum()
-        residuals = observed - ratio * expected
-        residuals = residuals if outcome.cluster is None else np.bincount(outcome.cluster, residuals)
-        margin = np.exp(Z_95 * np.linalg.norm(residuals) / observed.sum())
+        clusters = None if outcome.cluster is None else Clusters.of(outcome.cluster, expected)
+        error = uncertainty(
+            Statistic(ratio, (observed - ratio * expected) / expected.sum()), clusters, log=True
+        )
+        margin = np.exp(t_quantile(CONFIDENCE, error.freedom) * error.corrected_se)
         counts = {"from_age": low, "to_age": high, "observed": observed.sum(), "expected": expected.sum()}
         rows.append(counts | {"ratio": ratio, "lower": ratio / margin, "upper": ratio * margin})
     return rows
