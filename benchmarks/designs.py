@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -72,6 +73,7 @@ class Design:
         def risk(rate):
             return rate / (rate + death) * -np.expm1(-HORIZON * (rate + death))
 
+        columns |= {"factor": factor}
         columns |= {"a": risk(1.3 * known), "b": risk(rate), "true_time": time, "true_status": status}
         columns |= {"time": np.minimum(time, lost), "status": np.where(time <= lost, status, 0)}
         columns["case"] = ((status == 1) & (time <= HORIZON)).astype(int)
@@ -92,6 +94,7 @@ class Design:
         """So many people, and clusters, that their results serve as the truth."""
         return replace(self, clusters=(1,) * (size // 20) if self.clusters else ()).draw(size, 0)
 
+    @cache  # noqa: B019
     def size_for(self, events):
         """The number of people among whom this many events are seen by the horizon, on average."""
         cohort = self.population(100_000)

@@ -36,7 +36,9 @@ def test_an_absurd_ratio_stops_the_study_with_its_likely_cause(cohort, change, e
 
 
 def test_each_way_on_works(cohort):
-    assert run(case_control(cohort), metrics=["auc"]).table.estimate[0] > 0.5
+    ranking = run(case_control(cohort), metrics=["auc"])
+    assert ranking.table.estimate[0] > 0.5
+    assert "over 10 times too low" in ranking.headlines[-1]
     finding = run(cohort.assign(b=100 * cohort.b), {"miscalibrated": True}, metrics=["eo_ratio"])
     assert finding.table.lower[0] > 10
     survival = cohort.assign(s=1 - cohort.b).drop(columns="b")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
+from attrs import evolve
 
 from riskbench.data.cohort import Cohort, load_cohort
 from riskbench.data.sources import Data, as_source, imputed_sets, load_table
@@ -105,9 +106,10 @@ def _run(study: Study, table: Table) -> Run:
     if cohort.outcome is None:
         raise study.place.at("outcome").error("a study needs an outcome")
     run = compare(study, cohort, predict_all(study, models, cohort, cohort.outcome))
-    for comparison in run.comparisons:
-        require_plausible(comparison.analysis, study.models)
-    return run
+    checked = (
+        evolve(each, analysis=require_plausible(each.analysis, study.models)) for each in run.comparisons
+    )
+    return evolve(run, comparisons=tuple(checked))
 
 
 def _rows(run: Run) -> pd.DataFrame:

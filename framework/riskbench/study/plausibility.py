@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 
+from attrs import evolve
+
 from riskbench.errors import Problems
 from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.observed import eo_ratio, observed
@@ -10,6 +12,7 @@ from riskbench.metrics.sample import Sample
 from riskbench.study.analysis import Analysis
 from riskbench.study.file import ModelEntry
 from riskbench.study.inference import Scale
+from riskbench.study.notes import Note
 from riskbench.study.people import People
 from riskbench.study.uncertainty import uncertainty
 
@@ -17,27 +20,31 @@ FURTHEST = 10
 CONFIDENCE = 0.95
 
 
-def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> None:
-    """A study that only ranks people is exempt, as it is valid at any level of risk."""
-    if all("score" in metric.kinds for metric in analysis.metrics):
-        return
-    people, problems = analysis.everyone, Problems()
+def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> Analysis:
+    """A study that only ranks people is valid at any level of risk, so it gets a headline instead."""
+    people, problems, headlines = analysis.everyone, Problems(), list(analysis.headlines)
     for name in people.risk_models:
         entry, sample = entries[name], people.samples[name]
         expected, seen = dot(sample.weight, sample.risk) / people.follow_up.total, people.follow_up.risk
         if entry.miscalibrated or seen / FURTHEST <= expected <= seen * FURTHEST:
             continue
         lower, upper = _interval(sample, people, expected)
-        if lower > FURTHEST or upper < 1 / FURTHEST:
-            ratio = f"E/O {expected / seen:.3g}" if seen else "there are no events"
-            causes = "; ".join(_causes(entry, people, expected, seen))
-            problems.add(
-                entry.place,
-                f"{name} expects a risk of {100 * expected:.3g}%, and {100 * seen:.3g}% is observed "
-                f"({ratio}). {causes[0].upper()}{causes[1:]}. If the model really is this far off, "
-                "add `miscalibrated: true` to its entry",
-            )
+        if not (lower > FURTHEST or upper < 1 / FURTHEST):
+            continue
+        if all("score" in metric.kinds for metric in analysis.metrics):
+            gap = f"The risks of {name} are over {FURTHEST} times too {'high' if expected > seen else 'low'}"
+            headlines.append(Note(f"{gap} for these data, so only their ranking can be judged."))
+            continue
+        ratio = f"E/O {expected / seen:.3g}" if seen else "there are no events"
+        causes = "; ".join(_causes(entry, people, expected, seen))
+        problems.add(
+            entry.place,
+            f"{name} expects a risk of {100 * expected:.3g}%, and {100 * seen:.3g}% is observed "
+            f"({ratio}). {causes[0].upper()}{causes[1:]}. If the model really is this far off, "
+            "add `miscalibrated: true` to its entry",
+        )
     problems.raise_any()
+    return evolve(analysis, headlines=tuple(headlines))
 
 
 def _interval(sample: Sample, people: People, expected: float) -> tuple[float, float]:
