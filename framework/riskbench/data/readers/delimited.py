@@ -14,7 +14,6 @@ import pyarrow.csv
 from riskbench.columns import IntArray
 from riskbench.data.faults import MOST_ROWS
 from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.by_suffix import SuffixReader
 from riskbench.data.readers.layout import no_rows, tidied
 from riskbench.data.readers.text_layout import Layout, layout_of
 from riskbench.data.table import Table
@@ -140,10 +139,3 @@ def _ragged(path: Path, layout: Layout, widths: dict[int, int]) -> InputError:
         f"{nameless}complete a short row, delete a footer, "
         "or set `read: {header_line: ..., separator: ...}`"
     )
-
-
-CSV = SuffixReader(
-    "csv",
-    tuple(f".{kind}{packed}" for packed in ("", ".gz") for kind in ("csv", "tsv", "txt", "tab", "dat")),
-    read_delimited,
-)

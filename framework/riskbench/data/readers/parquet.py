@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from riskbench.data.conversion import from_arrow
 from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.by_suffix import SuffixReader, refuse_many_cells
+from riskbench.data.readers.by_suffix import refuse_many_cells
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError
@@ -23,6 +23,3 @@ def read_parquet(path: Path, read: ReadSettings) -> Table:
             return Table(from_arrow(file.read()), (path,))
     except (pa.ArrowException, UnicodeDecodeError, OSError) as error:
         raise InputError(f"{path}: this cannot be read as Parquet ({error})") from None
-
-
-PARQUET = SuffixReader("parquet", (".parquet", ".pq"), read_parquet)

@@ -16,7 +16,7 @@ from riskbench.columns import FloatArray
 from riskbench.data.cells import as_text
 from riskbench.data.conversion import DAY, NESTED, Unreadable, categories_of, dates_of, durations_of, frame_of
 from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.by_suffix import SuffixReader, chosen_dataset, from_extra
+from riskbench.data.readers.by_suffix import chosen_dataset, from_extra
 from riskbench.data.readers.layout import ROW_NAMES
 from riskbench.data.table import Table
 from riskbench.data.text_files import unpacked
@@ -208,5 +208,3 @@ def _bare(value: Any) -> Any:
 # Vectors that R stores in short. The library's own versions lose the NA of as.character(numbers), and
 # the end of a falling sequence.
 _COMPACT = {b"deferred_string": _wrapped, b"wrap_list": _wrapped, b"compact_intseq": _sequence}
-
-R = SuffixReader("r", (".rds", ".rdata", ".rda"), read_r)

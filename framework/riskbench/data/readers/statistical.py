@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from attrs import evolve
 
 from riskbench.data.conversion import frame_of
 from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.by_suffix import SuffixReader, chosen_dataset, from_extra, refuse_many_cells
+from riskbench.data.readers.by_suffix import chosen_dataset, from_extra, refuse_many_cells
 from riskbench.data.readers.stored_dates import PERIODS_IN_YEAR, stored_dates, stored_unit
 from riskbench.data.table import Table
 from riskbench.data.text_files import refuse_above_limit
@@ -142,8 +141,3 @@ def _with_catalog(table: Table, catalog: Path, formats: Iterable[str | None], re
     if not read.catalog:
         table.inferred.add(("catalog", catalog.name))
     return evolve(table, labels=labels, consulted=(catalog,))
-
-
-STATA = SuffixReader("stata", (".dta",), partial(read_statistical, "stata"))
-SAS = SuffixReader("sas", (".sas7bdat", ".xpt"), partial(read_statistical, "sas"))
-SPSS = SuffixReader("spss", (".sav", ".zsav"), partial(read_statistical, "spss"))

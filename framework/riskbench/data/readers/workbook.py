@@ -11,7 +11,6 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.by_suffix import SuffixReader
 from riskbench.data.readers.layout import no_rows, tidied
 from riskbench.data.readers.merged import Merged, Sheet, merged_in_archive
 from riskbench.data.spelling import cell_text
@@ -138,6 +137,3 @@ def _text(cell: Any) -> str | None:
     # A fourth decimal keeps a stored 1.234 from being taken for ambiguous text.
     text = cell_text(cell)
     return f"{text}0" if text[-4:-3] == "." else text
-
-
-EXCEL = SuffixReader("excel", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_workbook)
