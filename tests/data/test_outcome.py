@@ -155,6 +155,16 @@ def test_ages_give_the_follow_up_and_the_age():
     assert cohort.outcome.slack == 0
 
 
+@pytest.mark.parametrize("role", ["event", "censored"])
+def test_a_column_named_age_ends_follow_up_only_under_another_name(role):
+    data, ages = "entry,age,other\n50,55,\n", {"entry": "entry", "event": ["other"]}
+    assert "`inputs: {exit_age: age}`" in error(data, outcome={"ages": ages | {role: ["age"]}})
+    cohort = load(
+        data, {"age": AGE}, inputs={"exit_age": "age"}, outcome={"ages": ages | {role: ["exit_age"]}}
+    )
+    assert (cohort.outcome.time.tolist(), listed(cohort.column("age"))) == ([5], [50])
+
+
 def test_potential_time_from_a_column():
     outcome = TIMES | {"potential_time": "to_end"}
     assert load(

@@ -101,6 +101,11 @@ class OutcomeSettings:
     def __attrs_post_init__(self) -> None:
         if sum(form is not None for form in (self.status, self.dates, self.ages)) != 1:
             raise ValueError("give one of `status`, `dates` and `ages`")
+        if self.ages and "age" in self.end_columns:
+            raise ValueError(
+                "`age` always means the age at entry, so it cannot end follow-up; give the file's column "
+                "another name, as in `inputs: {exit_age: age}`, and list that"
+            )
         if self.status and not self.event:
             raise ValueError("list the codes of `status` that mean the event, as in event: [1]")
         if not self.status and (self.time or self.event or self.competing or self.censored):
