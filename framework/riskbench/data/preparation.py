@@ -10,7 +10,11 @@ if TYPE_CHECKING:
 
 
 class Preparation(Protocol):
-    """A study or a map file names it under `prepare`, with settings that are read as `settings_type`."""
+    """A study or a map file names it under `prepare`, with settings that are read as `settings_type`.
+
+    It may also have a `mark`: a column that its plugin writes into tables where it has filled in values.
+    No outcome is read from such a table without this preparation.
+    """
 
     @property
     def name(self) -> str: ...

@@ -153,6 +153,13 @@ def _accepted(files: Sequence[Path], readers: Sequence[Reader]) -> dict[Path, Re
 
 
 def prepared(table: Table, settings: DataSettings) -> Table:
+    if settings.outcome:
+        for name, each in registry.preparations().items():
+            if name not in settings.prepare and (mark := getattr(each, "mark", None)) in table.frame:
+                raise settings.place.error(
+                    f"the column {mark} marks imputed values, which may include outcomes; add `{name}` under "
+                    "`prepare`, which sets them aside, or use the table from before imputing"
+                )
     for name, node in settings.prepare.items():
         place = Place(
             evolve(node, value={}) if node.value is None else node, (*settings.place.keys, "prepare", name)

@@ -36,6 +36,7 @@ from riskbench_boadicea.years import is_date
 class PedigreePreparation:
     name = NAME
     settings_type = PedigreeSettings
+    mark = MARK_COLUMN
 
     def apply(self, table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> Table:
         table, rows = prepare(table, settings, data_settings)

@@ -156,6 +156,15 @@ def test_imputed_values_serve_predict_and_are_set_aside_by_a_study(cli, steps):
     assert (everyone.numbers("age")[4], set(everyone.numbers("family_imputed"))) == (63, {1})
 
 
+def test_no_outcome_is_read_from_an_imputed_table_without_the_preparation(cli):
+    Path("p.csv").write_text(SISTERS)
+    Path("m.yaml").write_text("prepare: {pedigrees: {columns: {cancers: {breast: bc}}}}")
+    cli("pedigree", "impute", "p.csv", "--map", "m.yaml", "--out", "out")
+    settings = structure(tree_of({"outcome": {"status": "bc", "event": [55]}}), DataSettings)
+    with pytest.raises(InputError, match=r"marks imputed values.*add `pedigrees` under `prepare`"):
+        load_cohort(settings, {}, data="out/p.csv")
+
+
 def test_a_damaged_mark_is_refused():
     data = frame(SISTERS).assign(cells_before_imputing=["", "", "", "", "age", ""])
     with pytest.raises(InputError, match="cells_before_imputing, row 5"):
