@@ -109,3 +109,30 @@ def test_a_baseline_next_to_0_or_1_keeps_its_digits(settings, tmp_path):
     for years in (1, 5):
         expected = -np.expm1(-steps[: 6 * years].sum() * ratios)
         np.testing.assert_allclose(risks[f"risk_{years}"], expected, rtol=1e-6)
+
+
+@METHODS
+@pytest.mark.parametrize(
+    ("term", "named"),
+    [("job", "the level 'astronaut' of the term job"), ("flies", "the term flies sets apart")],
+)
+def test_a_coefficient_of_a_few_people_is_written_only_when_suppression_is_off(method, term, named):
+    data = clinic(200)
+    event = data.case == 1 if method == "logistic" else data.status == 1
+    fit = regression(method, {"terms": {"marker": {}, term: {}}})
+
+    def with_astronauts(count):
+        few = data.index.isin([*data.index[event][:2], *data.index[~event][: count - 2]])
+        return data.assign(job=np.where(few, "astronaut", "nurse"), flies=np.where(few, 7.5, 2.5))
+
+    with pytest.raises(InputError, match=f"fewer than 5 people: .*{named}"):
+        fit_model(fit, with_astronauts(4))
+    with pytest.raises(InputError, match="fewer than 11 people"):
+        fit_model(fit | {"suppress_below": 11}, with_astronauts(5))
+    for keys, count in (({}, 5), ({"suppress_below": 0}, 4)):
+        assert fit_model(fit | keys, with_astronauts(count)).tables["tests"].term.tolist() == ["marker", term]
+
+
+def test_a_fits_limit_reaches_its_validation():
+    fitted = fit_model(regression(suppress_below=11, validation={"folds": 2}), clinic())
+    assert fitted.validation.tables["calibration"].events.min() >= 11

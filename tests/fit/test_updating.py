@@ -206,3 +206,14 @@ def test_the_advice_for_a_net_model_and_competing_events_works(flat):
         fit_model(update("intercept", str(flat), horizon=5), screening())
     assert fit_model(update("intercept", str(flat), TIMED, horizon=5), screening()).model.spec.kind == "net"
     assert "absolute" in fit_model(update("rates", str(flat)), screening()).model.kinds
+
+
+def test_a_band_of_a_few_events_is_written_only_when_suppression_is_off(flat):
+    data = pd.DataFrame({"age": [40] * 20 + [46] * 20, "time": 2.0, "status": [1] * 22 + [0] * 18})
+    fit = update("rates", flat, TIMED, bands=[45])
+    with pytest.raises(InputError, match="fewer than 5 events from age 45"):
+        fit_model(fit, data)
+    assert fit_model(fit | {"suppress_below": 0}, data).tables["incidence_ratios"].observed.tolist() == [
+        20,
+        2,
+    ]

@@ -79,4 +79,4 @@ def test_faults_are_explained(validation, settings, message):
     data.loc[data[data.status == 1].time.idxmax(), "lone"] = "b"
     data.loc[data.time.idxmax(), "lone"] = "b"
     with pytest.raises(InputError, match=message):
-        fit_model(regression("cox", settings, validation=validation), data)
+        fit_model(regression("cox", settings, validation=validation, suppress_below=0), data)

@@ -85,6 +85,21 @@ class Terms:
                     )
         problems.raise_any()
 
+    def group_sizes(self, fewest: int) -> dict[str, int]:
+        """The people of each level; and for each coefficient, those who differ from the usual value."""
+        sizes, people = {}, self.design.totals()
+        for name, shape in self.shapes.items():
+            for level, count in self.levels[name].counts().items() if name in self.levels else ():
+                sizes[f"the level {level!r} of the term {name}"] = count
+            for column in shape.columns:
+                values = self.design.values[:, self.design.names.index(column)]
+                # A value that all but a few share is the median of any twice as many people.
+                usual = np.median(values[self.design.kinds[: 2 * fewest + 1]])
+                others = int(people[values != usual].sum())
+                if others not in sizes.values():
+                    sizes[f"those whom the term {column} sets apart"] = others
+        return sizes
+
     def written(self, estimates: Mapping[str, Any]) -> dict[str, Any]:
         """The `terms` of a spec, given each column's estimate as text."""
         return {name: shape.written(estimates) for name, shape in self.shapes.items()}

@@ -62,11 +62,14 @@ class FitFile(DataSettings):
     """Keys for the spec that is written, laid over all others."""
     validation: Validation | None = None
     seed: int = 1
+    suppress_below: int | None = None
+    """As in a study, for what the fit writes and for its validation."""
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        if self.seed < 0:
-            raise self.place.at("seed").error("expected a whole number from 0")
+        for key, value in (("seed", self.seed), ("suppress_below", self.suppress_below or 0)):
+            if value < 0:
+                raise self.place.at(key).error("expected a whole number from 0")
         for key in ("extends", "engine", "fitted"):
             if key in self.spec:
                 raise self.place.at("spec", key).error("the fit writes this; name a model under `parent`")

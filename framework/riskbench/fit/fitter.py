@@ -11,6 +11,7 @@ from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, Rows
 from riskbench.dataset import Dataset, Outcome, Status
+from riskbench.errors import InputError
 from riskbench.model import Model, Prediction
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.tree import Node
@@ -38,10 +39,25 @@ class FitData:
     """Of the cohort's columns. The outcome's times are always years."""
     in_fold: bool = False
     """Whether this is a training set, whose tables nobody will see."""
+    fewest: int = 0
+    """The fewest people whom a number in the spec or a table may describe."""
 
     @property
     def event(self) -> BoolArray:
         return np.equal(self.outcome.status, Status.EVENT)
+
+    def require_large(self, groups: Mapping[str, int]) -> None:
+        """Refuse groups of a few people, given by name and size, that would have a number of their own.
+
+        A spec cannot leave such a number out, as a report does. A cohort too small to divide is exempt.
+        """
+        small = [name for name, size in groups.items() if 0 < size < self.fewest]
+        if small and len(self.inputs) >= 2 * self.fewest:
+            raise InputError(
+                f"the spec would describe a group of fewer than {self.fewest} people: {'; '.join(small)}. "
+                "Merge it with another or drop the term. If the spec will stay as private as the data, "
+                "add `suppress_below: 0` to the fit file"
+            )
 
     def __getitem__(self, rows: Rows) -> FitData:
         return evolve(self, inputs=self.inputs[rows], outcome=self.outcome[rows], cohort=self.cohort[rows])

@@ -123,6 +123,7 @@ class Logistic(_Regression[RegressionSettings]):
         terms = lay_out(self.settings.given_terms, self.variables, data.inputs)
         outcome, event = data.outcome[terms.known], data.event[terms.known]
         terms.require_events(event, nonevents=True)
+        data.require_large(terms.group_sizes(data.fewest))
         robust = self.settings.is_robust(outcome)
         estimates = logistic_fit(terms.design, event, outcome.weight, outcome.cluster, robust=robust)
         numbers = self._numbers(terms, estimates, "Logistic regression; log odds ratios with 95% intervals")
@@ -165,6 +166,8 @@ class Cox(_Regression[CoxSettings]):
             raise settings.place.at("strata").error(
                 f"the stratum {empty[0]!r} has no events; merge it with another"
             )
+        in_strata = {f"the stratum {name!r}": n for name, n in strata.counts().items()} if strata else {}
+        data.require_large(terms.group_sizes(data.fewest) | in_strata)
         robust = settings.is_robust(outcome)
         fit = cox_fit(
             terms.design,

@@ -28,6 +28,7 @@ from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
 from riskbench.spec.structure import structure
 from riskbench.study.entrants import require_same_disease
+from riskbench.study.limits import Limits
 from riskbench.study.same_data import FINGERPRINT, fingerprint
 from riskbench.testing.sampling import random_people
 
@@ -78,7 +79,8 @@ def _in_scope(file: FitFile, outline: Spec, cohort: Cohort) -> tuple[FitData, Ca
     inputs = cohort.datasets[outline.name]
     left_out = _Anyone(outline, None, {}).predict(inputs).reasons
     require_someone(left_out)
-    people = FitData(inputs, cohort.outcome, cohort, file.seed, file.time_unit)
+    fewest = Limits.of(file.suppress_below).fewest
+    people = FitData(inputs, cohort.outcome, cohort, file.seed, file.time_unit, fewest=fewest)
     people = people[left_out.codes < 0] if left_out.counts() else people
     require_events(people.event)
     return people, left_out

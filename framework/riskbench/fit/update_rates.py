@@ -134,13 +134,13 @@ class UpdateRates(Updater[RatesSettings]):
         if left_out.total() == size:
             require_someone(lived[0].left_out)
 
-        ratios = _by_band(lived, Status.EVENT, cuts, outcome)
+        ratios = _by_band(lived, Status.EVENT, cuts, data)
         tables, update = {"incidence_ratios": ratios}, {"incidence_ratio": _table(ratios, "ratio")}
         if outcome.competing:
             names = {"expected": "person_years_in_100000s", "ratio": "rate"}
             tables["mortality"] = rates = [
                 {names.get(key, key): value for key, value in row.items()}
-                for row in _by_band(lived, Status.COMPETING, cuts, outcome)
+                for row in _by_band(lived, Status.COMPETING, cuts, data)
             ]
             source = "Competing events over person-years in the cohort"
             update["mortality"] = {
@@ -183,7 +183,7 @@ def _experience(model: Model[Any], people: tuple[Dataset, Outcome]) -> _Experien
 
 
 def _by_band(
-    lived: Sequence[_Experience], status: Status, cuts: Sequence[int] | None, outcome: Outcome
+    lived: Sequence[_Experience], status: Status, cuts: Sequence[int] | None, data: FitData
 ) -> list[dict[str, Any]]:
     """Events over the model's hazard, or competing events over person-time, in each band of age.
 
@@ -196,13 +196,19 @@ def _by_band(
         count = int(np.clip(len(at_events) // EVENTS_TO_A_BAND, 1, MOST_BANDS))
         quantiles = at_events[np.arange(1, count) * len(at_events) // count]
         cuts = np.unique(quantiles[quantiles > at_events.min(initial=last)]).tolist()
+    outcome = data.outcome
     weight, rows = 1.0 if outcome.weight is None else outcome.weight, []
     for low, high in pairwise([first, *(cut for cut in cuts if first < cut < last), last]):
         observed, expected = weight * np.hstack([batch.within(low, high, status) for batch in lived])
+        what = "events" if status == Status.EVENT else "competing events"
         if not (observed.any() and expected.any()):
-            what = "events" if status == Status.EVENT else "competing events"
             raise InputError(
                 f"there are no {what} from age {low} to {high}, or none expected; widen the `bands`"
+            )
+        if np.count_nonzero(observed) < min(data.fewest, len(at_events)):
+            raise InputError(
+                f"there are fewer than {data.fewest} {what} from age {low} to {high}, which the spec would "
+                "show; widen the `bands`, or add `suppress_below: 0` to the fit file"
             )
         ratio = observed.sum() / expected.sum()
         clusters = None if outcome.cluster is None else Clusters.of(outcome.cluster, expected)

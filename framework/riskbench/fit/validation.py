@@ -35,7 +35,8 @@ from riskbench.study.splits import fold_numbers, training_rows
 def validation_study(file: FitFile, fitted: str, models: Iterable[str]) -> Study:
     assert file.validation is not None
     place = file.validation.study
-    keys = {key: node for key in keys_of(DataSettings) if (node := file.place.node.child(key))}
+    shared = (*keys_of(DataSettings), "suppress_below")
+    keys = {key: node for key in shared if (node := file.place.node.child(key))}
     title = f"Internal validation of {fitted}"
     own = tree_of({**keys, "title": title, "seed": file.seed, "models": {name: name for name in models}})
     return structure(evolve(place, node=own.overlaid(place.node)), Study)
@@ -154,7 +155,7 @@ def _fit_and_predict(
     """Predictions for a held-out set; and for the next, which only serve to show how far the fits differ."""
     number, held_out, following = fold
     try:
-        fit = fitter.fit(evolve(data[~held_out], in_fold=True))
+        fit = fitter.fit(evolve(data[~held_out], in_fold=True, fewest=0))
     except InputError as error:
         raise InputError(
             *(f"in training set {number} of the validation: {fault}" for fault in error.args)

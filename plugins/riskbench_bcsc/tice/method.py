@@ -65,8 +65,6 @@ class TiceSettings:
     dcis: Rates | None = None
     death: Rates | None = None
     """Each is a table to fit a curve to. Default: the parent's curve."""
-    suppress_below: int = 5
-    """The fewest events between two years of the table `baseline`."""
     place: Place = Place()
 
     def __attrs_post_init__(self) -> None:
@@ -124,7 +122,7 @@ class Tice(Fitter[TiceSettings]):
         }
         women, weight = self.reference or _first_entries(people, data)
         counted = women.numbers("age") >= settings.prevalence_from_age
-        population, absent = self._population(women[counted], weight[counted], entries)
+        population, absent = self._population(women[counted], weight[counted], entries, data)
         tables = {
             "coefficients": estimates.ratios(),
             "interactions": ratios.interaction_tests(shapes, estimates),
@@ -132,7 +130,7 @@ class Tice(Fitter[TiceSettings]):
             "ratios_by_interval": []
             if data.in_fold
             else [*ratios.ratios_by_interval(entries, settings.intervals)],
-            "baseline": ratios.baseline(fit, entries, settings.suppress_below),
+            "baseline": ratios.baseline(fit, entries, data.fewest),
         }
         caveat = "Its ratios and their standardisation come from local data; it is not the BCSC's own model."
         if absent:
@@ -156,6 +154,7 @@ class Tice(Fitter[TiceSettings]):
                 terms, data.outcome[terms.known], data.event[terms.known], self.settings.ties
             )
             terms.require_events(entries.event)
+            data.require_large(terms.group_sizes(data.fewest))
             fit = entries.fit()
             highest = {
                 row["term"]: row["p_value"] for row in ratios.interaction_tests(terms.shapes, fit.estimates)
@@ -181,11 +180,12 @@ class Tice(Fitter[TiceSettings]):
         return people[within], weight[within]
 
     def _population(
-        self, people: Dataset, weight: FloatArray, entries: ratios.Entries
+        self, people: Dataset, weight: FloatArray, entries: ratios.Entries, data: FitData
     ) -> tuple[dict[str, Any], list[str]]:
         """The spec's blocks, and the races of which there is nobody."""
         people, blocks = self.variables.complete(people), {}
         race = people.categories(RACE)
+        data.require_large({f"the race {name!r} in the prevalence": n for name, n in race.counts().items()})
         for name in self.factors:
             column, labels = people.columns[name], entries.terms.shapes[name].levels
             if not labels:

@@ -1,5 +1,6 @@
 """Fits the full model and, for validation, the three nested in it, which give the paper's Table 5."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -28,6 +29,7 @@ from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
 from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
+from riskbench_eoc.clyde.settings import STRATUM
 from riskbench_eoc.clyde.summary import Table, effective_draws, summarise
 from riskbench_eoc.clyde.written import spec_keys
 
@@ -75,6 +77,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
             break
         joint = joint_model(fitter, shapes, training, data.event)
         require_estimable(joint)
+        data.require_large(_carriers(joint))
         seed = np.random.SeedSequence([data.seed, 0, index])
         draws = sample(joint, chains=settings.chains, warmup=settings.warmup, draws=settings.draws, seed=seed)
         tables[name] = summarise(joint, draws, name)
@@ -82,6 +85,15 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
 
     joint, summary = posteriors[fitter.outline.name][0], tables[fitter.outline.name]
     rows = [row for table in summary.values() for row in table if "ess_bulk" in row]
+    if "site_intercepts" in summary:
+        sizes = Counter(
+            zip(*(training.categories(key).labels() for key in (settings.site, STRATUM)), strict=True)
+        )
+        summary["site_intercepts"] = [
+            row
+            for row in summary["site_intercepts"]
+            if not 0 < sizes[row["site"], row["stratum"]] < data.fewest
+        ]
     details = {
         "chains": f"{settings.chains} of {settings.draws} draws, after {settings.warmup}",
         "largest R-hat": f"{max(row['r_hat'] for row in rows):.3f}",
@@ -89,7 +101,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
         **{note: str(count) for note, count in joint.notes.items()},
     }
     return ClydeFit(
-        spec=spec_keys(fitter, summary["coefficients"], data.inputs[~data.event]),
+        spec=spec_keys(fitter, summary["coefficients"], data.inputs[~data.event], data.fewest),
         tables=summary,
         details=details,
         fitter=fitter,
@@ -140,6 +152,13 @@ def require_estimable(joint: Joint) -> None:
         imputer.start(tune=True)
     if names:
         logistic_fit(Design(names, imputer.values[rows].T), joint.case)
+
+
+def _carriers(joint: Joint) -> dict[str, int]:
+    """For each coefficient, the women who are known to have a value other than 0."""
+    values = joint.women.sheet.known[len(joint.sites) : len(joint.design)]
+    counts = np.count_nonzero(np.nan_to_num(values), axis=1).tolist()
+    return {f"those with the term {name}": n for name, n in zip(joint.coefficients, counts, strict=True)}
 
 
 def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> dict[str, Table]:

@@ -13,7 +13,7 @@ from riskbench_eoc.clyde.summary import Table
 MOST_POINTS = 10
 
 
-def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> dict[str, Any]:
+def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset, fewest: int) -> dict[str, Any]:
     estimates: dict[str, Any] = {}
     for row in coefficients:
         text = f"{row['median']:.6g} ({row['lower']:.6g} to {row['upper']:.6g})"
@@ -31,7 +31,7 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> di
             "scale": "log",
             "terms": {name: shape.written(estimates) for name, shape in fitter.shapes.items()},
         },
-        "population": _population(fitter, controls),
+        "population": _population(fitter, controls, fewest),
     }
     return {
         "engine": "logistic",
@@ -42,13 +42,15 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset) -> di
     }
 
 
-def _population(fitter: ClydeFitter, controls: Dataset) -> dict[str, Any]:
+def _population(fitter: ClydeFitter, controls: Dataset, fewest: int) -> dict[str, Any]:
     """The parent's distributions, and the controls' own for any other input that the spec averages."""
     blocks = {str(place.keys[-1]): _self_contained(place) for place in fitter.inherited_population}
     described = {name for key, block in blocks.items() for name in np.atleast_1d(block.get("of", key))}
     reads = {name for shape in fitter.shapes.values() for name in shape.reads}
     for name in sorted(fitter.variables.roots(reads, described) - described):
-        if fitter.outline.inputs[name].unknown == "average" and (shares := _shares(controls.columns[name])):
+        if fitter.outline.inputs[name].unknown == "average" and (
+            shares := _shares(controls.columns[name], fewest)
+        ):
             source = "The controls of the fitted data whose value is known"
             blocks[name] = {"source": source, "status": "derived", "shares": shares}
     return blocks
@@ -63,8 +65,11 @@ def _self_contained(place: Place) -> dict[str, Any]:
     return block
 
 
-def _shares(column: Column) -> Mapping[str, int]:
-    """Counts of each value; of many values, zero and the means of equal groups of the others."""
+def _shares(column: Column, fewest: int) -> Mapping[str, int]:
+    """Counts of each value; of many values, zero and the means of equal groups of the others.
+
+    A number that few controls have would name them as controls, so it is averaged with its neighbours.
+    """
     if isinstance(column, Categories):
         return dict.fromkeys(column.levels, 0) | column.counts()
     known = np.sort(column[~np.isnan(column)])
@@ -73,7 +78,11 @@ def _shares(column: Column) -> Mapping[str, int]:
         known = np.concatenate(
             [np.full(len(group), float(f"{group.mean():.5g}")) for group in groups if len(group)]
         )
-    return {
-        f"{value:.15g}": int(count)
-        for value, count in zip(*np.unique(known, return_counts=True), strict=True)
-    }
+    shares, start, ends = {}, 0, np.cumsum(np.unique(known, return_counts=True)[1]).tolist()
+    for end in ends:
+        # Yes and no have no mean, and a rare one is refused as a term.
+        if len(ends) <= 2 or end == len(known) or min(end - start, len(known) - end) >= fewest:
+            group, start = known[start:end], end
+            value = group[0] if group[0] == group[-1] else float(f"{group.mean():.5g}")
+            shares[f"{value:.15g}"] = len(group)
+    return shares
