@@ -77,12 +77,22 @@ def test_subtraction_does_not_date_a_lone_members_event(pair):
     assert list(years.index[years.isna()]) == ["site=quiet"]
 
 
-def test_a_small_cell_of_a_reclassification_is_not_alone_in_its_line(pair):
-    cells = pair[1].tables["reclassification"]
-    assert cells["n"].isna().any()
-    for side in ("reference_category", "model_category"):
-        lines = cells[cells["n"].ne(0).fillna(True)].groupby(["subgroup", side])["events"]
-        assert not ((lines.size() > 1) & (lines.size() - lines.count() == 1)).any()
+@pytest.mark.parametrize(("corner", "hidden"), [(0, [2, 20]), (3, [2, 3])])
+def test_a_small_cell_of_a_reclassification_takes_another_only_if_the_totals_would_reveal_it(corner, hidden):
+    sizes = {(0.05, 0.05): 60, (0.05, 0.15): 20, (0.15, 0.15): 50, (0.3, 0.3): 30, (0.05, 0.3): 2}
+    risks = [pair for pair, size in (sizes | {(0.3, 0.05): corner}).items() for _ in range(size)]
+    data = pd.DataFrame(risks, columns=["old", "new"]).assign(case=lambda rows: (rows.index % 7 == 0) * 1)
+    settings = {
+        "outcome": {"status": "case", "event": [1], "censored": [0]},
+        "models": {name: {"column": name} for name in ("old", "new")},
+        "cuts": [0.1, 0.2],
+    }
+    whole, shown = (
+        riskbench.evaluate(settings | keys, data).tables["reclassification"]
+        for keys in ({"suppress_below": 0}, {})
+    )
+    assert sorted(whole["n"][shown["events"].isna()]) == hidden
+    assert list(shown["n"].isna()) == list(whole["n"].between(1, 4))
 
 
 def test_a_variation_that_differs_by_a_few_people_is_hidden(pair):

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import product
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from riskbench.study.summary import SUPPRESSED
 
 # A cell is named by the conditions that its people meet, so one count has one name in every table.
 Cell: TypeAlias = frozenset[Hashable]
+Part = TypeVar("Part")
 
 
 @frozen(cache_hash=True)
@@ -111,7 +112,7 @@ def _with_equals(cells: Iterable[Cell], equal: list[tuple[Cell, Cell]]) -> set[C
     return found
 
 
-def covered(sizes: Mapping[str, int], fewest: int, spared: str = "") -> set[str]:
+def covered(sizes: Mapping[Part, int], fewest: int, spared: Part | None = None) -> set[Part]:
     """The parts of a whole that are small; and, if they are few even together, the smallest other part."""
     small = {name for name, size in sizes.items() if 0 < size < fewest}
     others = [name for name, size in sizes.items() if size >= fewest]

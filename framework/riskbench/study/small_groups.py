@@ -5,7 +5,7 @@ cell of a reclassification. The people with one outcome are a group too where a 
 A larger group's counts of events are among its results, and stay.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ from riskbench.metrics.steps import is_few, spaced
 from riskbench.metrics.thresholds import category
 from riskbench.study.describe import ALL, QUARTILES, UNKNOWN, Described, crossed_counts
 from riskbench.study.run import Run
-from riskbench.study.small_cells import Ledger, blanked, covered, kept, without_estimates
+from riskbench.study.small_cells import blanked, covered, kept, without_estimates
 from riskbench.study.summary import records
 
 RARE = "(rare values)"
@@ -143,25 +143,13 @@ class SmallGroups:
         return table
 
     def _reclassification(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A cell of a few people is blank, and so are the events of enough others to cover it."""
-
-        def cell(row: Any) -> tuple[Hashable, ...]:
-            moves = ("from", row.reference_category), ("to", row.model_category)
-            return (_horizon(row.horizon), row.model), *filter(None, [row.subgroup]), *moves
-
-        whole, ledger = self.whole["reclassification"].query("n > 0"), Ledger(self.fewest)
-        for horizon, people in self._people.items():
-            for column in people.with_everyone:
-                rows = whole[(whole["horizon"].fillna(0) == horizon) & whole["subgroup"].isin(column.levels)]
-                for model, cells in rows.groupby("model"):
-                    counts = {cell(row)[1:]: row.n for row in records(cells)}
-                    ledger.add_table((horizon, model), counts, spared=column.levels == ("",))
-        hidden, cells_shown = ledger.hidden(), [frozenset(cell(row)) for row in records(table)]
+        """A cell of a few people is blank. If such cells hold few people in all, another covers them."""
+        whole = self.whole["reclassification"]
+        grids = whole.groupby(["horizon", "subgroup", "model"], dropna=False)["n"]
+        hidden = {row for _, sizes in grids for row in covered(sizes.to_dict(), self.fewest)}
         estimates = "events", "estimated_events", "estimated_nonevents", "observed"
-        table = blanked(table, (each in hidden for each in cells_shown), *estimates)
-        return blanked(
-            table, (ledger.is_small(ledger.counts.get(each, 0)) for each in cells_shown), "n", "people"
-        )
+        table = blanked(table, table.index.isin(hidden), *estimates)
+        return blanked(table, is_few(whole["n"].loc[table.index].to_numpy(), self.fewest), "n", "people")
 
     def _outcomes_hidden(self, totals: Mapping[str, int]) -> set[str]:
         return covered({name: n for name, n in totals.items() if name != ALL}, self.fewest, spared="event")
