@@ -35,6 +35,6 @@ def variation_lines(results: Results) -> tuple[pd.DataFrame, list[Line]]:
     horizons, lines = table.drop_duplicates("line").groupby("horizon", sort=False, dropna=False), []
     for _, rows in horizons:
         several, firsts = len(horizons) > 1, records(rows)
-        lines += [Line(f"At {horizon_text(firsts[0].horizon)}")] * several
+        lines += [Line(f"At {horizon_text(firsts[0].horizon)}")] if several else []
         lines += [Line(row.variation or "Main analysis", row.line, several) for row in firsts]
     return table, lines

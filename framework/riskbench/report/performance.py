@@ -15,7 +15,7 @@ from riskbench.report.figures.curves import plot_decision_curve, plot_incidence,
 from riskbench.report.figures.forest import plot_subgroups, plot_variations
 from riskbench.report.figures.selection import rows_of, split
 from riskbench.report.lines import Line, subgroup_lines, variation_lines
-from riskbench.report.wording import people_text, risk_groups
+from riskbench.report.wording import risk_groups, size_text
 from riskbench.spec.schema import Kind
 from riskbench.study.coarsening import MERGED
 from riskbench.study.curves import WITHHELD
@@ -63,8 +63,8 @@ class _At:
         for part, differences in _that_fit(self.results, rows):
             grid = by_model(part, self.results.metrics, _models(self.results))
             ratios = any(cell.text.startswith("×") for row in grid.rows for cell in row.cells)
-            words = caption * (not differences) + _CONTRASTS * ratios
-            yield Table(self.titled(title) + ": differences" * differences, grid, words)
+            words = (caption if not differences else "") + (_CONTRASTS if ratios else "")
+            yield Table(self.titled(title) + (": differences" if differences else ""), grid, words)
 
     def reclassification(self) -> Iterator[Table]:
         for model, cells in split(rows_of(self.results, "reclassification", self.horizon), "model").items():
@@ -134,8 +134,8 @@ def summary(results: Results) -> Blocks:
     ratio = " E/O is expected over observed risk, so it is above 1 when a model predicts too much."
     cautions = Cautions({name: found for name, found in results.main.run.cautions.items() if found})
     for at in _each(results):
-        caption = f"{people_text(results, at.horizon).rpartition(': ')[2]}; {_intervals(results)}."
-        caption += ratio * bool(results.table.query("metric == 'eo_ratio'")["estimate"].count())
+        caption = f"{size_text(results, at.horizon)}; {_intervals(results)}."
+        caption += ratio if results.table.query("metric == 'eo_ratio'")["estimate"].count() else ""
         for table in at.tables(
             "Performance", lambda each: each.subject != "comparison" and not each.at, caption
         ):
@@ -158,7 +158,7 @@ def calibration(results: Results) -> Blocks:
         else:
             yield Text("No model gives a risk, so calibration cannot be judged.")
         caption = "Each distribution adds up to 100%. Its last bar also holds the few people beyond it."
-        caption += " Scores are not shown beside risks." * (at.kinds > {"score"})
+        caption += " Scores are not shown beside risks." if at.kinds > {"score"} else ""
         if _merged(results, "risk_distribution"):
             caption += " Wider bars are merged ones, drawn at their mean height."
         yield at.plot("risk-distribution", "Distribution of predictions", plot_risk_distribution, caption)
@@ -185,7 +185,10 @@ def _line_tables(
     for names in _batches(others, MOST_COLUMNS - 1 if len(models) == 1 else 1):
         title = f"{results.metrics[names[0]].label if len(names) == 1 else 'Other measures'} {ending}"
         for part, differences in _that_fit(results, rows[rows["metric"].isin(names)], MOST_COLUMNS - 1):
-            yield Table(title + ": differences" * differences, by_line(part, lines, results.metrics, models))
+            yield Table(
+                title + (": differences" if differences else ""),
+                by_line(part, lines, results.metrics, models),
+            )
 
 
 def _forest_caption(results: Results, metric: Metric) -> str:
@@ -238,7 +241,7 @@ def incidence(results: Results) -> Blocks:
         figure = plot_incidence(results, at.horizon, by=by or None)
         yield Plot(
             f"incidence-{by}",
-            "Cumulative incidence" + f" by {by}" * bool(by),
+            "Cumulative incidence" + (f" by {by}" if by else ""),
             figure,
             _steps(results, "cumulative_incidence").strip(),
         )

@@ -103,7 +103,12 @@ def _subgroups(results: Results) -> Grid:
         ]
 
     reasons = [_capital(end.reason).replace("_", " ") for end in endings.get("", [])[1:]]
-    header = ["", "People", *["Age"] * int(aged), *(["Mean years", *reasons] if reasons else ["Events"])]
+    header = [
+        "",
+        "People",
+        *(["Age"] if aged else []),
+        *(["Mean years", *reasons] if reasons else ["Events"]),
+    ]
     lines = subgroup_lines(results, results.longest_horizon)
     rows = [
         Row(line.label, () if line.key is None else cells(line.key))
@@ -203,7 +208,7 @@ def withheld(results: Results) -> Blocks:
     kinds = sorted(set(table["what"]))
     for name, part in split(table, "table").items():
         counts = dict(zip(part["what"], map(count_text, part["count"]), strict=True))
-        rows.append(Row(f"{name}.csv", [Cell(counts.get(kind, EMPTY)) for kind in kinds]))
+        rows.append(Row(_capital(name.replace("_", " ")), [Cell(counts.get(kind, EMPTY)) for kind in kinds]))
     fewest = results.main.run.study.limits.fewest
     caption = (
         f"No group of fewer than {fewest} people is described, and no curve has a step of fewer than "

@@ -22,8 +22,9 @@ def print_summary(results: Results) -> None:
     """Calibration and discrimination, and whatever metrics the study names."""
     run, screen = results.main.run, console(WIDTH)
     screen.print(plain(title_of(run), "bold"))
-    for sentence in filter(None, ("These data are simulated." * run.cohort.simulated, estimand(run))):
-        screen.print(plain(sentence))
+    if run.cohort.simulated:
+        screen.print(plain("These data are simulated."))
+    screen.print(plain(estimand(run)))
     for sentence in results.headlines:
         screen.print(plain(sentence, "bold"))
     named = run.study.metrics or ()

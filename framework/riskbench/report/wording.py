@@ -37,9 +37,12 @@ def title_of(run: Run) -> str:
 
 
 def people_text(results: Results, horizon: float | None) -> str:
-    rows = rows_at(results.table, horizon)
-    counts = [f"{count_text(row.n)} people, {count_text(row.events)} events" for row in records(rows.head(1))]
-    return ": ".join(filter(None, (horizon_text(horizon), *counts)))
+    return ": ".join(filter(None, (horizon_text(horizon), size_text(results, horizon))))
+
+
+def size_text(results: Results, horizon: float | None) -> str:
+    rows = records(rows_at(results.table, horizon).head(1))
+    return "".join(f"{count_text(row.n)} people, {count_text(row.events)} events" for row in rows)
 
 
 def estimand(run: Run) -> str:
@@ -92,7 +95,8 @@ def _people(results: Results) -> Iterator[str]:
     run, study = results.main.run, results.main.run.study
     counts = {row.step: count_text(row.n) for row in records(results.tables["flow"])}
     eligible = counts["eligible"] if any(run.cohort.flow.excluded.values()) else "all"
-    yield f"Of {counts['read']} {'simulated ' * run.cohort.simulated}rows, {eligible} were eligible."
+    rows = "simulated rows" if run.cohort.simulated else "rows"
+    yield f"Of {counts['read']} {rows}, {eligible} were eligible."
     if study.prepare:
         yield f"The rows were first prepared by {listed(list(study.prepare))}."
     if rules := [f"{name} ({rule.text})" for name, rule in study.include.items()]:
@@ -116,7 +120,7 @@ def _outcome(run: Run) -> Iterator[str]:
     yield estimand(run)
     differs = len({comparison.analysis.censoring for comparison in run.comparisons}) > 1
     for comparison in run.comparisons:
-        yield f"At {horizon_text(comparison.horizon)}: " * differs + comparison.analysis.censoring
+        yield (f"At {horizon_text(comparison.horizon)}: " if differs else "") + comparison.analysis.censoring
     if run.study.censoring_strata:
         yield f"The strata of censoring were by {_groups(run.study.censoring_strata)}."
 
@@ -125,10 +129,12 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
     if ends := outcome.dates or outcome.ages:
         roles = {"the event": ends.event, "a competing event": ends.competing, "censoring": ends.censored}
         parts = [f"{role} ({', '.join(columns)})" for role, columns in roles.items() if columns]
-        parts += ["the end of coverage"] * bool(outcome.dates and outcome.dates.end)
+        parts += ["the end of coverage"] if outcome.dates and outcome.dates.end else []
         yield f"Follow-up ran from {ends.entry} to the first of {listed(parts)}."
     else:
-        competing = f", and a competing event by {' or '.join(outcome.competing)}" * bool(outcome.competing)
+        competing = (
+            f", and a competing event by {' or '.join(outcome.competing)}" if outcome.competing else ""
+        )
         yield f"The event was marked by {outcome.status} = {' or '.join(outcome.event)}{competing}."
     if outcome.lag:
         yield f"The clock started {outcome.lag.years * 12:.3g} months after entry, with inputs as at entry."
@@ -151,24 +157,26 @@ def _predictions(run: Run) -> Iterator[str]:
                 if value and key not in model.subject_options
             ]
             cited = f"{model.spec.title} [{sources.index(model.spec.citation) + 1}]"
-            yield f"{name} ({cited}) gave {kind}{f', with {listed(options)}' * bool(options)}."
+            yield f"{name} ({cited}) gave {kind}{f', with {listed(options)}' if options else ''}."
         else:
             yield f"{name} was supplied as {kind}."
     if len(run.entrants) > 1:
         reference = study.reference or next(iter(run.entrants))
         yield f"Differences are each model minus {reference}, on the same people."
     strata = [group.name for group in study.strata]
-    strata += ["the models' own strata"] * any(each.prediction.strata for each in run.entrants.values())
+    if any(each.prediction.strata for each in run.entrants.values()):
+        strata.append("the models' own strata")
     if strata and any(model.strata is not None for model in run.comparisons[0].scored.values()):
         yield f"People were ranked only against others of their stratum, by {listed(strata)}."
     if fit := study.intercepts:
-        by = f" for each stratum, by {listed(strata)}" * bool(strata)
+        by = f" for each stratum, by {listed(strata)}" if strata else ""
         yield f"Scores became probabilities through an intercept{by}."
         if fit.folds:
             yield f"The intercepts were cross-fitted in {fit.folds} folds."
         else:
             yield f"The intercepts were fitted on a random {fit.training:.0%}, who were not evaluated."
-        yield "Everyone was ranked together, across strata." * (fit.ranking == "across")
+        if fit.ranking == "across":
+            yield "Everyone was ranked together, across strata."
 
 
 def citations(run: Run) -> list[str]:
@@ -181,7 +189,7 @@ def _grouping(results: Results) -> Iterator[str]:
         yield f"Calibration is drawn in {risk_groups(run)}, with Wilson intervals for observed risk."
     for horizon in results.horizons:
         if cuts := at_horizon(run.study.cuts, horizon, ()):
-            at = f" at {horizon_text(horizon)}" * bool(horizon)
+            at = f" at {horizon_text(horizon)}" if horizon else ""
             yield f"Categories of risk{at} were cut at {listed([percent_text(cut) for cut in cuts])}."
     if run.study.subgroups:
         yield f"Subgroups were by {_groups(run.study.subgroups)}, each analysed as a cohort of its own."

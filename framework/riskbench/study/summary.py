@@ -82,7 +82,7 @@ def rows_at(table: pd.DataFrame, horizon: float | None) -> pd.DataFrame:
 
 
 def horizon_text(horizon: float | None) -> str:
-    return f"{horizon:g} year{'s' * (horizon != 1)}" if horizon else ""
+    return f"{horizon:g} year{'' if horizon == 1 else 's'}" if horizon else ""
 
 
 def count_text(count: Any) -> str:
@@ -97,11 +97,12 @@ def number_text(value: float, decimals: int, signed: bool = False) -> str:
     if math.isnan(value):
         return EMPTY
     form = ".2g" if abs(value) >= 1e6 else f",.{decimals}f"
-    return format(value, "+" * (signed and round(value, decimals) != 0) + "z" + form).replace("-", "−")
+    sign = "+" if signed and round(value, decimals) != 0 else ""
+    return format(value, f"{sign}z{form}").replace("-", "−")
 
 
 def metric_label(metric: Metric) -> str:
-    return metric.label + ",\N{NO-BREAK SPACE}%" * (metric.name in _IN_PERCENT)
+    return metric.label + (",\N{NO-BREAK SPACE}%" if metric.name in _IN_PERCENT else "")
 
 
 def estimate_cells(rows: Sequence[Any], metric: Metric) -> list[Cell]:
@@ -120,7 +121,7 @@ def estimate_cells(rows: Sequence[Any], metric: Metric) -> list[Cell]:
         text = number_text(unit * row.estimate, decimals, signed=contrast and metric.scale == "linear")
         lower, upper = (number_text(unit * limit, decimals) for limit in (row.lower, row.upper))
         return Cell(
-            "×" * (contrast and metric.scale == "log") + text,
+            ("×" if contrast and metric.scale == "log" else "") + text,
             "" if math.isnan(row.lower) else f"{lower} to {upper}",
             row.note,
             _p_text(row.p_value) if row.reference else "",

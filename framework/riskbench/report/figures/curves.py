@@ -46,7 +46,10 @@ def plot_roc(results: Results, horizon: float | None = None, *, by: str | None =
     if not by:
         rows = rows_of(results, "results", horizon).query("metric == 'auc' and reference == ''")
         areas = cells_by(rows, results.metrics, lambda row: row.model)
-        legend = {name + f": AUC {areas.get(name)}" * (name in areas): style for name, style in looks.items()}
+        legend = {
+            name + (f": AUC {areas.get(name)}" if name in areas else ""): style
+            for name, style in looks.items()
+        }
     return panels(list(parts), Span("1 − specificity", 0, 1), Span("Sensitivity", 0, 1), legend, draw)
 
 
