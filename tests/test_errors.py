@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from riskbench import Study, choices
-from riskbench.spec.structure import keys_of
+from riskbench.config.structure import keys_of
 
 
 def test_a_wrong_key_is_answered_with_every_key(cli):

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any, Protocol, Self
+from typing import Any, Literal, Protocol, Self, TypeAlias
 
 import numpy as np
 from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, Categories, Column, FloatArray, IntArray, Rows
+
+OutcomeType: TypeAlias = Literal["binary", "censored", "competing"]
 
 
 class Status(IntEnum):

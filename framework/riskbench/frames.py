@@ -1,5 +1,8 @@
 """What makes a DataFrame behave alike under pandas 2.3 and 3, without setting any of its options."""
 
+from types import SimpleNamespace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -15,3 +18,9 @@ def with_text_columns(frame: pd.DataFrame) -> pd.DataFrame:
         if column.dtype == object and pd.api.types.infer_dtype(column) == "string"
     ]
     return frame.astype(dict.fromkeys(names, TEXT)) if names else frame
+
+
+def records(table: pd.DataFrame) -> list[Any]:
+    names = table.columns.tolist()
+    rows = zip(*(table[name].tolist() for name in names), strict=True)
+    return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows]

@@ -7,7 +7,7 @@ import pytest
 
 from riskbench.cli import main
 from riskbench.cli.options import OutPath
-from riskbench.study import evaluator
+from riskbench.study import evaluate as evaluator
 from tests.installed.runs import COMMANDS, FILES, leaves
 
 WRITING = {line: output for line, output in COMMANDS.items() if output}

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from riskbench import Categories, DataSettings, Input, InputError, structure, tree_of
-from riskbench.data.cohort import load_cohort
+from riskbench.data.load import load_cohort
 
 AGE = Input(type="number", unknown="refuse", range=(0, 125))
 NUMBER = Input(type="number", unknown="average")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from riskbench import Categories, Outcome
-from riskbench.metrics.censoring_model import Covariates
+from riskbench.censoring.cox_model import Covariates
 from riskbench.study.analysis import Plan, Scored, analyse
 
 # The horizon is 5. C is lost with 6 at risk, since B's event comes first, and E with 4. G reaches the

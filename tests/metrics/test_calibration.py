@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskbench.metrics.follow_up import FollowUp
+from riskbench.censoring.follow_up import FollowUp
 from riskbench.metrics.pseudo import pseudo_values
-from riskbench.metrics.quantiles import quantiles
+from riskbench.stats.quantiles import quantiles
 from tests.metrics.cohorts import analysed, first, outcome_of, simulated
 
 FITS = ["calibration_intercept", "calibration_slope", "dispersion", "ici", "pseudo_slope"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskbench.metrics.pairs import Points, pair_sums
+from riskbench.stats.pairs import Points, pair_sums
 from tests.metrics.cohorts import analysed, first, simulated
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from riskbench import InputError, Place, load_model, load_spec, tree_of
-from riskbench.engines.distinct import distinct
+from riskbench.stats.distinct import distinct
 from tests.engines.building import predicted, rates, risk_model
 
 BANDS = st.lists(st.floats(0, 0.2), min_size=4, max_size=4).map(

@@ -2,7 +2,7 @@ import pytest
 
 from riskbench.spec.catalogue import catalogue
 from riskbench.verify.check import check_spec
-from riskbench.verify.reach import unreached
+from riskbench.verify.coverage import unreached
 from tests.specs import write_spec
 
 

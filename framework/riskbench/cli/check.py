@@ -27,10 +27,10 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
     Lints MODEL (a name or a .yaml file), runs its examples and the conformance suite, then changes each
     number by a tenth to find those that no example reaches.
     """
+    from riskbench.engines.loading import load_model
     from riskbench.spec.catalogue import catalogue
-    from riskbench.spec.loading import load_model
     from riskbench.verify.check import check_spec
-    from riskbench.verify.proof import print_numbers
+    from riskbench.verify.proofread import print_numbers
 
     if everything == bool(models):
         raise click.UsageError("name a model, or give --all")
@@ -53,8 +53,8 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
 
 
 def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
-    from riskbench.verify.reach import unreached
-    from riskbench.verify.slips import WHOLE_COLUMN
+    from riskbench.verify.coverage import unreached
+    from riskbench.verify.mutation import WHOLE_COLUMN
 
     click.echo(f"{verdict.name}: passed lint, examples and conformance")
     click.echo(

@@ -25,15 +25,15 @@ def evaluate(study: Path, out: Path, data: tuple[Path, ...], force: bool) -> Non
 
 
 def run_study(study: Path, out: Path, data: Sequence[Path] = (), *, force: bool) -> None:
-    from riskbench.files import require_replaceable
+    from riskbench.output.writing import require_replaceable
     from riskbench.report.terminal import print_summary
-    from riskbench.report.writing import write_report
-    from riskbench.study import evaluator
+    from riskbench.report.write import write_report
+    from riskbench.study.evaluate import evaluate
 
     always = dict.fromkeys([out / "report.html", out / "results.csv"])
     require_replaceable(always, [study, *data], force=force, report=out)
     with working("Evaluating"):
-        results = evaluator.evaluate(study, data)
+        results = evaluate(study, data)
     with working("Writing the report"):
         report = write_report(results, out, force=force)
     print_summary(results)

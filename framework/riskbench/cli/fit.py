@@ -23,9 +23,9 @@ MOST_ROWS = 100
 @parallel_options
 def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None, force: bool) -> None:
     """Fit or update a model, and write its spec."""
-    from riskbench.files import require_replaceable, require_writable
     from riskbench.fit.result import default_folder, require_yaml
     from riskbench.fit.run import fit_model
+    from riskbench.output.writing import require_replaceable, require_writable
     from riskbench.report.console import print_table, print_text
     from riskbench.report.terminal import print_summary
 

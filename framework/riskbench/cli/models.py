@@ -15,8 +15,8 @@ from riskbench.spec.catalogue import catalogue, resolved_tree
 def models(model: str | None) -> None:
     """List the models, or show one model's card."""
     if model is not None:
+        from riskbench.engines.loading import load_model
         from riskbench.report.card import print_card
-        from riskbench.spec.loading import load_model
 
         print_card(load_model(model))
         return

@@ -9,7 +9,7 @@ import click
 from riskbench.cli.new_study import study
 from riskbench.cli.options import force_option
 from riskbench.errors import InputError
-from riskbench.files import write_files
+from riskbench.output.writing import write_files
 from riskbench.spec.catalogue import catalogue
 
 _TEMPLATES = Path(__file__).with_name("templates")

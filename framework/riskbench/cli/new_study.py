@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from riskbench.cli.options import EXISTING, FILE, as_pairs, force_option
-from riskbench.files import write_files
+from riskbench.output.writing import write_files
 
 
 @click.command()
@@ -25,13 +25,13 @@ from riskbench.files import write_files
 @force_option
 def study(data: Path, models: tuple[str, ...], read: dict[str, str], out: Path, force: bool) -> None:
     """Draft a study of DATA, listing the codes found and the inputs still to map."""
+    from riskbench.config.structure import structure
+    from riskbench.config.tree import tree_of
     from riskbench.data.draft import draft_study
     from riskbench.data.raw import RawColumns
     from riskbench.data.settings import DataSettings
     from riskbench.data.sources import read_table
-    from riskbench.spec.loading import load_model
-    from riskbench.spec.structure import structure
-    from riskbench.spec.tree import tree_of
+    from riskbench.engines.loading import load_model
 
     def from_study(path: Path) -> str:
         return Path(path if path.is_absolute() else os.path.relpath(path, out.parent)).as_posix()

@@ -18,7 +18,7 @@ class OutPath(click.Path):
         super().__init__(file_okay=file_okay, dir_okay=dir_okay, readable=False)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from riskbench.files import require_writable
+        from riskbench.output.writing import require_writable
 
         path = Path(str(super().convert(value, param, ctx)))
         try:

@@ -50,10 +50,10 @@ def predict(
     force: bool,
 ) -> None:
     """Score each row of DATA with MODEL, a name or a .yaml file."""
-    from riskbench.files import require_replaceable, write_files
-    from riskbench.spec.loading import load_model
-    from riskbench.spreadsheet import csv_text
-    from riskbench.study.scoring import is_predictions_csv, predictions
+    from riskbench.engines.loading import load_model
+    from riskbench.output.spreadsheet import csv_text
+    from riskbench.output.writing import require_replaceable, write_files
+    from riskbench.predicting import is_predictions_csv, predictions
 
     if out and out.suffix.lower() in (".xlsx", ".xls", ".parquet", ".dta", ".sav", ".tsv", ".gz"):
         raise click.BadParameter(f"the table is written as CSV, not {out.suffix}", param_hint="--out")

@@ -26,8 +26,8 @@ def simulate(cohort: str | None, out: Path | None, size: int | None, seed: int, 
 
 def write_simulated(cohort: str, out: Path, size: int | None = None, seed: int = 1, *, force: bool) -> Path:
     """Returns the study file."""
-    from riskbench.files import require_writable, write_files
-    from riskbench.spreadsheet import csv_text
+    from riskbench.output.spreadsheet import csv_text
+    from riskbench.output.writing import require_writable, write_files
 
     simulator = registry.pick(registry.simulators(), cohort, "simulated cohort")
     require_writable(out)

@@ -11,15 +11,15 @@ import pyarrow as pa
 from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, Categories, Column, FloatArray
-from riskbench.data import dates
-from riskbench.data.dates import DateArray
 from riskbench.data.faults import Fault, Faults
-from riskbench.data.notation import Notation
-from riskbench.data.numbers import SAMPLE, parse_numbers
-from riskbench.data.spelling import MISSING, YES_NO, cell_text, code_key, folded, is_number, positions
 from riskbench.data.table import Table
 from riskbench.errors import InputError, listed
 from riskbench.frames import TEXT
+from riskbench.parsing import dates
+from riskbench.parsing.dates import DateArray
+from riskbench.parsing.notation import Notation
+from riskbench.parsing.numbers import SAMPLE, parse_numbers
+from riskbench.parsing.spelling import MISSING, YES_NO, cell_text, code_key, folded, is_number, positions
 
 MOST_CODES = 10_000
 

@@ -1,214 +1,174 @@
-"""From a study's settings to a Cohort, in one pass that reports every fault."""
+"""The Cohort: a study's rows after mapping, checks and exclusions."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from difflib import get_close_matches
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
-from riskbench.columns import BoolArray, Categories, Column, FloatArray, IntArray
-from riskbench.data.checked import Cohort as Cohort
-from riskbench.data.eligibility import apply_rules, flow_of, remaining
+import numpy as np
+import pandas as pd
+from attrs import evolve, frozen
+from numpy.typing import NDArray
+
+from riskbench.columns import Categories, Column, FloatArray, IntArray, Rows
+from riskbench.data.cells import Cells, as_text, relabelled, series_of
+from riskbench.data.eligibility import Flow
 from riskbench.data.faults import Faults
-from riskbench.data.follow_up import FollowUp
-from riskbench.data.inputs import checked_input, checked_risk
-from riskbench.data.join import with_joins
-from riskbench.data.leakage import check_leakage
-from riskbench.data.mapping import MappedColumns
-from riskbench.data.outcome import read_follow_up
-from riskbench.data.outcome_settings import PER_YEAR
-from riskbench.data.raw import RawColumns
-from riskbench.data.sampling import check_ids, has_further_rows, read_clusters, read_reentry, read_weights
-from riskbench.data.settings import DataSettings
-from riskbench.data.sources import Data, load_table, prepared
-from riskbench.data.table import Table
-from riskbench.data.units import check_units
-from riskbench.dataset import Dataset, Outcome
-from riskbench.errors import InputError, Problems
-from riskbench.spec.loading import vocabulary
-from riskbench.spec.schema import Input
+from riskbench.data.mapping.code_table import code_table
+from riskbench.data.mapping.columns import MappedColumns
+from riskbench.data.table import Inferred
+from riskbench.dataset import Attachment, Dataset, Outcome
+from riskbench.errors import InputError
+from riskbench.frames import TEXT
 
-Needs = Mapping[str, Mapping[str, Input]]
-
-_ON_ANOTHER_ROW = (
-    "people have further rows, which `include` leaves out; if the outcome is on one of those, bring it in "
-    "with `join: {where: RULE, prefix: later_}`, and put that prefix before the outcome's columns"
-)
+Values = TypeVar("Values", FloatArray, Categories)
 
 
-def load_cohort(
-    settings: DataSettings,
-    needs: Needs,
-    *,
-    data: Data | Table | None = None,
-    columns: Iterable[str] = (),
-    risks: Mapping[str, str] | None = None,
-    keep_excluded: bool = False,
-) -> Cohort:
-    """Read, prepare, map and check the data.
+@frozen(eq=False, kw_only=True)
+class Cohort:
+    """Any column can be asked for by name; it is converted then, and may raise `InputError`."""
 
-    `needs` holds each model's inputs, `columns` names further columns that must be there, and `risks` gives
-    the unit of each column of predictions: fraction, percent or score. With `keep_excluded`, every row stays
-    and ids may repeat.
-    """
-    declared = {name: each for inputs in reversed(list(needs.values())) for name, each in inputs.items()}
-    table, columns = load_table(settings, data), tuple(columns)
-    raw = RawColumns(prepared(table, settings), settings.read)
-    joined = with_joins(MappedColumns(settings, [raw], declared), table)
-    mapped, notes = joined.columns, dict(joined.notes)
-    size, problems = len(mapped), Problems()
-    # Censoring and `max_age` read the age at entry, whether or not a model does.
-    check_leakage(joined, ["age", *declared, *(risks or ()), *columns], problems)
-    exclusions = apply_rules(mapped, problems) | joined.exclusions
+    size: int
+    datasets: Mapping[str, Dataset]
+    outcome: Outcome | None
+    ended: Categories | None
+    """What ended each follow-up."""
+    age_limited: FloatArray | None
+    """Years from the start of follow-up to the age cap, if the study has one."""
+    excluded: Categories | None
+    """With `keep_excluded`: why each row would have been left out."""
+    flow: Flow
+    notes: Mapping[str, int]
+    _columns: MappedColumns
+    _ready: Mapping[str, Column]
+    """Columns that are already checked: inputs and risks."""
+    _rows: IntArray | None = None
+    """Which of the table's rows these are; None for all."""
 
-    # A fault counts only in a row that is still in the study, so each step has the exclusions before it.
-    follow_up = weight = None
-    eligible, earlier = remaining(exclusions, size), len(problems.found)
-    with _checking(eligible, problems) as faults:
-        if settings.outcome:
-            follow_up = read_follow_up(mapped, settings.outcome, faults)
-            exclusions |= follow_up.exclusions
-            notes |= follow_up.notes
-    if len(problems.found) > earlier and not settings.join and has_further_rows(mapped, eligible):
-        problems.add(settings.place.at("outcome"), _ON_ANOTHER_ROW)
-    with _checking(remaining(exclusions, size), problems) as faults:
-        if (weight := read_weights(mapped, faults)) is not None:
-            exclusions["the weight is 0"] = weight == 0
-    kept = remaining(exclusions, size)
-    with _checking(kept, problems) as faults:
-        cluster = read_clusters(mapped, faults)
-    with _checking(kept, problems) as faults:
-        if settings.id:
-            mapped.cells(settings.id, settings.place.at("id"))
-        if not keep_excluded:
-            notes |= check_ids(mapped, kept, faults)
-    with _checking(kept, problems) as faults:
-        check_units(mapped, needs, problems)
-        datasets = _datasets(mapped, needs, faults, problems)
-    ready = {
-        name: each
-        for part in reversed(datasets.values())
-        for name, each in part.columns.items()
-        if name in mapped
-    }
-    for name, unit in (risks or {}).items():
-        with _checking(kept, problems) as faults:
-            ready[name] = checked_risk(mapped.cells(name), unit, faults)
-    if follow_up and follow_up.potential_time is not None and "potential_time" not in mapped:
-        ready["potential_time"] = follow_up.potential_time
-    for name in columns:
-        with _checking(kept, problems) as faults:
-            faults.found += () if name in ready else mapped.cells(name).inherited
-    reentry = None
-    with _checking(kept, problems) as faults:
-        reentry = read_reentry(mapped, faults) if follow_up else None
-    _check_spelling(mapped, problems)
-    if problems.found and raw.table.sources and _seems_misread(raw, settings, declared):
-        problems.add(raw.source, raw.unread_hint())
-    problems.raise_any()
+    def __len__(self) -> int:
+        return self.size
 
-    counts = {
-        note: rows if isinstance(rows, int) else int(rows.sum(where=kept)) for note, rows in notes.items()
-    }
-    cohort = Cohort(
-        size=size,
-        datasets=datasets,
-        outcome=_outcome(settings, follow_up, weight, cluster, reentry) if follow_up else None,
-        ended=follow_up.ended if follow_up else None,
-        age_limited=follow_up.age_limited if follow_up else None,
-        excluded=Categories.first_of(exclusions, size) if keep_excluded else None,
-        flow=flow_of(exclusions, size, settings.include),
-        notes={note: count for note, count in {**mapped.table.notes, **counts}.items() if count},
-        columns=mapped,
-        ready=ready,
-    )
-    return cohort if keep_excluded else _without_excluded(cohort, kept)
+    def __getitem__(self, rows: Rows) -> "Cohort":
+        """Some of the rows. `flow` and `notes` stay as they were."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
+        taken: dict[int, Any] = {}
 
+        def take(values: Any) -> Any:
+            if values is not None and id(values) not in taken:
+                taken[id(values)] = values[rows]
+            return taken.get(id(values))
 
-@contextmanager
-def _checking(counted: BoolArray, problems: Problems) -> Iterator[Faults]:
-    """Keep the block's error, and the faults that it finds in the counted rows, and carry on."""
-    faults = Faults()
-    with problems.gathering():
-        yield faults
-    with problems.gathering():
-        faults.raise_any(counted)
+        def take_each(named: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: take(values) for name, values in named.items()}
 
-
-def _outcome(
-    settings: DataSettings,
-    follow_up: FollowUp,
-    weight: FloatArray | None,
-    cluster: IntArray | None,
-    reentry: BoolArray | None,
-) -> Outcome:
-    assert settings.outcome
-    in_days = settings.outcome.dates or (settings.outcome.time and settings.time_unit == "days")
-    return Outcome(
-        status=follow_up.status,
-        time=follow_up.time,
-        competing=settings.outcome.has_competing,
-        weight=weight,
-        cluster=cluster,
-        reentry=reentry,
-        potential_time=follow_up.potential_time,
-        slack=1 / PER_YEAR["days"] if in_days else 0.0,
-    )
-
-
-def _without_excluded(cohort: Cohort, kept: BoolArray) -> Cohort:
-    if not kept.any():
-        reasons = "; ".join(
-            f"{reason} ({count:,})" for reason, count in cohort.flow.excluded.items() if count
+        return evolve(
+            self,
+            size=len(rows),
+            datasets={
+                name: Dataset(len(rows), take_each(data.columns), take_each(data.attachments))
+                for name, data in self.datasets.items()
+            },
+            outcome=take(self.outcome),
+            ended=take(self.ended),
+            age_limited=take(self.age_limited),
+            excluded=take(self.excluded),
+            ready=take_each(self._ready),
+            rows=rows if self._rows is None else self._rows[rows],
         )
-        raise InputError(f"nobody is left of {cohort.size:,} rows: {reasons}")
-    return cohort if kept.all() else cohort[kept]
 
+    def has(self, name: str) -> bool:
+        return name in self._ready or name in self._columns
 
-def _datasets(mapped: MappedColumns, needs: Needs, faults: Faults, problems: Problems) -> dict[str, Dataset]:
-    """Models that declare an input alike share its array."""
-    shared: dict[tuple[object, ...], Column] = {}
-    datasets = {}
-    for model, inputs in needs.items():
-        columns = {}
-        for name, declared in inputs.items():
-            key = (name, declared.type, declared.levels, declared.range)
-            with problems.gathering():
-                if name not in mapped and not declared.may_be_absent:
-                    raise _absent(mapped, name, needs)
-                if key not in shared and name in mapped:
-                    shared[key] = checked_input(mapped.cells(name), declared, faults)
-                columns[name] = shared[key] if key in shared else declared.unknown_column(len(mapped))
-        datasets[model] = Dataset(len(mapped), columns, mapped.table.attachments)
-    return datasets
+    def column(self, name: str) -> Column:
+        """An input or a risk as checked; any other column as numbers if it is all numbers, else as labels."""
+        if name in self._ready:
+            return self._ready[name]
+        if self._columns.cells(name).labelled().kind in ("numbers", "empty"):
+            with suppress(InputError):
+                return self.numbers(name)
+        return self.categories(name)
 
+    def numbers(self, name: str) -> FloatArray:
+        ready = self._ready.get(name)
+        return ready if isinstance(ready, np.ndarray) else self._read(name, Cells.numbers)
 
-def _absent(mapped: MappedColumns, name: str, needs: Needs) -> InputError:
-    models = ", ".join(model for model, inputs in needs.items() if name in inputs) or "the model"
-    nearest = "".join(f" (is it {header!r}?)" for header in get_close_matches(name, mapped.headers, n=1))
-    return InputError(
-        f"{mapped.files[0].source}: there is no column {name!r}, an input of {models}{nearest}; "
-        "map it under `inputs`, or list it under `unknown` if it was not recorded"
-    )
+    def categories(self, name: str) -> Categories:
+        """A column as labels, with only the levels that occur."""
+        column = self._ready.get(name)
+        if column is None:
+            column = self._read(name, lambda cells, faults: cells.labelled().labels(faults))
+        elif not isinstance(column, Categories):
+            declared = self._columns.declared.get(name)
+            column = Cells(series_of(column), name, self._columns.table).labels(Faults())
+            if declared and declared.type == "yes_no":
+                column = Categories(
+                    column.codes, tuple("no" if text == "0" else "yes" for text in column.levels)
+                )
+        counts = column.counts()
+        return relabelled(column, [level if level in counts else None for level in column.levels])
 
+    def text(self, name: str) -> NDArray[np.object_]:
+        """A column as it was written, with empty text for unknown."""
+        text = as_text(self._columns.cells(name).values).str.strip()
+        return (text if self._rows is None else text.iloc[self._rows]).to_numpy(dtype=object, na_value="")
 
-def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
-    """A misspelt entry would leave its input unknown, or as the file has it."""
-    settings = mapped.settings
-    places = dict.fromkeys(settings.unknown, settings.place.at("unknown"))
-    places |= {name: source.place for name, source in settings.inputs.items() if name not in mapped.in_use}
-    unmapped = [name for name in mapped.declared if name not in (*settings.inputs, *settings.unknown)]
-    for name, place in places.items():
-        if name in mapped.declared or vocabulary().child(name):
-            continue
-        for nearest in get_close_matches(name.lower().replace(" ", "_"), unmapped, n=1, cutoff=0.85):
-            # A name such as density2 may be for a variation or a table.
-            if nearest not in mapped or nearest not in name:
-                problems.add(place, f"nothing uses {name}; did you mean {nearest!r}?")
+    def ids(self) -> NDArray[np.object_]:
+        """The study's `id` column, or one named id, or else the number of each row."""
+        name = self._columns.settings.id or "id"
+        if name in self._columns:
+            return self.text(name)
+        return (self._positions() + 1).astype(str).astype(object)
 
+    def codes(self) -> pd.DataFrame:
+        """Raw against mapped codes, in the columns input, column, raw, mapped and n."""
+        return code_table(self._columns, self._positions())
 
-def _seems_misread(raw: RawColumns, settings: DataSettings, declared: Iterable[str]) -> bool:
-    """Whether the file lacks most of the columns that the settings name, and so may have another header."""
-    wanted = [source.column for source in settings.inputs.values() if source.column] or list(declared)
-    if outcome := settings.outcome:
-        form = outcome.dates or outcome.ages
-        wanted += [form.entry, *form.event] if form else [str(outcome.status)]
-    return 4 * sum(name in raw for name in wanted) < len(wanted)
+    @property
+    def attachments(self) -> Mapping[str, Attachment]:
+        return {
+            name: attached[self._positions()] for name, attached in self._columns.table.attachments.items()
+        }
+
+    @property
+    def simulated(self) -> bool:
+        return self._columns.settings.simulated or self._columns.table.simulated
+
+    @property
+    def disease(self) -> str | None:
+        return self._columns.table.disease
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        tables = [file.table for file in self._columns.files]
+        return tuple(dict.fromkeys(path for table in tables for path in table.sources + table.consulted))
+
+    @property
+    def inferred(self) -> list[Inferred]:
+        """What each file's contents settled, such as its header line and decimal mark."""
+        return list(dict.fromkeys(each for file in self._columns.files for each in file.table.inferences()))
+
+    def sha256(self) -> str:
+        """Of the files' bytes, one after another. A DataFrame stands for a file by its names and values."""
+        digest = hashlib.sha256()
+        if not (table := self._columns.table).sources:
+            for name, column in table.frame.items():
+                digest.update(str(name).encode())
+                plain = column.astype(TEXT) if column.dtype == object else column
+                digest.update(pd.util.hash_pandas_object(plain, index=False).to_numpy().tobytes())
+        for path in self.sources:
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        return digest.hexdigest()
+
+    def _positions(self) -> IntArray:
+        return np.arange(self.size) if self._rows is None else self._rows
+
+    def _read(self, name: str, reading: Callable[[Cells, Faults], Values]) -> Values:
+        faults = Faults()
+        values = reading(self._columns.cells(name), faults)
+        if faults.found:
+            counted = np.zeros(len(self._columns), dtype=bool)
+            counted[self._positions()] = True if self.excluded is None else self.excluded.codes < 0
+            faults.raise_any(counted)
+        return values if self._rows is None else values[self._rows]

@@ -10,10 +10,10 @@ import numpy as np
 from riskbench.data.cells import Cells
 from riskbench.data.conversion import Unreadable
 from riskbench.data.faults import Faults
-from riskbench.data.inputs import checked_input, described
+from riskbench.data.mapping.inputs import checked_input, described
 from riskbench.data.raw import RawColumns
-from riskbench.data.spelling import folded
 from riskbench.errors import InputError
+from riskbench.parsing.spelling import folded
 from riskbench.spec.schema import Input, Spec
 
 MOST_CODES = 15

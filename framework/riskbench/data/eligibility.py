@@ -6,11 +6,11 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
+from riskbench.config.expression import Expression
 from riskbench.data.faults import Faults
-from riskbench.data.mapping import MappedColumns
-from riskbench.data.spelling import YES_NO, code_key
+from riskbench.data.mapping.columns import MappedColumns
 from riskbench.errors import Problems
-from riskbench.spec.expression import Expression
+from riskbench.parsing.spelling import YES_NO, code_key
 
 
 @frozen

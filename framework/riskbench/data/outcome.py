@@ -7,91 +7,90 @@ import numpy as np
 from attrs import evolve
 
 from riskbench.columns import Categories, FloatArray, IntArray
+from riskbench.config.times import PER_YEAR, Day
+from riskbench.config.tree import Place
 from riskbench.data.cells import Cells
-from riskbench.data.dates import DateArray, days_between
-from riskbench.data.faults import Faults
-from riskbench.data.follow_up import (
+from riskbench.data.exits import (
     MAX_AGE,
     MAX_YEARS,
     NAMES,
     End,
-    FollowUp,
+    Exits,
     after,
     earliest,
     lagged,
     limited,
 )
-from riskbench.data.mapping import MappedColumns
-from riskbench.data.outcome_settings import ENDINGS, PER_YEAR, Ages, Coverage, Day, OutcomeSettings
-from riskbench.data.spelling import positions
+from riskbench.data.faults import Faults
+from riskbench.data.mapping.columns import MappedColumns
+from riskbench.data.outcome_settings import ENDINGS, Ages, Coverage, OutcomeSettings
 from riskbench.dataset import Status
 from riskbench.errors import InputError, Problems
-from riskbench.spec.tree import Place
+from riskbench.parsing.dates import DateArray, days_between
+from riskbench.parsing.spelling import positions
 
 _IF_UNKNOWN = "to leave such rows out, add a rule under `include` with known(...)"
 
 
-def read_follow_up(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults) -> FollowUp:
+def read_exits(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults) -> Exits:
     limits: dict[str, FloatArray] = {}
     if outcome.dates:
         start = columns.cells(outcome.dates.entry, outcome.dates.place.at("entry"))
-        follow_up = _from_columns(columns, outcome.dates, Cells.dates, _years_between, faults)
+        exits = _from_columns(columns, outcome.dates, Cells.dates, _years_between, faults)
         if outcome.dates.end:
             end = _registry_end(columns, outcome.dates.end, outcome.dates.place.at("end"), faults)
             limits["end of coverage"] = _years_between(start.dates(faults), end)
     elif outcome.ages:
         start = columns.cells(outcome.ages.entry, outcome.ages.place.at("entry"))
-        follow_up = _from_columns(columns, outcome.ages, _ages, lambda entry, end: after(end, entry), faults)
+        exits = _from_columns(columns, outcome.ages, _ages, lambda entry, end: after(end, entry), faults)
     else:
-        follow_up = _from_status(columns, outcome, faults)
+        exits = _from_status(columns, outcome, faults)
     if outcome.potential_time:
         cells = columns.cells(outcome.potential_time, outcome.place.at("potential_time"))
         potential = _times(cells, columns.settings.time_unit, faults)
-        faults.add(
-            cells, after(potential, _time(follow_up)) < 0, "expected a time no shorter than the follow-up"
-        )
-        follow_up = evolve(follow_up, potential_time=potential)
-    follow_up = _within_limits(follow_up, columns, outcome, limits, faults)
+        faults.add(cells, after(potential, _time(exits)) < 0, "expected a time no shorter than the follow-up")
+        exits = evolve(exits, potential_time=potential)
+    exits = _within_limits(exits, columns, outcome, limits, faults)
     if outcome.dates or outcome.ages:
         endless = (
             "nothing ends this row's follow-up; give it a censoring, or set `end`, `max_age` or `max_years`"
         )
-        faults.add(start, faults.so_far_clear(np.isinf(_time(follow_up))), endless)
-        too_long = np.isfinite(_time(follow_up)) & (_time(follow_up) > MAX_YEARS)
+        faults.add(start, faults.so_far_clear(np.isinf(_time(exits))), endless)
+        too_long = np.isfinite(_time(exits)) & (_time(exits) > MAX_YEARS)
         faults.add(start, too_long, f"follow-up from here is over {MAX_YEARS} years")
-    return follow_up
+    return exits
 
 
-def _time(follow_up: FollowUp) -> FloatArray:
-    assert follow_up.time is not None
-    return follow_up.time
+def _time(exits: Exits) -> FloatArray:
+    assert exits.time is not None
+    return exits.time
 
 
 def _within_limits(
-    follow_up: FollowUp,
+    exits: Exits,
     columns: MappedColumns,
     outcome: OutcomeSettings,
     limits: dict[str, FloatArray],
     faults: Faults,
-) -> FollowUp:
+) -> Exits:
     lag = outcome.lag.years if outcome.lag else 0.0
     if lag:
-        follow_up = lagged(follow_up, lag)
+        exits = lagged(exits, lag)
         limits = {name: after(limit, lag) for name, limit in limits.items()}
     if outcome.max_age:
         cells = columns.cells("age", outcome.place.at("max_age"))
         age = _ages(cells, faults)
         faults.add(cells, cells.empty(age, faults), f"`max_age` needs everyone's age; {_IF_UNKNOWN}")
         limits[f"age {outcome.max_age:g}"] = to_cap = after(outcome.max_age - age, lag)
-        follow_up = evolve(follow_up, age_limited=to_cap)
+        exits = evolve(exits, age_limited=to_cap)
     for name, limit in limits.items():
-        follow_up = limited(follow_up, name, limit)
+        exits = limited(exits, name, limit)
     if outcome.max_years:
-        follow_up = limited(follow_up, f"{outcome.max_years:g} years", outcome.max_years)
-    return follow_up
+        exits = limited(exits, f"{outcome.max_years:g} years", outcome.max_years)
+    return exits
 
 
-def _from_status(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults) -> FollowUp:
+def _from_status(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults) -> Exits:
     problems, time = Problems(), None
     if outcome.time:
         with problems.gathering():
@@ -101,7 +100,7 @@ def _from_status(columns: MappedColumns, outcome: OutcomeSettings, faults: Fault
     with problems.gathering():
         status = _statuses(columns.cells(str(outcome.status), outcome.place.at("status")), outcome, faults)
     problems.raise_any()
-    return FollowUp(status, time, None if time is None else Categories(status, tuple(NAMES.values())))
+    return Exits(status, time, None if time is None else Categories(status, tuple(NAMES.values())))
 
 
 def _statuses(cells: Cells, outcome: OutcomeSettings, faults: Faults) -> IntArray:
@@ -150,7 +149,7 @@ def _from_columns(
     read: Callable[[Cells, Faults], Any],
     years_between: Callable[[Any, Any], FloatArray],
     faults: Faults,
-) -> FollowUp:
+) -> Exits:
     problems, found, ends = Problems(), {}, []
     start = columns.cells(form.entry, form.place.at("entry"))
     entry = read(start, faults)

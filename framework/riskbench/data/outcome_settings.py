@@ -1,46 +1,17 @@
 """The `outcome` block of a study: a status with or without times, or dates, or ages."""
 
-import re
 from collections.abc import Mapping
-from datetime import date
-from typing import Literal, Self, TypeAlias
+from typing import Literal, TypeAlias
 
 from attrs import frozen
 
-from riskbench.data.spelling import code_key
-from riskbench.spec.printed import parse_number
-from riskbench.spec.tree import Place
+from riskbench.config.times import Day, Duration
+from riskbench.config.tree import Place
+from riskbench.parsing.spelling import code_key
 
-TimeUnit: TypeAlias = Literal["years", "months", "days"]
 Ending: TypeAlias = Literal["event", "competing", "censored"]
 
-PER_YEAR: Mapping[str, float] = {"years": 1.0, "months": 12.0, "days": 365.25}
 ENDINGS: tuple[Ending, ...] = ("event", "competing", "censored")
-
-
-@frozen
-class Day:
-    date: date
-
-    @classmethod
-    def from_place(cls, place: Place) -> Self:
-        text = str(place.node.value)
-        try:
-            return cls(date.fromisoformat(text.strip()))
-        except ValueError:
-            raise ValueError(f"found {text[:40]!r}, expected a date such as 2010-12-31") from None
-
-
-@frozen
-class Duration:
-    years: float
-
-    @classmethod
-    def from_place(cls, place: Place) -> Self:
-        text = str(place.node.value)
-        if not (match := re.fullmatch(r"([\d.]+) *(year|month|day)s?", text.strip().lower())):
-            raise ValueError(f"found {text[:40]!r}, expected a length such as 90 days, 3 months or 1 year")
-        return cls(parse_number(match[1]) / PER_YEAR[f"{match[2]}s"])
 
 
 @frozen(kw_only=True)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from riskbench.hookspecs import hookimpl
 
 if TYPE_CHECKING:
-    from riskbench.data.read_settings import ReadSettings
     from riskbench.data.reader import Reader
     from riskbench.data.table import Table
+    from riskbench.parsing.settings import ReadSettings
 
 
 @hookimpl

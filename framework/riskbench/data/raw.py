@@ -8,13 +8,13 @@ from attrs import frozen
 
 from riskbench.data.cells import Cells
 from riskbench.data.conversion import Unreadable
-from riskbench.data.notation import Notation
-from riskbench.data.numbers import widened
-from riskbench.data.read_settings import ReadSettings
-from riskbench.data.spelling import cell_text, folded
 from riskbench.data.table import Table
 from riskbench.errors import MOST_LISTED, InputError, choices
 from riskbench.frames import TEXT
+from riskbench.parsing.notation import Notation
+from riskbench.parsing.numbers import widened
+from riskbench.parsing.settings import ReadSettings
+from riskbench.parsing.spelling import cell_text, folded
 
 
 @frozen(eq=False)

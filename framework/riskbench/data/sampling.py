@@ -7,7 +7,7 @@ import pyarrow as pa
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.data.cells import Cells
 from riskbench.data.faults import Faults
-from riskbench.data.mapping import MappedColumns
+from riskbench.data.mapping.columns import MappedColumns
 
 
 def read_weights(columns: MappedColumns, faults: Faults) -> FloatArray | None:

@@ -6,12 +6,13 @@ from typing import Literal, Self, TypeAlias
 
 from attrs import Factory, frozen
 
-from riskbench.data.outcome_settings import OutcomeSettings, TimeUnit
-from riskbench.data.read_settings import ReadSettings
+from riskbench.config.expression import Expression
+from riskbench.config.times import TimeUnit
+from riskbench.config.tree import Node, Place
+from riskbench.data.outcome_settings import OutcomeSettings
 from riskbench.errors import Problems
+from riskbench.parsing.settings import ReadSettings
 from riskbench.simulator import MAX_SIZE
-from riskbench.spec.expression import Expression
-from riskbench.spec.tree import Node, Place
 
 
 @frozen(kw_only=True)

@@ -11,6 +11,8 @@ import pyarrow as pa
 from attrs import evolve
 
 from riskbench import registry
+from riskbench.config.structure import structure
+from riskbench.config.tree import Place
 from riskbench.data.conversion import from_arrow, from_pandas
 from riskbench.data.faults import Faults
 from riskbench.data.raw import RawColumns
@@ -19,8 +21,6 @@ from riskbench.data.readers.by_suffix import SuffixReader, stacked
 from riskbench.data.settings import DataSettings
 from riskbench.data.table import Table
 from riskbench.errors import InputError, blaming
-from riskbench.spec.structure import structure
-from riskbench.spec.tree import Place
 
 
 class ArrowFrame(Protocol):

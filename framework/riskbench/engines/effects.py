@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import Factory, frozen
 
+from riskbench.config.expression import Expression
+from riskbench.config.printed import Estimate
 from riskbench.engines.terms import Effect, Scale, Term
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import Estimate
 from riskbench.spec.schema import Sourced
 from riskbench.spec.tables import SpecTable
 

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 @hookimpl
 def riskbench_engines() -> list[type[Model[Any]]]:
+    from riskbench.engines.local_rates import LocalRatesModel
+    from riskbench.engines.recalibrated import RecalibratedModel
     from riskbench.engines.regression import CoxModel, LogisticModel
     from riskbench.engines.relative_risk import RelativeRiskModel
 
-    return [LogisticModel, CoxModel, RelativeRiskModel]
+    return [LogisticModel, CoxModel, RelativeRiskModel, RecalibratedModel, LocalRatesModel]

@@ -8,16 +8,16 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench.columns import Categories, Column, FloatArray, IntArray, is_unknown
+from riskbench.config.expression import Expression
+from riskbench.config.printed import parse_share
 from riskbench.dataset import Dataset
-from riskbench.engines.distinct import distinct
-from riskbench.engines.quadrature import MOST_POINTS, Discrete
 from riskbench.engines.schedule import Schedule, group_of, table_column, year_of
 from riskbench.engines.variables import Variables, as_levels, require_every_level
 from riskbench.errors import choices
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import parse_share
 from riskbench.spec.schema import Sourced
 from riskbench.spec.tables import InlineTable, SpecTable
+from riskbench.stats.distinct import distinct
+from riskbench.stats.quadrature import MOST_POINTS, Discrete
 
 MAX_COMBINATIONS = 100_000
 _PAIRS_AT_ONCE = 500_000

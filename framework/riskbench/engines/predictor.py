@@ -10,19 +10,19 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench.columns import BoolArray, Categories, FloatArray
+from riskbench.config.expression import Expression
+from riskbench.config.tree import MOST_PROBLEMS
 from riskbench.dataset import Dataset
-from riskbench.engines.distinct import distinct
 from riskbench.engines.effects import Effects
 from riskbench.engines.inputs import with_snps
 from riskbench.engines.population import MAX_COMBINATIONS, Block, Distribution, log_mean, spread
-from riskbench.engines.quadrature import Discrete, sums
 from riskbench.engines.schedule import MAX_VALUES
 from riskbench.engines.terms import Scale, Shape, Term
 from riskbench.engines.variables import Derived, Variables, as_levels
 from riskbench.errors import Problems
-from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Spec
-from riskbench.spec.tree import MOST_PROBLEMS
+from riskbench.stats.distinct import distinct
+from riskbench.stats.quadrature import Discrete, sums
 
 STRATUM = "stratum"
 MAX_TERMS = 5_000

@@ -6,14 +6,14 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench.columns import Categories, FloatArray, IntArray, is_unknown
+from riskbench.config.printed import parse_number
+from riskbench.config.tree import Place
 from riskbench.dataset import Dataset
 from riskbench.engines.rates import Attributable, CompetingRates, Hazards, Rates, Rule
 from riskbench.engines.schedule import YEARS, group_of, year_of
 from riskbench.engines.variables import Variables
 from riskbench.model import Computed, Years
-from riskbench.spec.printed import parse_number
 from riskbench.spec.schema import Kind
-from riskbench.spec.tree import Place
 
 NOISE = 1e-9
 """Years by which rounding may carry an age past the end of the rates."""

@@ -8,9 +8,9 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
+from riskbench.config.expression import Expression
 from riskbench.engines.schedule import MAX_VALUES, YEARS, Keys, Schedule, every_group, group_of
 from riskbench.engines.variables import Variables
-from riskbench.spec.expression import Expression
 from riskbench.spec.schema import Sourced
 from riskbench.spec.tables import SpecTable
 

@@ -8,11 +8,11 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Dataset
-from riskbench.engines.distinct import distinct
 from riskbench.engines.predictor import Predictor, summed
 from riskbench.engines.schedule import table_column
 from riskbench.spec.schema import Sourced
 from riskbench.spec.tables import SpecTable
+from riskbench.stats.distinct import distinct
 
 MAX_PEOPLE = 500_000
 MAX_SPREAD = 40
@@ -38,7 +38,7 @@ class Reference(Sourced):
             raise ValueError("expected 1 or more copies, and a seed of 0 or more")
 
 
-class Sample:
+class ReferenceSample:
     """Every mean over the sample is a weighted sum over a few `nodes` of the linear predictor.
 
     Risk is a smooth function of the linear predictor, so its Chebyshev interpolant is exact to rounding.

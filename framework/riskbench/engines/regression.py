@@ -11,12 +11,12 @@ from riskbench.dataset import Dataset
 from riskbench.engines.inputs import without_unread
 from riskbench.engines.predictor import STRATUM, Predictor, PredictorNumbers, summed
 from riskbench.engines.projection import NOISE
-from riskbench.engines.quadrature import Discrete
 from riskbench.engines.schedule import YEARS
 from riskbench.engines.terms import Effect
 from riskbench.engines.variables import as_levels
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Sourced, Spec
+from riskbench.stats.quadrature import Discrete
 
 Numbers = TypeVar("Numbers", bound=PredictorNumbers)
 _ROWS_AT_ONCE = 50_000

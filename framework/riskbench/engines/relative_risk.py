@@ -8,13 +8,13 @@ from attrs import evolve, frozen
 
 from riskbench.columns import FloatArray, IntArray, is_unknown
 from riskbench.dataset import Dataset
-from riskbench.engines.distinct import distinct
 from riskbench.engines.inputs import without_unread
 from riskbench.engines.predictor import Predictor, PredictorNumbers, summed
 from riskbench.engines.projection import Projection, ProjectionNumbers
-from riskbench.engines.reference import Reference, Sample
+from riskbench.engines.reference import Reference, ReferenceSample
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
+from riskbench.stats.distinct import distinct
 
 STANDARDISATION = "standardisation"
 
@@ -39,7 +39,7 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         for_rates = ("age", *self.projection.hazards.keys)
         read, needed = self.predictor.inputs_read(*for_rates), self.predictor.inputs_needed(*for_rates)
         self.spec, self.unread = without_unread(self.predictor.spec, read, needed)
-        self.sample = Sample(numbers.reference, self.predictor) if numbers.reference else None
+        self.sample = ReferenceSample(numbers.reference, self.predictor) if numbers.reference else None
         if self.sample:
             hazards = self.projection.hazards
             self.projection.hazards = evolve(

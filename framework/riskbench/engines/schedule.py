@@ -9,11 +9,11 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import Categories, Column, FloatArray, IntArray
+from riskbench.config.expression import Expression
+from riskbench.config.printed import TRUTH, parse_number
 from riskbench.dataset import Dataset
 from riskbench.engines.variables import Variables, as_levels
 from riskbench.errors import choices
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import TRUTH, parse_number
 from riskbench.spec.tables import SpecTable
 
 YEARS = 130

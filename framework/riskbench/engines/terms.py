@@ -9,13 +9,13 @@ import numpy as np
 from attrs import evolve, frozen
 
 from riskbench.columns import FloatArray, IntArray
+from riskbench.config.expression import Expression
+from riskbench.config.printed import Estimate
+from riskbench.config.structure import structure
+from riskbench.config.tree import Place
 from riskbench.dataset import Dataset
 from riskbench.engines.variables import Variables, as_levels, banded, require_every_level
 from riskbench.errors import choices
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import Estimate
-from riskbench.spec.structure import structure
-from riskbench.spec.tree import Place
 
 Scale: TypeAlias = Literal["ratio", "log"]
 

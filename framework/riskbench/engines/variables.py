@@ -9,12 +9,12 @@ import numpy as np
 from attrs import Factory, frozen
 
 from riskbench.columns import Categories, Column, FloatArray
+from riskbench.config.expression import Expression
+from riskbench.config.printed import parse_number
+from riskbench.config.tree import MOST_PROBLEMS, Place
 from riskbench.dataset import Dataset
 from riskbench.errors import Problems, choices
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import parse_number
 from riskbench.spec.schema import MAX_LEVELS, Input
-from riskbench.spec.tree import MOST_PROBLEMS, Place
 
 YES_NO = ("no", "yes")
 _BAND = re.compile(r"(under|up to|from|over) +(\S+)")

@@ -7,14 +7,15 @@ from typing import Any, Self
 from attrs import evolve, frozen
 
 from riskbench.columns import Categories
+from riskbench.config.tree import Node, Place, tree_of
 from riskbench.data.cohort import Cohort
-from riskbench.fit.file import FitFile
+from riskbench.engines.loading import load_model
 from riskbench.fit.fitter import Fit
+from riskbench.fit.settings import FitFile
 from riskbench.model import Model
 from riskbench.spec.catalogue import NOT_INHERITED, catalogue, locate, resolved_tree
-from riskbench.spec.loading import load_model, spec_of, vocabulary
+from riskbench.spec.loading import spec_of, vocabulary
 from riskbench.spec.schema import Spec
-from riskbench.spec.tree import Node, Place, tree_of
 
 MOST_LEVELS = 100
 

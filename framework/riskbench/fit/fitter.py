@@ -10,17 +10,17 @@ import numpy as np
 from attrs import Factory, evolve, frozen
 
 from riskbench.columns import BoolArray, Rows
+from riskbench.config.tree import Node
 from riskbench.dataset import Dataset, Outcome, Status
 from riskbench.errors import InputError
 from riskbench.model import Model, Prediction
 from riskbench.spec.schema import Kind, Spec
-from riskbench.spec.tree import Node
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from riskbench.config.times import TimeUnit
     from riskbench.data.cohort import Cohort
-    from riskbench.data.outcome_settings import TimeUnit
 
 Settings = TypeVar("Settings")
 Tables: TypeAlias = "Mapping[str, DataFrame | list[dict[str, Any]]]"

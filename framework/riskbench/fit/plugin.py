@@ -1,4 +1,4 @@
-"""Registers the built-in fitting methods, and the engines of the specs that updating writes."""
+"""Registers the built-in fitting methods."""
 
 from __future__ import annotations
 
@@ -8,21 +8,12 @@ from riskbench.hookspecs import hookimpl
 
 if TYPE_CHECKING:
     from riskbench.fit.fitter import Fitter
-    from riskbench.model import Model
 
 
 @hookimpl
 def riskbench_fitters() -> list[type[Fitter[Any]]]:
-    from riskbench.fit.regressions import Cox, Logistic
-    from riskbench.fit.update_rates import UpdateRates
-    from riskbench.fit.update_risks import UpdateIntercept, UpdateSlope
+    from riskbench.fit.methods.regressions import Cox, Logistic
+    from riskbench.fit.methods.update_rates import UpdateRates
+    from riskbench.fit.methods.update_risks import UpdateIntercept, UpdateSlope
 
     return [Logistic, Cox, UpdateIntercept, UpdateSlope, UpdateRates]
-
-
-@hookimpl
-def riskbench_engines() -> list[type[Model[Any]]]:
-    from riskbench.fit.local_rates import LocalRatesModel
-    from riskbench.fit.recalibrated import RecalibratedModel
-
-    return [RecalibratedModel, LocalRatesModel]

@@ -5,22 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import yaml
 from attrs import frozen
 
+from riskbench.config.tree import Node, Place, tree_of
+from riskbench.engines.loading import load_model
 from riskbench.errors import InputError
-from riskbench.files import write_files
+from riskbench.fit.spec_writer import spec_text
 from riskbench.model import Model
-from riskbench.report.writing import input_files, report_files
+from riskbench.output.spreadsheet import csv_text
+from riskbench.output.writing import write_files
+from riskbench.report.write import input_files, report_files
 from riskbench.spec.catalogue import resolved_tree
-from riskbench.spec.loading import load_model, spec_of
+from riskbench.spec.loading import spec_of
 from riskbench.spec.schema import Spec
-from riskbench.spec.structure import keys_of
-from riskbench.spec.tree import Node, Place, tree_of
-from riskbench.spreadsheet import csv_text
 from riskbench.study.results import Results
-
-_WIDTH, _ONE_LINE = 110, 90
 
 
 @frozen(eq=False)
@@ -70,34 +68,6 @@ def require_yaml(path: Path) -> Path:
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{path}: a spec's name must end in .yaml")
     return path
-
-
-def spec_text(tree: Node) -> str:
-    """YAML with the keys in their usual order, and a blank line before each block."""
-    parts = [
-        yaml.serialize(
-            _node({key: node.plain()}, top=True), Dumper=yaml.BaseDumper, width=_WIDTH, allow_unicode=True
-        )
-        for key in keys_of(Spec)
-        if (node := tree.child(key))
-    ]
-    return "".join(f"\n{part}" if part.split("\n")[0].endswith(":") else part for part in parts)
-
-
-def _node(value: Any, *, top: bool = False) -> yaml.Node:
-    """Every value is text to a spec, so only what would read as nothing needs quotes."""
-    tags = yaml.resolver.BaseResolver
-    if not isinstance(value, dict | list):
-        style = '"' if value is not None and value.lower() in ("", "~", "null") else None
-        return yaml.ScalarNode(tags.DEFAULT_SCALAR_TAG, "null" if value is None else value, style=style)
-    items = list(value.values() if isinstance(value, dict) else value)
-    flat = not top and not any(isinstance(item, dict | list) for item in items)
-    if isinstance(value, list):
-        inline = flat and (len(str(value)) < _ONE_LINE or not any(" " in str(item) for item in items))
-        return yaml.SequenceNode(tags.DEFAULT_SEQUENCE_TAG, [*map(_node, value)], flow_style=inline)
-    pairs = [(_node(key), _node(item)) for key, item in value.items()]
-    inline = flat and not any(" (" in str(item) for item in items) and len(str(value)) < _ONE_LINE
-    return yaml.MappingNode(tags.DEFAULT_MAPPING_TAG, pairs, flow_style=inline)
 
 
 def table_files(block: Place) -> dict[tuple[str | int, ...], Path]:

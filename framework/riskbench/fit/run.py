@@ -12,24 +12,26 @@ from attrs import evolve
 
 from riskbench import registry
 from riskbench.columns import Categories
-from riskbench.data.cohort import Cohort, load_cohort
+from riskbench.config.structure import structure
+from riskbench.data.cohort import Cohort
+from riskbench.data.load import load_cohort
 from riskbench.data.sources import Data, as_source, load_table
 from riskbench.dataset import Dataset
-from riskbench.fit.blas import one_blas_thread
-from riskbench.fit.design import require_events, require_someone
+from riskbench.fit.cross_validation import check_validation, validate
 from riskbench.fit.draft import Draft
-from riskbench.fit.examples import CANDIDATES, snapshots
-from riskbench.fit.file import FitFile, load_fit_file
 from riskbench.fit.fitter import Fit, FitData
+from riskbench.fit.methods.updating import Updater
 from riskbench.fit.result import FittedModel, table_files
-from riskbench.fit.updating import Updater
-from riskbench.fit.validation import check_validation, validate
+from riskbench.fit.settings import FitFile, load_fit_file
+from riskbench.fit.snapshots import CANDIDATES, snapshots
+from riskbench.fit.terms import require_someone
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
-from riskbench.spec.structure import structure
-from riskbench.study.entrants import require_same_disease
+from riskbench.stats.regression.blas import one_blas_thread
+from riskbench.stats.regression.design import require_events
 from riskbench.study.limits import Limits
-from riskbench.study.same_data import FINGERPRINT, fingerprint
+from riskbench.study.optimism import FINGERPRINT, fingerprint
+from riskbench.study.predictions import require_same_disease
 from riskbench.testing.sampling import random_people
 
 

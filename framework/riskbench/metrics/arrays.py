@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
+from riskbench.censoring.follow_up import FollowUp
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Outcome
-from riskbench.metric import Undefined
 from riskbench.metrics.auc import auc
-from riskbench.metrics.follow_up import FollowUp
 from riskbench.metrics.roc import coarse_roc_curve, roc_curve
-from riskbench.metrics.sample import Sample
 from riskbench.metrics.steps import Groups, Steps
+from riskbench.sample import Sample
+from riskbench.stats.statistic import Undefined
 
 
 def binary_auc(

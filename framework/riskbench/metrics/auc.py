@@ -3,10 +3,11 @@
 import numpy as np
 
 from riskbench.columns import FloatArray
-from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric, Statistic, Undefined
-from riskbench.metrics.arithmetic import dot
+from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric
 from riskbench.metrics.ranking import rank
-from riskbench.metrics.sample import Sample
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot
+from riskbench.stats.statistic import Statistic, Undefined
 
 
 def auc(sample: Sample) -> Statistic:

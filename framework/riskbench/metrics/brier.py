@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from riskbench.metric import ANY_OUTCOME, Metric, Statistic
+from riskbench.metric import ANY_OUTCOME, Metric
 from riskbench.metrics.observed import observed
-from riskbench.metrics.sample import Sample
+from riskbench.sample import Sample
+from riskbench.stats.statistic import Statistic
 
 
 def brier(sample: Sample) -> Statistic:

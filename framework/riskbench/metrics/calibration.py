@@ -5,9 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from riskbench.columns import FloatArray
-from riskbench.metric import ANY_OUTCOME, Metric, Statistic
-from riskbench.metrics.logistic import Interior, fit_logistic, logit
-from riskbench.metrics.sample import Sample
+from riskbench.metric import ANY_OUTCOME, Metric
+from riskbench.metrics.log_odds import Interior, fit_logistic
+from riskbench.sample import Sample
+from riskbench.stats.links import logit
+from riskbench.stats.statistic import Statistic
 
 
 def calibration_intercept(sample: Sample) -> Statistic:

@@ -3,14 +3,15 @@
 import numpy as np
 from attrs import Factory, define
 
+from riskbench.censoring.follow_up import CENSORED, COMPETING, KEY_BITS, LATE, OUTLASTS
+from riskbench.censoring.weights import Censoring
 from riskbench.columns import FloatArray, IntArray
-from riskbench.metric import ANY_KIND, Metric, Statistic, Undefined
+from riskbench.metric import ANY_KIND, Metric
 from riskbench.metrics.auc import share_of_pairs
-from riskbench.metrics.censoring import Censoring
-from riskbench.metrics.follow_up import CENSORED, COMPETING, KEY_BITS, LATE, OUTLASTS
-from riskbench.metrics.pairs import Points, pair_sums
 from riskbench.metrics.ranking import rank
-from riskbench.metrics.sample import Sample
+from riskbench.sample import Sample
+from riskbench.stats.pairs import Points, pair_sums
+from riskbench.stats.statistic import Statistic, Undefined
 
 
 @define

@@ -4,8 +4,9 @@ import math
 
 from attrs import evolve
 
-from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric, Statistic, Undefined
-from riskbench.metrics.sample import Sample
+from riskbench.metric import ANY_KIND, ANY_OUTCOME, Metric
+from riskbench.sample import Sample
+from riskbench.stats.statistic import Statistic, Undefined
 
 
 def observed(sample: Sample) -> Statistic:

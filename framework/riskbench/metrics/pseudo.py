@@ -3,13 +3,14 @@
 import numpy as np
 from attrs import frozen
 
+from riskbench.censoring.follow_up import FollowUp
 from riskbench.columns import FloatArray
-from riskbench.metric import Metric, Statistic
-from riskbench.metrics.arithmetic import dot
-from riskbench.metrics.follow_up import FollowUp
-from riskbench.metrics.logistic import Interior
-from riskbench.metrics.regression import cross_products, minimise
-from riskbench.metrics.sample import Sample
+from riskbench.metric import Metric
+from riskbench.metrics.log_odds import Interior
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot
+from riskbench.stats.regression.newton import cross_products, minimise
+from riskbench.stats.statistic import Statistic
 
 
 def pseudo_values(follow_up: FollowUp) -> FloatArray:

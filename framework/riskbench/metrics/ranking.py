@@ -4,7 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray, IntArray
-from riskbench.metrics.sample import Sample
+from riskbench.sample import Sample
 
 SQUARES_PER_LEVEL = 32
 

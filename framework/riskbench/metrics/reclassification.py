@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 
 from riskbench.columns import FloatArray, IntArray
-from riskbench.metric import ANY_OUTCOME, Metric, Statistic
-from riskbench.metrics.arithmetic import rows_by_code
-from riskbench.metrics.sample import Sample
+from riskbench.metric import ANY_OUTCOME, Metric
 from riskbench.metrics.thresholds import NOISE, cases_among, category
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import rows_by_code
+from riskbench.stats.statistic import Statistic
 
 
 def cells(sample: Sample) -> dict[tuple[int, int], IntArray]:

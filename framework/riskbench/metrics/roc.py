@@ -3,12 +3,12 @@
 import numpy as np
 
 from riskbench.columns import FloatArray, IntArray
-from riskbench.metric import Undefined
-from riskbench.metrics.arithmetic import dot, rows_by_code
 from riskbench.metrics.ranking import rank
-from riskbench.metrics.sample import Sample
 from riskbench.metrics.steps import Steps, lowered, spaced
 from riskbench.metrics.thresholds import at_or_above
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot, rows_by_code
+from riskbench.stats.statistic import Undefined
 
 POINTS = 300
 COARSE_POINTS = 100

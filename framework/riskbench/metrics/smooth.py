@@ -7,12 +7,14 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
-from riskbench.metric import ANY_OUTCOME, Distance, Metric, Statistic, Undefined
-from riskbench.metrics.arithmetic import dot
-from riskbench.metrics.logistic import Interior, expit, fit_logistic, logit
-from riskbench.metrics.quantiles import quantiles
-from riskbench.metrics.regression import combine
-from riskbench.metrics.sample import Sample
+from riskbench.metric import ANY_OUTCOME, Metric
+from riskbench.metrics.log_odds import Interior, fit_logistic
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot
+from riskbench.stats.links import expit, logit
+from riskbench.stats.quantiles import quantiles
+from riskbench.stats.regression.newton import combine
+from riskbench.stats.statistic import Distance, Statistic, Undefined
 
 SUMMARIES = ("ici", "e50", "e90")
 # Drawn curves are compared at this many evenly spaced quantiles of risk.

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 from attrs import evolve
 
+from riskbench.censoring.follow_up import FollowUp
 from riskbench.columns import BoolArray, FloatArray, IntArray
-from riskbench.metric import ANY_OUTCOME, Metric, Statistic, Undefined
-from riskbench.metrics.arithmetic import dot
-from riskbench.metrics.follow_up import FollowUp
-from riskbench.metrics.sample import Sample
+from riskbench.metric import ANY_OUTCOME, Metric
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot
+from riskbench.stats.statistic import Statistic, Undefined
 
 # A risk of 1.67% divided by 100 must reach a cut of 0.0167.
 NOISE = 1e-12

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from riskbench.config.tree import Place
 from riskbench.model import Model
 from riskbench.report.console import print_table, print_text
 from riskbench.spec.schema import Input, Spec
-from riskbench.spec.tree import Place
 
 _KINDS = {
     "absolute": "absolute risk (competing events allowed for)",

@@ -7,8 +7,8 @@ import numpy as np
 from riskbench.columns import Categories
 from riskbench.errors import InputError
 from riskbench.model import Model
+from riskbench.predicting import TERM_PREFIX, Predictions
 from riskbench.report.console import print_table, print_text
-from riskbench.study.scoring import TERM_PREFIX, Predictions
 
 
 def print_explanation(model: Model[Any], found: Predictions, person: str | None) -> None:

@@ -3,8 +3,9 @@
 import pandas as pd
 from attrs import frozen
 
+from riskbench.frames import records
 from riskbench.study.results import Results
-from riskbench.study.summary import horizon_text, records, rows_at
+from riskbench.study.summary import horizon_text, rows_at
 
 
 @frozen

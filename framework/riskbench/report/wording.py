@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from riskbench.config.tree import Place
 from riskbench.data.outcome_settings import OutcomeSettings
+from riskbench.frames import records
 from riskbench.metric import Metric
 from riskbench.spec.schema import TIMED
-from riskbench.spec.tree import Place
-from riskbench.study.characteristics import specs_of
-from riskbench.study.entrants import observed_kind
-from riskbench.study.file import Subgroup, at_horizon
+from riskbench.study.predictions import observed_kind
 from riskbench.study.results import Results
-from riskbench.study.run import Run
-from riskbench.study.summary import count_text, horizon_text, percent_text, records, rows_at
+from riskbench.study.selection import Run
+from riskbench.study.settings import Subgroup, at_horizon
+from riskbench.study.summary import count_text, horizon_text, percent_text, rows_at
+from riskbench.study.tables.table_one import specs_of
 
 _KINDS = {
     "absolute": "absolute risk",

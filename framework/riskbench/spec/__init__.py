@@ -1,1 +1,1 @@
-"""YAML files read into typed records that remember their lines; expressions; the spec itself."""
+"""A model's spec: its schema, its tables, and where it is found."""

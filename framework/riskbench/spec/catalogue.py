@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from riskbench import registry
+from riskbench.config.tree import Node, Place, read_yaml
 from riskbench.errors import InputError, choices
-from riskbench.spec.tree import Node, Place, read_yaml
 
 FOLDERS_VARIABLE = "RISKBENCH_SPECS"
 MAX_ANCESTORS = 20

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 
 from riskbench import registry
+from riskbench.config.structure import is_union, keys_of, shapes
+from riskbench.config.tree import Node, Place
 from riskbench.spec.schema import Spec
-from riskbench.spec.structure import is_union, keys_of, shapes
-from riskbench.spec.tree import Node, Place
 
 # An editor's YAML parser types bare values by their looks, and a number may be text such as −0.5.
 _ONE_VALUE = {"type": ["string", "number", "boolean"]}

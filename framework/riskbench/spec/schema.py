@@ -8,11 +8,11 @@ import numpy as np
 from attrs import Factory, asdict, evolve, frozen
 
 from riskbench.columns import Categories, Column
+from riskbench.config.expression import Expression
+from riskbench.config.printed import Printed
+from riskbench.config.tree import MOST_PROBLEMS, Node, Place
 from riskbench.errors import Problems, choices
-from riskbench.spec.expression import Expression
-from riskbench.spec.printed import Printed
 from riskbench.spec.tables import TableFile, tables_under
-from riskbench.spec.tree import MOST_PROBLEMS, Node, Place
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
 TIMED: tuple[Kind, ...] = ("absolute", "net")

@@ -14,11 +14,11 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.columns import FloatArray
-from riskbench.decoding import decoded
+from riskbench.config.printed import parse_number
+from riskbench.config.structure import structure
+from riskbench.config.tree import Node, Place
 from riskbench.errors import InputError, choices
-from riskbench.spec.printed import parse_number
-from riskbench.spec.structure import structure
-from riskbench.spec.tree import Node, Place
+from riskbench.parsing.decoding import decoded
 
 MAX_TABLE_BYTES = 20_000_000
 MAX_TABLE_CELLS = 5_000_000

@@ -7,22 +7,22 @@ import pandas as pd
 from attrs import Factory, evolve, frozen
 
 from riskbench import registry
+from riskbench.censoring.cox_model import SIGNIFICANCE, Covariates, can_be_grouped
+from riskbench.censoring.follow_up import FollowUp
+from riskbench.censoring.strata import Strata
 from riskbench.columns import Categories, FloatArray, Rows
 from riskbench.dataset import Outcome
 from riskbench.errors import InputError
 from riskbench.metric import Metric
-from riskbench.metrics.censoring_model import SIGNIFICANCE, Covariates, can_be_grouped
-from riskbench.metrics.follow_up import FollowUp
-from riskbench.metrics.sample import Sample
-from riskbench.metrics.strata import Strata
+from riskbench.sample import Sample
 from riskbench.spec.schema import Kind
-from riskbench.study.curve_tables import curve_tables
-from riskbench.study.curves import RiskGroups
+from riskbench.study.analysis_set import People, renumbered
+from riskbench.study.estimation import result_rows
 from riskbench.study.inference import RESULT_COLUMNS, UNCERTAINTY_COLUMNS
 from riskbench.study.limits import NO_LIMITS, Limits
-from riskbench.study.measuring import result_rows
 from riskbench.study.notes import Note
-from riskbench.study.people import People, renumbered
+from riskbench.study.settings import RiskGroups
+from riskbench.study.tables.curves import curve_tables
 
 
 @frozen(eq=False)
@@ -85,7 +85,7 @@ class Analysis:
         return self.rows[list(RESULT_COLUMNS)]
 
     def curves(self, limits: Limits = NO_LIMITS) -> dict[str, pd.DataFrame]:
-        """The tables that `riskbench.study.curves` describes, computed now."""
+        """The tables that `riskbench.study.tables.curve_columns` describes, computed now."""
         sets = self.everyone.and_subgroups(self._subgroups)
         return curve_tables(sets, self._plan.groups, self._plan.confidence, limits)
 

@@ -8,42 +8,14 @@ from attrs import frozen
 
 from riskbench.columns import FloatArray
 from riskbench.metric import Metric
-from riskbench.study.uncertainty import Uncertainty
+from riskbench.stats.intervals import t_quantile, t_tails, wilson_interval
+from riskbench.stats.uncertainty import Uncertainty
 
 NAMING_COLUMNS = ("metric", "model", "reference", "horizon", "subgroup", "threshold")
 RESULT_COLUMNS = (*NAMING_COLUMNS, "estimate", "se", "lower", "upper", "p_value", "n", "events", "note")
 UNCERTAINTY_COLUMNS = ("corrected_se", "freedom", "resolution", "by_drawing")
 # Below this, a difference or an error is what rounding leaves of 0.
 ROUNDING = 1e-13
-# With up to three counted, Wilson's limit lies too far from 0, and a Poisson limit takes its place
-# (Brown, Cai and DasGupta 2001).
-FEW_COUNTED = 3.5
-
-
-def t_quantile(confidence: float, freedom: float = math.inf) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, 0.5 + confidence / 2))
-
-
-def t_tails(t: float, freedom: float) -> float:
-    from scipy.special import stdtr
-
-    return 2 * float(stdtr(freedom, -t))
-
-
-def wilson_interval(share: float, size: float, quantile: float) -> tuple[float, float]:
-    return _lower_limit(share, size, quantile), 1 - _lower_limit(1 - share, size, quantile)
-
-
-def _lower_limit(share: float, size: float, quantile: float) -> float:
-    from scipy.special import gammaincinv, ndtr
-
-    pull = quantile * quantile / size
-    limit = (share + pull / 2 - math.sqrt(pull * share * (1 - share) + pull * pull / 4)) / (1 + pull)
-    if 0 < share * size < FEW_COUNTED:
-        limit = min(limit, float(gammaincinv(share * size, 2 * float(ndtr(-quantile)))) / size)
-    return min(max(limit, 0), share)
 
 
 @frozen

@@ -4,9 +4,9 @@ import numpy as np
 
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Outcome, Status
-from riskbench.metrics.logistic import expit
-from riskbench.study.file import Intercepts
-from riskbench.study.splits import fold_numbers, training_rows
+from riskbench.stats.links import expit
+from riskbench.stats.splits import fold_numbers, training_rows
+from riskbench.study.settings import Intercepts
 
 _MOST_STEPS = 200
 

@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+SUPPRESSED = "suppressed: it would reveal a small count"
+
 
 @frozen
 class Note:

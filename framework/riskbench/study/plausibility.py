@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from attrs import evolve
 
 from riskbench.errors import Problems
-from riskbench.metrics.arithmetic import dot
 from riskbench.metrics.observed import eo_ratio, observed
-from riskbench.metrics.sample import Sample
+from riskbench.sample import Sample
+from riskbench.stats.arithmetic import dot
+from riskbench.stats.uncertainty import uncertainty
 from riskbench.study.analysis import Analysis
-from riskbench.study.file import ModelEntry
+from riskbench.study.analysis_set import People
 from riskbench.study.inference import Scale
 from riskbench.study.notes import Note
-from riskbench.study.people import People
-from riskbench.study.uncertainty import uncertainty
+from riskbench.study.settings import ModelEntry
 
 FURTHEST = 10
 CONFIDENCE = 0.95

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from riskbench.metric import Metric, joined
+from riskbench.metric import Metric
+from riskbench.stats.statistic import joined
+from riskbench.stats.uncertainty import Uncertainty
 from riskbench.study.inference import NAMING_COLUMNS, RESULT_COLUMNS, Scale
-from riskbench.study.uncertainty import Uncertainty
 
 
 def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: float = 0.95) -> pd.DataFrame:

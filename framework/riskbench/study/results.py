@@ -9,16 +9,16 @@ from attrs import Factory, frozen
 
 from riskbench import registry
 from riskbench.metric import Metric
-from riskbench.study import describe
-from riskbench.study.characteristics import characteristics, development
-from riskbench.study.curves import COLUMNS, WITHHELD
-from riskbench.study.notes import Note
-from riskbench.study.provenance import provenance
-from riskbench.study.run import Comparison, Run
-from riskbench.study.small_groups import SmallGroups
-from riskbench.study.summary import SUPPRESSED, by_model, horizon_text, rows_at
-from riskbench.study.suppression import suppressed
-from riskbench.study.withheld import of_variations, withheld
+from riskbench.study.disclosure.small_groups import SmallGroups
+from riskbench.study.disclosure.suppression import suppressed
+from riskbench.study.disclosure.withheld import of_variations, withheld
+from riskbench.study.notes import SUPPRESSED, Note
+from riskbench.study.selection import Comparison, Run
+from riskbench.study.summary import by_model, horizon_text, rows_at
+from riskbench.study.tables import participants
+from riskbench.study.tables.curve_columns import COLUMNS, WITHHELD
+from riskbench.study.tables.provenance import provenance
+from riskbench.study.tables.table_one import characteristics, development
 
 
 @frozen(eq=False)
@@ -136,7 +136,7 @@ class Results:
     @property
     def longest_horizon(self) -> float | None:
         """The descriptive tables are of the people compared at this one."""
-        return describe.Described.at_longest_horizon(self.main.run).comparison.horizon
+        return participants.Described.at_longest_horizon(self.main.run).comparison.horizon
 
     @cached_property
     def headlines(self) -> tuple[str, ...]:
@@ -219,16 +219,16 @@ class Results:
 
 
 def _descriptions(run: Run) -> dict[str, Callable[[], pd.DataFrame]]:
-    people = describe.Described.at_longest_horizon(run)
+    people = participants.Described.at_longest_horizon(run)
     return {
-        "flow": partial(describe.flow, run),
-        "unscored": partial(describe.unscored, run),
-        "outcomes": partial(describe.outcomes, people),
-        "follow_up": partial(describe.follow_up, people),
-        "subgroups": partial(describe.subgroups, people),
+        "flow": partial(participants.flow, run),
+        "unscored": partial(participants.unscored, run),
+        "outcomes": partial(participants.outcomes, people),
+        "follow_up": partial(participants.follow_up, people),
+        "subgroups": partial(participants.subgroups, people),
         "characteristics": partial(characteristics, people),
         "development": partial(development, run),
-        "missingness": partial(describe.missingness, people),
-        "assumptions": partial(describe.assumptions, people),
-        "codes": partial(describe.codes, people),
+        "missingness": partial(participants.missingness, people),
+        "assumptions": partial(participants.assumptions, people),
+        "codes": partial(participants.codes, people),
     }

@@ -4,15 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median_low
-from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 from attrs import Factory, frozen
 
+from riskbench.frames import records
 from riskbench.metric import Metric
+from riskbench.study.notes import SUPPRESSED
 
-SUPPRESSED = "suppressed: it would reveal a small count"
 HIDDEN = "*"
 EMPTY = "–"
 
@@ -69,12 +69,6 @@ class Grid:
         header = list(self.header[1:])
         columns = pd.MultiIndex.from_arrays([above, header]) if above else header
         return pd.DataFrame(cells, [row.label for row in self.rows], columns)
-
-
-def records(table: pd.DataFrame) -> list[Any]:
-    names = table.columns.tolist()
-    rows = zip(*(table[name].tolist() for name in names), strict=True)
-    return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows]
 
 
 def rows_at(table: pd.DataFrame, horizon: float | None) -> pd.DataFrame:

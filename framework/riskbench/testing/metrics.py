@@ -7,12 +7,13 @@ import numpy as np
 from attrs import evolve, frozen
 
 from riskbench import registry
+from riskbench.censoring.follow_up import FollowUp
+from riskbench.censoring.strata import Strata
 from riskbench.columns import FloatArray, IntArray
-from riskbench.dataset import Outcome
-from riskbench.metric import Metric, OutcomeType, Statistic, Undefined
-from riskbench.metrics.follow_up import FollowUp
-from riskbench.metrics.sample import Sample
-from riskbench.metrics.strata import Strata
+from riskbench.dataset import Outcome, OutcomeType
+from riskbench.metric import Metric
+from riskbench.sample import Sample
+from riskbench.stats.statistic import Statistic, Undefined
 from riskbench.testing.checks import require, run_checks
 
 SIZE, HORIZON, CUTS = 60, 5.0, (0.3, 0.5)

@@ -11,8 +11,8 @@ from attrs import frozen
 
 from riskbench.columns import Categories, FloatArray
 from riskbench.dataset import Dataset
+from riskbench.engines.loading import as_model
 from riskbench.model import Model, Prediction
-from riskbench.spec.loading import as_model
 from riskbench.spec.schema import Kind, Spec
 from riskbench.testing.checks import require, run_checks
 from riskbench.testing.sampling import bounds, random_people

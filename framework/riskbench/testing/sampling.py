@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from riskbench.columns import Categories, Column, FloatArray
+from riskbench.config.printed import numbers_in, parse_number
 from riskbench.dataset import Dataset
 from riskbench.model import Model
-from riskbench.spec.printed import numbers_in, parse_number
 from riskbench.spec.schema import Input, Spec
 
 _REDRAWS = 60

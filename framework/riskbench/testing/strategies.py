@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from riskbench.columns import Categories
 from riskbench.dataset import Dataset
+from riskbench.engines.loading import as_model
 from riskbench.model import Model
-from riskbench.spec.loading import as_model
 from riskbench.spec.schema import Input, Spec
 from riskbench.testing.sampling import as_columns, bounds, random_people, with_attachments
 

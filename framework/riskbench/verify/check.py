@@ -6,15 +6,15 @@ from pathlib import Path
 
 from attrs import frozen
 
+from riskbench.engines.loading import load_model
 from riskbench.errors import InputError, Problems
-from riskbench.spec.loading import load_model
 from riskbench.spec.schema import Spec
 from riskbench.spec.tables import tables_under
 from riskbench.testing.checks import ConformanceError
 from riskbench.testing.models import check_model
+from riskbench.verify.coverage import Reach, reach_of
 from riskbench.verify.examples import prepare, variants
-from riskbench.verify.reach import Reach, reach_of
-from riskbench.verify.slips import Address, estimate_in
+from riskbench.verify.mutation import Address, estimate_in
 
 
 @frozen

@@ -9,13 +9,13 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.columns import FloatArray, IntArray
-from riskbench.data.cohort import load_cohort
+from riskbench.config.printed import Printed
+from riskbench.data.load import load_cohort
 from riskbench.data.settings import DataSettings
 from riskbench.dataset import Dataset
+from riskbench.engines.loading import load_model
 from riskbench.errors import InputError, choices
 from riskbench.model import Model
-from riskbench.spec.loading import load_model
-from riskbench.spec.printed import Printed
 from riskbench.spec.schema import Example, Spec
 from riskbench.testing.sampling import with_attachments
 

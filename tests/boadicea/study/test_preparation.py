@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import riskbench
 from riskbench import DataSettings, InputError, structure, tree_of
-from riskbench.data.cohort import load_cohort
+from riskbench.data.load import load_cohort
 from tests.boadicea.files import SISTER, frame, lines, text
 
 PEOPLE = """family,id,father,mother,sex,born,age,dead,breast,entered,target

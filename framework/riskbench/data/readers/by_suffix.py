@@ -11,11 +11,11 @@ from attrs import frozen
 
 from riskbench.data.cells import as_text
 from riskbench.data.conversion import Unreadable
-from riskbench.data.read_settings import ReadSettings
 from riskbench.data.settings import DataSettings
-from riskbench.data.spelling import folded, positions
 from riskbench.data.table import Table
 from riskbench.errors import InputError, Problems, choices, listed
+from riskbench.parsing.settings import ReadSettings
+from riskbench.parsing.spelling import folded, positions
 
 MAX_CELLS = 400_000_000
 

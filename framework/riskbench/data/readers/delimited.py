@@ -13,14 +13,14 @@ import pyarrow.csv
 
 from riskbench.columns import IntArray
 from riskbench.data.faults import MOST_ROWS
-from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.layout import no_rows, tidied
-from riskbench.data.readers.text_layout import Layout, layout_of
+from riskbench.data.readers.tidying import no_rows, tidied
 from riskbench.data.table import Table
-from riskbench.data.text_files import unpacked
-from riskbench.decoding import decode
 from riskbench.errors import InputError
 from riskbench.frames import TEXT
+from riskbench.parsing.decoding import decode
+from riskbench.parsing.files import unpacked
+from riskbench.parsing.settings import ReadSettings
+from riskbench.parsing.text_layout import Layout, layout_of
 
 TOP_CHARACTERS = 2_000_000
 BLOCK_BYTES = 1 << 24

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import iterparse
 
 from attrs import frozen
 
-from riskbench.data.readers.layout import TOP_ROWS, header_row, is_name
-from riskbench.data.spelling import cell_text
+from riskbench.parsing.header import TOP_ROWS, header_row, is_name
+from riskbench.parsing.spelling import cell_text
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 

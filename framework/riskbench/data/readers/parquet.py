@@ -5,11 +5,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from riskbench.data.conversion import from_arrow
-from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import refuse_many_cells
 from riskbench.data.table import Table
-from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError
+from riskbench.parsing.files import refuse_above_limit
+from riskbench.parsing.settings import ReadSettings
 
 
 def read_parquet(path: Path, read: ReadSettings) -> Table:

@@ -15,14 +15,14 @@ from attrs import Factory, frozen
 from riskbench.columns import FloatArray
 from riskbench.data.cells import as_text
 from riskbench.data.conversion import DAY, NESTED, Unreadable, categories_of, dates_of, durations_of, frame_of
-from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import chosen_dataset, from_extra
-from riskbench.data.readers.layout import ROW_NAMES
 from riskbench.data.table import Table
-from riskbench.data.text_files import unpacked
-from riskbench.decoding import decode_each
 from riskbench.errors import InputError
 from riskbench.frames import TEXT
+from riskbench.parsing.decoding import decode_each
+from riskbench.parsing.files import unpacked
+from riskbench.parsing.header import ROW_NAMES
+from riskbench.parsing.settings import ReadSettings
 
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
 # Bits by which R marks a text's encoding. It reads Latin-1 as Windows does.

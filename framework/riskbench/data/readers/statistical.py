@@ -13,14 +13,14 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench.data.conversion import frame_of
-from riskbench.data.read_settings import ReadSettings
 from riskbench.data.readers.by_suffix import chosen_dataset, from_extra, refuse_many_cells
 from riskbench.data.readers.stored_dates import PERIODS_IN_YEAR, stored_dates, stored_unit
 from riskbench.data.table import Table
-from riskbench.data.text_files import refuse_above_limit
-from riskbench.decoding import decode_each
 from riskbench.errors import InputError
 from riskbench.frames import TEXT
+from riskbench.parsing.decoding import decode_each
+from riskbench.parsing.files import refuse_above_limit
+from riskbench.parsing.settings import ReadSettings
 
 _FUNCTIONS = {
     ".dta": "read_dta",

@@ -10,14 +10,14 @@ from xml.etree.ElementTree import ParseError
 import pandas as pd
 from attrs import evolve
 
-from riskbench.data.read_settings import ReadSettings
-from riskbench.data.readers.layout import no_rows, tidied
 from riskbench.data.readers.merged import Merged, Sheet, merged_in_archive
-from riskbench.data.spelling import cell_text
+from riskbench.data.readers.tidying import no_rows, tidied
 from riskbench.data.table import Table
-from riskbench.data.text_files import refuse_above_limit
 from riskbench.errors import InputError, choices
 from riskbench.frames import TEXT
+from riskbench.parsing.files import refuse_above_limit
+from riskbench.parsing.settings import ReadSettings
+from riskbench.parsing.spelling import cell_text
 
 SPARSE_CELLS = 5_000_000
 

@@ -21,8 +21,8 @@ from riskbench.report.figures.sheet import (
     segments,
     styled,
 )
-from riskbench.study.file import at_horizon
 from riskbench.study.results import Results
+from riskbench.study.settings import at_horizon
 from riskbench.study.summary import percent_text
 
 # The histogram's strip below the calibration plot, as a share of the plot's height.

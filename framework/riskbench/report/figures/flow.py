@@ -4,10 +4,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from riskbench.frames import records
 from riskbench.report.figures.selection import chosen_horizon
 from riskbench.report.figures.sheet import GREY, LINE, Sheet, styled, wrapped
 from riskbench.study.results import Results
-from riskbench.study.summary import count_text, records
+from riskbench.study.summary import count_text
 
 _STAGE = (0.02, 2.1)
 _ASIDE = (2.5, 7.15)

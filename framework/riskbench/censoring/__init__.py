@@ -1,0 +1,1 @@
+"""Follow-up to a horizon, and inverse probability of censoring weights (IPCW)."""

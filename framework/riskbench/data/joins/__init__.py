@@ -1,0 +1,1 @@
+"""Further files, joined to the cohort by id."""

@@ -1,0 +1,1 @@
+"""From a file's columns and codes to a model's inputs."""

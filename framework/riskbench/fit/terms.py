@@ -1,0 +1,155 @@
+"""From the terms of a fit file to a design matrix."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from riskbench.columns import BoolArray, Categories
+from riskbench.config.expression import Expression
+from riskbench.dataset import Dataset
+from riskbench.engines.predictor import STRATUM
+from riskbench.engines.terms import Shape, Term
+from riskbench.engines.variables import Derived, Variables
+from riskbench.errors import InputError, Problems
+from riskbench.spec.loading import vocabulary
+from riskbench.stats.distinct import distinct
+from riskbench.stats.regression.design import Design, require_events
+
+MAX_COLUMNS = 1000
+
+
+@frozen(eq=False)
+class Terms:
+    """Terms laid out for some people."""
+
+    shapes: Mapping[str, Shape]
+    design: Design
+    """Of the people for whom every term is known."""
+    levels: Mapping[str, Categories]
+    """For each term with levels, each of those people's level."""
+    left_out: Categories
+    """For everyone: why she is not among them."""
+
+    @property
+    def known(self) -> BoolArray:
+        return self.left_out.codes < 0
+
+    def require_events(self, event: BoolArray, *, nonevents: bool = False) -> None:
+        """Refuse a level whose ratio cannot be estimated. `event` is for the people in the design."""
+        require_events(event, nonevents=nonevents)
+        problems = Problems()
+        for name, column in self.levels.items():
+            people, events = column.counts(), column[event].counts()
+            for level in column.levels:
+                fault = ""
+                if level not in people:
+                    fault = "has nobody in it"
+                elif level not in events:
+                    fault = f"has no events among its {people[level]:,} rows"
+                elif nonevents and events[level] == people[level]:
+                    fault = f"has only events among its {people[level]:,} rows"
+                if fault:
+                    problems.add(
+                        self.shapes[name].term.place,
+                        f"the level {level!r} of the term {name} {fault}, so it has no finite ratio; "
+                        "merge it with another level, or drop the term",
+                    )
+        problems.raise_any()
+
+    def group_sizes(self, fewest: int) -> dict[str, int]:
+        """The people of each level; and for each coefficient, those who differ from the usual value."""
+        sizes, people = {}, self.design.totals()
+        for name, shape in self.shapes.items():
+            for level, count in self.levels[name].counts().items() if name in self.levels else ():
+                sizes[f"the level {level!r} of the term {name}"] = count
+            for column in shape.columns:
+                values = self.design.values[:, self.design.names.index(column)]
+                # A value that all but a few share is the median of any twice as many people.
+                usual = np.median(values[self.design.kinds[: 2 * fewest + 1]])
+                others = int(people[values != usual].sum())
+                if others not in sizes.values():
+                    sizes[f"those whom the term {column} sets apart"] = others
+        return sizes
+
+    def written(self, estimates: Mapping[str, Any]) -> dict[str, Any]:
+        """The `terms` of a spec, given each column's estimate as text."""
+        return {name: shape.written(estimates) for name, shape in self.shapes.items()}
+
+
+def inputs_of(terms: Mapping[str, Term], derived: Mapping[str, Derived]) -> dict[str, dict[str, Any]]:
+    """Each input that these read, with as much of its declaration as they imply."""
+    names: list[str] = []
+    categories: dict[str, dict[str, Any]] = {}
+    for name, term in terms.items():
+        of = term.of or Expression(f"`{name}`", term.place)
+        names += [each for part in (of, term.times, term.when) if part for each in part.names]
+        names += ["age"] if term.with_age else []
+        if (term.levels or term.reference) and not term.bands:
+            levels = {"levels": list(term.levels)} if term.levels else {}
+            categories[of.text.strip("` ")] = {"type": "category", **levels}
+    for name, variable in derived.items():
+        names += variable.names
+        if isinstance(variable, Expression) and name == STRATUM:
+            categories[variable.text.strip("` ")] = {"type": "category"}
+    return {
+        name: {} if vocabulary().child(name) else categories.get(name, {})
+        for name in names
+        if name not in derived
+    }
+
+
+def shapes_of(terms: Mapping[str, Term], variables: Variables) -> dict[str, Shape]:
+    problems, shapes = Problems(), {}
+    for name, term in terms.items():
+        with problems.gathering():
+            shapes[name] = Shape(name, term, variables)
+    problems.raise_any()
+    if (width := sum(len(shape.columns) for shape in shapes.values())) > MAX_COLUMNS:
+        raise InputError(f"the terms have {width:,} coefficients; a fit may have at most {MAX_COLUMNS:,}")
+    return shapes
+
+
+def lay_out(
+    terms: Mapping[str, Term], variables: Variables, data: Dataset, unusable: Mapping[str, BoolArray] = {}
+) -> Terms:
+    """The design of the terms. Rows that are `unusable` are left out too, each under its reason."""
+    shapes = shapes_of(terms, variables)
+    reads = {name for shape in shapes.values() for name in shape.reads}
+    roots = {name: data.columns[name] for name in sorted(variables.roots(reads))}
+    rows, kinds = distinct(roots.values(), len(data))
+    people = variables.complete(Dataset(len(data), roots)[rows], reads)
+    with np.errstate(all="ignore"):
+        blocks = {name: shape.design(people) for name, shape in shapes.items()}
+    unknown: dict[str, Any] = {
+        f"the term {name} cannot be worked out from the inputs": ~np.isfinite(block).all(axis=1)
+        for name, block in blocks.items()
+    }
+    left_out = Categories.first_of(unusable, len(data)).otherwise(
+        Categories.first_of(unknown, len(rows))[kinds]
+    )
+    require_someone(left_out)
+    known = left_out.codes < 0
+    names = tuple(column for shape in shapes.values() for column in shape.columns)
+    values = np.concatenate(list(blocks.values()), axis=1, out=np.empty((len(rows), len(names))))
+    levels = {
+        name: _levels(shape, variables, people)[kinds[known]]
+        for name, shape in shapes.items()
+        if shape.levels
+    }
+    return Terms(shapes, Design(names, values, kinds)[known], levels, left_out)
+
+
+def require_someone(left_out: Categories) -> None:
+    if np.all(left_out.codes >= 0):
+        counts = "; ".join(f"{reason} ({count:,})" for reason, count in left_out.counts().items())
+        raise InputError(f"nobody is left to fit the model to: {counts}")
+
+
+def _levels(shape: Shape, variables: Variables, people: Dataset) -> Categories:
+    plain = Shape(shape.name, evolve(shape.term, times=None, with_age=None), variables)
+    assert shape.reference is not None
+    levels = (shape.reference, *(level for level in shape.levels if level != shape.reference))
+    codes = plain.value(people, np.array([[[float(levels.index(level)) for level in shape.levels]]]))
+    return Categories(np.fmax(codes, 0).astype(np.int16), levels)

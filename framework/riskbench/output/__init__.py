@@ -1,0 +1,1 @@
+"""Writing files safely: all or nothing, and never over the user's own."""

@@ -1,0 +1,34 @@
+"""Writes a study's results to a folder: the report, results.csv, and each table and figure."""
+
+from pathlib import Path
+
+from riskbench.output.spreadsheet import csv_text
+from riskbench.output.writing import write_files
+from riskbench.report.html import render
+from riskbench.study.results import Results
+from riskbench.study.tables.provenance import spec_files, study_files
+
+
+def write_report(results: Results, folder: str | Path, *, force: bool = False) -> Path:
+    """Write every output into a folder, and return the report's path.
+
+    A file that riskbench did not write, or that has been edited since, is replaced only with `force`. Tables
+    and figures of an earlier run that this one lacks are removed, unless they have been edited.
+    """
+    folder = Path(folder)
+    write_files(report_files(results, folder), input_files(results), force=force, report=folder)
+    return folder / "report.html"
+
+
+def report_files(results: Results, folder: Path) -> dict[Path, bytes]:
+    page = render(results)
+    texts = {"report.html": page.html, "results.csv": csv_text(results.table)}
+    tables = {name: table for name, table in results.tables.items() if name != "results" and len(table)}
+    texts |= {f"tables/{name}.csv": csv_text(table) for name, table in tables.items()}
+    texts |= {f"figures/{name}.svg": svg for name, svg in page.figures.items()}
+    return {folder / name: text.encode(errors="replace") for name, text in texts.items()}
+
+
+def input_files(results: Results) -> list[Path]:
+    data = [path for run in results.runs for path in run.cohort.sources]
+    return [*data, *study_files(results.main.run), *spec_files(results.runs)]

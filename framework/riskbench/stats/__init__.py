@@ -1,0 +1,1 @@
+"""Numerical routines on arrays, which metrics, engines and fits share."""

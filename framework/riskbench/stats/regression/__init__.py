@@ -1,0 +1,1 @@
+"""Logistic, Cox and multinomial regression by Newton's method."""

@@ -1,0 +1,46 @@
+"""A design matrix, held once for each covariate pattern."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import field, frozen
+
+from riskbench.columns import BoolArray, FloatArray, IntArray, Rows
+from riskbench.errors import InputError
+
+
+@frozen(eq=False)
+class Design:
+    names: tuple[str, ...]
+    values: FloatArray
+    """One row to a kind of person, and one column to a name."""
+    kinds: IntArray = field()
+    """Each person's row of `values`. Default: everyone has her own."""
+
+    @kinds.default
+    def _one_each(self) -> IntArray:
+        return np.arange(len(self.values))
+
+    def __getitem__(self, people: Rows) -> "Design":
+        """Some people, without the kinds that none of them is of."""
+        kinds = self.kinds[people]
+        used = np.bincount(kinds, minlength=len(self.values)) > 0
+        return Design(
+            self.names, self.values if used.all() else self.values[used], (np.cumsum(used) - 1)[kinds]
+        )
+
+    def only(self, names: Sequence[str]) -> "Design":
+        return Design(tuple(names), self.values[:, [self.names.index(name) for name in names]], self.kinds)
+
+    def totals(self, values: FloatArray | BoolArray | None = None) -> FloatArray:
+        """The sum of something over the people of each kind."""
+        return np.bincount(self.kinds, values, len(self.values)).astype(np.float64)
+
+
+def require_events(event: BoolArray, *, nonevents: bool = False) -> None:
+    if not event.any():
+        raise InputError(
+            f"there are no events among the {len(event):,} rows; check the codes under `outcome`"
+        )
+    if nonevents and event.all():
+        raise InputError(f"all {len(event):,} rows are events; check the codes under `outcome`")

@@ -1,0 +1,1 @@
+"""Statistical disclosure control: keeps small groups and counts out of the tables."""

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+
+from riskbench import InputError, structure, tree_of
+from riskbench.study.settings import RiskGroups
+from riskbench.study.tables.curve_columns import COLUMNS
+from tests.metrics.cohorts import PENCIL, analysed, simulated
+
+
+@pytest.fixture(scope="module")
+def cohort():
+    rng = np.random.default_rng(4)
+    extras = {"age": rng.uniform(40, 70, 2000), "weight": rng.uniform(1, 3, 2000), "group": ["x", "y"] * 1000}
+    return simulated(2000).assign(**extras)
+
+
+@pytest.fixture(scope="module")
+def analysis(cohort):
+    return analysed(cohort, cuts=(0.2, 0.4))
+
+
+@pytest.fixture(scope="module")
+def curves(analysis):
+    return analysis.curves()
+
+
+def estimates(analysis, metric, model="b", subgroup=""):
+    rows = analysis.table.query("metric == @metric and model == @model and subgroup == @subgroup")
+    return list(rows.estimate[rows.reference == ""])
+
+
+def of_b(curve):
+    return curve.query("model == 'b' and subgroup == ''")
+
+
+def test_every_table_has_its_columns_even_when_empty(curves):
+    of_scores = analysed({"status": [0, 1], "risk_a": [-3, 4]}, kind="score").curves()
+    for tables in (curves, of_scores):
+        assert {name: list(table) for name, table in tables.items()} == COLUMNS
+    assert all(len(table) for table in curves.values())
+    assert [name for name, table in of_scores.items() if len(table)] == ["risk_distribution", "roc"]
+
+
+def test_the_roc_curve_has_the_auc_as_its_area_and_holds_the_thresholds(analysis, curves):
+    roc = of_b(curves["roc"])
+    assert len(roc) <= 302
+    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == pytest.approx(
+        estimates(analysis, "auc"), abs=1e-3
+    )
+    marked = roc.dropna().sort_values("threshold")
+    assert list(marked.sensitivity) == pytest.approx(estimates(analysis, "sensitivity"))
+    assert list(1 - marked.false_positive_rate) == pytest.approx(estimates(analysis, "specificity"))
+
+
+def test_the_roc_curve_is_ranked_within_strata(cohort):
+    stratum = cohort.risk_a > 0.2
+    analysis = analysed(
+        cohort.assign(stratum=stratum, risk_b=cohort.risk_b - 5 * stratum), "auc", kind="score"
+    )
+    roc = of_b(analysis.curves()["roc"])
+    assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == pytest.approx(
+        estimates(analysis, "auc"), abs=1e-3
+    )
+
+
+def test_the_decision_curve_passes_through_the_net_benefits(analysis, curves):
+    at_cuts = curves["decision"].query("threshold in (0.2, 0.4)")
+    (risk,) = estimates(analysis, "observed", model="")
+    assert list(of_b(at_cuts).net_benefit) == pytest.approx(estimates(analysis, "net_benefit"))
+    assert list(at_cuts.query("model == ''").net_benefit) == pytest.approx(
+        [(risk - 0.2) / 0.8, (risk - 0.4) / 0.6, 0, 0]
+    )
+
+
+def test_incidence_ends_at_the_observed_risk(analysis, curves):
+    for subgroup, curve in curves["cumulative_incidence"].groupby("subgroup"):
+        assert [curve.incidence.iloc[-1]] == pytest.approx(estimates(analysis, "observed", "", subgroup))
+    steps = analysed(PENCIL).curves()["cumulative_incidence"].set_index("time").loc[[0, 2, 4, 5]]
+    assert (list(steps.incidence), list(steps.at_risk)) == (
+        pytest.approx([0, 2 / 8, 2 / 8, 0.45]),
+        [8, 7, 4, 2],
+    )
+
+
+def test_the_histogram_holds_everyone(curves):
+    totals = of_b(curves["risk_distribution"])[["n", "share", "share_events", "share_nonevents"]].sum()
+    assert list(totals) == pytest.approx([2000, 1, 1, 1])
+
+
+def test_the_smooth_curve_of_a_true_model_holds_the_diagonal(curves):
+    curve = curves["smooth_calibration"].query("model == 'a'")
+    assert ((curve.lower < curve.risk) & (curve.risk < curve.upper) & (curve.upper < curve.lower + 0.4)).all()
+
+
+def test_reclassification_estimates_events_within_each_cell():
+    table = analysed(PENCIL, cuts=(0.5,)).curves()["reclassification"]
+    assert list(table.model_label) == ["< 50%", "≥ 50%"] * 2
+    assert (list(table.n), list(table.events)) == ([1, 3, 2, 2], [0, 1, 1, 1])
+    assert list(table.estimated_events) == pytest.approx([0, 2, 1, 1])
+    assert list(table.estimated_nonevents) == pytest.approx([1, 1, 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("groups", "starts", "sizes"),
+    [
+        ({"quantiles": 2}, [0, 0.45], [4, 4]),
+        ({"width": 0.3}, [0, 0.3, 0.6], [1, 4, 3]),
+        ({"cuts": (0.5,)}, [0, 0.5], [4, 4]),
+    ],
+)
+def test_calibration_groups(groups, starts, sizes):
+    table = analysed(PENCIL, groups=RiskGroups(**groups)).curves()["calibration"].query("model == 'a'")
+    assert (list(table.risk_from), list(table.n)) == (pytest.approx(starts), sizes)
+
+
+def test_each_calibration_group_has_its_own_follow_up():
+    table = analysed(PENCIL, groups=RiskGroups(cuts=(0.5,))).curves()["calibration"].query("model == 'a'")
+    # Below the cut, D dies (1 of 4), E is lost, and F is 1 of the last 2. Above it, A and B are 2 of 4.
+    assert list(table.observed) == pytest.approx([3 / 4 / 2, 2 / 4])
+    assert list(table.expected) == pytest.approx([1.2 / 4, 2.5 / 4])
+
+
+def test_a_common_risk_does_not_swallow_the_higher_ones():
+    cohort = {"status": [0, 1] * 50, "risk_a": [0.1] * 95 + [0.5] * 5}
+    assert list(analysed(cohort).curves()["calibration"].n) == [95, 5]
+
+
+@pytest.mark.parametrize(
+    "written", ["deciles", 1, {"width": 10}, {"cuts": [0.2, 0.1]}, {"quantiles": 5, "width": 0.1}]
+)
+def test_unusable_groups_are_refused(written):
+    with pytest.raises(InputError):
+        structure(tree_of(written), RiskGroups)
