@@ -4,23 +4,11 @@ Import heavy modules inside the hook, so that the command line starts quickly.
 """
 
 # mypy: disable-error-code="empty-body"
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pluggy
-
-if TYPE_CHECKING:
-    import click
-
-    from riskbench.data.preparation import Preparation
-    from riskbench.data.reader import Reader
-    from riskbench.fit.fitter import Fitter
-    from riskbench.metric import Metric
-    from riskbench.model import Model
-    from riskbench.simulator import Simulator
 
 hookspec = pluggy.HookspecMarker("riskbench")
 hookimpl = pluggy.HookimplMarker("riskbench")
@@ -32,35 +20,40 @@ def riskbench_specs() -> Iterable[Path]:
 
 
 @hookspec
-def riskbench_engines() -> Iterable[type[Model[Any]]]:
+def riskbench_vocabulary() -> Iterable[Path]:
+    """YAML files that declare inputs which several models share, each as a spec's `inputs` would."""
+
+
+@hookspec
+def riskbench_engines() -> Iterable[Any]:
     """Model subclasses, which specs name under `engine`."""
 
 
 @hookspec
-def riskbench_readers() -> Iterable[Reader]:
+def riskbench_readers() -> Iterable[Any]:
     """Readers of data files."""
 
 
 @hookspec
-def riskbench_preparations() -> Iterable[Preparation]:
+def riskbench_preparations() -> Iterable[Any]:
     """Steps that a study names under `prepare`, which reshape its table before mapping."""
 
 
 @hookspec
-def riskbench_metrics() -> Iterable[Metric]:
+def riskbench_metrics() -> Iterable[Any]:
     """Metrics, which studies name under `metrics`."""
 
 
 @hookspec
-def riskbench_fitters() -> Iterable[type[Fitter[Any]]]:
+def riskbench_fitters() -> Iterable[Any]:
     """Fitter subclasses, which fit files name under `method`."""
 
 
 @hookspec
-def riskbench_simulators() -> Iterable[Simulator]:
+def riskbench_simulators() -> Iterable[Any]:
     """Simulated cohorts, for `riskbench simulate` and a study's `simulate`."""
 
 
 @hookspec
-def riskbench_commands() -> Iterable[click.Command]:
+def riskbench_commands() -> Iterable[Any]:
     """Commands to add to the command line."""

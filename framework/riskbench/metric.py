@@ -35,7 +35,10 @@ class Metric:
     """A comparison is of a model with `sample.reference`; a metric of the cohort uses no model."""
     at: Literal["threshold", "cut"] | None = None
     """Computed at each of the study's thresholds or cuts, which it finds in `sample.threshold`."""
-    needs_cuts: bool = False
+    needs: tuple[Literal["cuts", "expected_events"], ...] = ()
+    """What it reads that a study supplies only on request: `sample.cuts`, or `sample.expected_events`."""
+    unit: Literal["plain", "percent"] = "plain"
+    """How reports show it. results.csv always holds the fraction."""
     kinds: tuple[Kind, ...] = RISKS
     outcomes: tuple[OutcomeType, ...] = ANY_OUTCOME
     standard: tuple[OutcomeType, ...] = ()

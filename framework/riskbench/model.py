@@ -171,7 +171,7 @@ class Model(ABC, Generic[Numbers]):
             Prediction.NOT_FINITE: np.any(~finite, axis=0),
         }
         notes = {
-            f"{name} unknown: {self.spec.inputs[name].handling}": rows & scored
+            unknown_note(name, self.spec.inputs[name].handling): rows & scored
             for name, rows in unknown.items()
         }
         if self.spec.horizons is not None:
@@ -218,6 +218,10 @@ class Model(ABC, Generic[Numbers]):
             if self.spec.inputs[name].unknown == "refuse":
                 refusals[f"{name} is unknown"] = rows
         return refusals
+
+
+def unknown_note(names: str, handling: str) -> str:
+    return f"{names} unknown: {handling}"
 
 
 def _spread(computed: Computed, scored: BoolArray) -> Computed:

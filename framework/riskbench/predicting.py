@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -23,16 +23,12 @@ from riskbench.dataset import Dataset
 from riskbench.engines.loading import as_model
 from riskbench.errors import InputError
 from riskbench.frames import TEXT
-from riskbench.model import Model, Prediction, Years
+from riskbench.model import Model, Prediction, Years, unknown_note
 from riskbench.parsing.spelling import cell_text
 from riskbench.spec.schema import TIMED, Kind, Spec
 
 DEFAULT_HORIZON = 5
 TERM_PREFIX = "term_"
-# A reader may say in this column, by name and line, why it excluded a row.
-EXCLUSION_DETAIL = "exclusion_detail"
-_TEXT_COLUMNS = ("id", "family", "stratum", "reason", "note")
-_UNKNOWN = " unknown: "
 
 
 @frozen(eq=False)
@@ -40,6 +36,7 @@ class Predictions:
     """The table that `predict` returns, with what the command line says about it."""
 
     frame: pd.DataFrame
+    id_columns: tuple[str, ...]
     people: Dataset
     sources: Sequence[Path]
     reasons: Mapping[str, int]
@@ -116,27 +113,26 @@ def predictions(
     if to_age is not None:
         years[f"risk_to_{to_age:g}"] = to_age - people.numbers("age")
     prediction = model.predict(people, list(years.values()), kind, excluded=cohort.excluded)
-    if cohort.has(EXCLUSION_DETAIL):
-        details = cohort.categories(EXCLUSION_DETAIL)
+    if (details := cohort.exclusion_details()) is not None:
         prediction = evolve(prediction, details=details.otherwise(prediction.details or details))
     if not any(np.isfinite(values).any() for values in (prediction.values, *prediction.extras.values())):
         why = _reason_texts(prediction).counts()
         listed = "".join(f"\n  {count:,}: {reason}" for reason, count in list(why.items())[:20])
         raise InputError(f"{spec.name} could score nobody{listed}")
 
-    columns: dict[str, Any] = {"id": cohort.ids()}
-    if cohort.attachments and cohort.has("family"):
-        columns["family"] = cohort.text("family")
+    columns: dict[str, Any] = {"id": cohort.ids(), **cohort.id_scope()}
+    id_columns = tuple(columns)
     columns |= dict(zip(years or [prediction.kind], prediction.values, strict=True)) | dict(prediction.extras)
     if prediction.strata is not None:
         columns["stratum"] = _text(prediction.strata)
     if explain:
         columns |= _terms(model, people, np.any(np.isfinite(prediction.values), axis=0))
     columns["reason"] = _text(_reason_texts(prediction))
-    columns["note"] = _text(_joined_notes(prediction.notes, len(people)))
+    columns["note"] = _text(_joined_notes(prediction.notes, model.spec, len(people)))
     notes = {note: int(np.count_nonzero(rows)) for note, rows in prediction.notes.items()}
     return Predictions(
         pd.DataFrame(columns, copy=False),
+        id_columns,
         people,
         cohort.sources,
         prediction.reasons.counts(),
@@ -154,13 +150,16 @@ def is_predictions_csv(content: bytes) -> bool:
         return False
     try:
         names, *rows = csv.reader(io.StringIO(content.decode()))
-        numbers = [index for index, name in enumerate(names) if name not in _TEXT_COLUMNS]
+        first = next(
+            at for at, name in enumerate(names) if name.partition("_")[0] in ("risk", *get_args(Kind))
+        )
+        numbers = [at for at in range(first, len(names) - 2) if names[at] != "stratum"]
         # Each row has a number or the reason why it has none.
-        return bool(numbers) and all(
+        return first <= 2 and all(
             len(row) == len(names) and bool([float(row[index]) for index in numbers if row[index]] or row[-2])
             for row in rows
         )
-    except (ValueError, csv.Error):
+    except (ValueError, StopIteration, csv.Error):
         return False
 
 
@@ -201,18 +200,18 @@ def _reason_texts(prediction: Prediction) -> Categories:
     return _joined([prediction.reasons, prediction.details], ": ")
 
 
-def _joined_notes(notes: Mapping[str, BoolArray], size: int) -> Categories:
+def _joined_notes(notes: Mapping[str, BoolArray], spec: Spec, size: int) -> Categories:
     """The model's own notes come first, then one for all the unknown inputs that are handled alike."""
+    inputs = {unknown_note(name, declared.handling): name for name, declared in spec.inputs.items()}
     parts: list[Categories] = []
     by_handling: dict[str, list[Categories]] = {}
     for note, rows in notes.items():
-        name, _, handling = note.partition(_UNKNOWN)
-        marks = by_handling.setdefault(handling, []) if handling else parts
-        marks.append(Categories(rows.astype(np.int8) - 1, (name,)))
+        marks = by_handling.setdefault(spec.inputs[inputs[note]].handling, []) if note in inputs else parts
+        marks.append(Categories(rows.astype(np.int8) - 1, (inputs.get(note, note),)))
     for handling, marks in by_handling.items():
         names = _joined(marks, ", ")
         parts.append(
-            evolve(names, levels=tuple(text and text + _UNKNOWN + handling for text in names.levels))
+            evolve(names, levels=tuple(text and unknown_note(text, handling) for text in names.levels))
         )
     return _joined(parts, "; ") if parts else Categories(np.full(size, -1), ())
 

@@ -1,7 +1,5 @@
 """Finds plugins by their entry points, and looks up what they register."""
 
-from __future__ import annotations
-
 import inspect
 import logging
 import traceback
@@ -9,22 +7,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import pluggy
 
 from riskbench import hookspecs
 from riskbench.errors import InputError, choices
-
-if TYPE_CHECKING:
-    import click
-
-    from riskbench.data.preparation import Preparation
-    from riskbench.data.reader import Reader
-    from riskbench.fit.fitter import Fitter
-    from riskbench.metric import Metric
-    from riskbench.model import Model
-    from riskbench.simulator import Simulator
 
 T = TypeVar("T")
 log = logging.getLogger("riskbench")
@@ -50,36 +38,41 @@ def plugin_manager() -> pluggy.PluginManager:
     return manager
 
 
-def engines() -> dict[str, type[Model[Any]]]:
+# Items are untyped here, so that every part of the core can import the registry.
+def engines() -> dict[str, Any]:
     return _by_name("engines", "engine", "numbers_type", "compute", "predict")
 
 
-def readers() -> dict[str, Reader]:
+def readers() -> dict[str, Any]:
     return _by_name("readers", "name", "accepts", "read")
 
 
-def preparations() -> dict[str, Preparation]:
+def preparations() -> dict[str, Any]:
     return _by_name("preparations", "name", "settings_type", "apply")
 
 
-def metrics() -> dict[str, Metric]:
+def metrics() -> dict[str, Any]:
     return _by_name("metrics", "name", "compute")
 
 
-def fitters() -> dict[str, type[Fitter[Any]]]:
+def fitters() -> dict[str, Any]:
     return _by_name("fitters", "name", "settings_type", "fit")
 
 
-def simulators() -> dict[str, Simulator]:
+def simulators() -> dict[str, Any]:
     return _by_name("simulators", "name", "summary", "size", "simulate", "study")
 
 
-def commands() -> dict[str, click.Command]:
+def commands() -> dict[str, Any]:
     return _by_name("commands", "name", "invoke")
 
 
 def spec_paths() -> list[Path]:
     return [path for _, path in _registered("specs", _existing)]
+
+
+def vocabulary_paths() -> list[Path]:
+    return [path for _, path in _registered("vocabulary", _existing)]
 
 
 def pick(registered: Mapping[str, T], name: str, what: str, place: object = None) -> T:

@@ -25,7 +25,7 @@ class Sample:
     """The prediction, which may be a score if the metric accepts one."""
     strata: IntArray | None = None
     """Codes from 0. People are to be ranked only against others with the same code."""
-    to_potential_end: FloatArray | None = None
+    expected_events: FloatArray | None = None
     ranked_by: FloatArray | None = None
     """The score behind a probability, where that is what orders people."""
     cuts: tuple[float, ...] = ()
@@ -51,17 +51,17 @@ class Sample:
         return _read_only(self.follow_up.weight)
 
     @property
-    def known_weight(self) -> FloatArray:
+    def ipcw_weight(self) -> FloatArray:
         """Sampling weights times censoring weights, which are 0 where the outcome is unknown."""
         self.follow_up.require_complete()
-        return _read_only(self.follow_up.known_weight)
+        return _read_only(self.follow_up.ipcw_weight)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "risk", _read_only(self.risk))
 
     def within(self, subset: FollowUp) -> "Sample":
         """The people of a subset of this sample's follow-up."""
-        arrays = {name: getattr(self, name) for name in ("risk", "strata", "to_potential_end", "ranked_by")}
+        arrays = {name: getattr(self, name) for name in ("risk", "strata", "expected_events", "ranked_by")}
         taken = {name: values[subset.rows] for name, values in arrays.items() if values is not None}
         return Sample(subset, cuts=self.cuts, **taken)
 
@@ -70,7 +70,7 @@ class Sample:
 
         Booleans and integers are taken as counts, whose intervals hold even when all are alike.
         """
-        mean = _mean(values, self.known_weight if among is None else self.known_weight * among)
+        mean = _mean(values, self.ipcw_weight if among is None else self.ipcw_weight * among)
         assert mean.influence is not None
         return evolve(mean, influence=self.influence(mean.influence))
 
@@ -79,7 +79,7 @@ class Sample:
         return _mean(values, self.weight)
 
     def influence(self, terms: FloatArray) -> FloatArray:
-        """Add the effect of estimating censoring to an influence that took `known_weight` as given."""
+        """Add the effect of estimating censoring to an influence that took `ipcw_weight` as given."""
         return self.follow_up.influence(terms)
 
     def require(self, *, events: bool = True, nonevents: bool = True) -> None:

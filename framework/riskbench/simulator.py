@@ -24,3 +24,5 @@ class Simulator:
     """Called with the size and the seed."""
     study: Path
     """A study file for these data, with `data: cohort.csv` and `simulated: true`."""
+    demo_folder: str | None = None
+    """Where `riskbench demo` runs that study, below its `--out`. None keeps it out of the demo."""

@@ -33,6 +33,7 @@ def riskbench_simulators() -> list[Simulator]:
             women,
             simulate,
             here / "study.yaml",
+            demo_folder="ovarian",
         ),
         Simulator(
             "ovarian-raw",

@@ -9,7 +9,7 @@ from tests.metrics.cohorts import PENCIL, analysed, first, outcome_of, simulated
 
 def test_censoring_weights():
     follow_up = FollowUp.of(outcome_of(PENCIL[::-1]), 5)
-    assert follow_up.known_weight == pytest.approx(PENCIL.u[::-1].to_numpy()[follow_up.rows])
+    assert follow_up.ipcw_weight == pytest.approx(PENCIL.u[::-1].to_numpy()[follow_up.rows])
 
 
 def test_observed_risk_has_greenwoods_error():

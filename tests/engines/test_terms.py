@@ -4,7 +4,7 @@ import yaml
 from numpy.testing import assert_allclose
 
 from riskbench import InputError, Shape, Term, Variables, structure, tree_of
-from riskbench.engines.terms import spline_basis
+from riskbench.stats.splines import spline_basis
 from tests.engines.building import NUMBER, YES_NO, category, model_of, parsed, people, predicted, scores
 
 INPUTS = {"age": NUMBER, "x": NUMBER, "smoker": YES_NO, "grade": category("a", "b", "c")}

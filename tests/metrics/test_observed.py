@@ -30,7 +30,7 @@ def test_the_poisson_interval_gives_macinnis_table_2_within_the_rounding_of_e(li
 
 def test_counts_sum_risk_to_the_potential_end_with_an_error_over_families():
     outcome = Outcome(np.array([1, 0, 1, 0]), np.array([1.0, 2, 3, 5]), cluster=np.array([7, 7, 3, 3]))
-    model = Scored(np.full(4, 0.5), "net", to_potential_end=np.array([0.5, 0.1, 0.5, 0.5]))
+    model = Scored(np.full(4, 0.5), "net", expected_events=np.array([0.5, 0.1, 0.5, 0.5]))
     row = analyse(outcome, 5, {"a": model}, Plan(metrics=("eo_ratio_counts",))).table.iloc[0]
     assert row.estimate == pytest.approx(1.6 / 2)
     assert row.se == pytest.approx(math.hypot(1 / 2 - 0.6 / 1.6, 1 / 2 - 1.0 / 1.6))

@@ -26,7 +26,7 @@ def test_a_metric_of_one_line_passes():
 
 def censoring_taken_as_known(sample):
     found = sample.mean(squared_error(sample))
-    share = sample.known_weight / sample.weight.sum()
+    share = sample.ipcw_weight / sample.weight.sum()
     return Statistic(found.estimate, share * (squared_error(sample) - found.estimate))
 
 

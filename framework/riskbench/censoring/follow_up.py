@@ -14,18 +14,18 @@ from riskbench.dataset import Outcome, OutcomeType, Status
 from riskbench.stats.arithmetic import dot, order_of_codes
 from riskbench.stats.statistic import Statistic, Undefined
 
-# A row's key is four times its time, in whole ticks, plus its fate. Ticks absorb rounding noise, and the
-# fates put an event ahead of a censoring at the same time.
+# A row's key is four times its time, in whole ticks, plus its status at the horizon. Ticks absorb rounding
+# noise, and the order of the statuses puts an event ahead of a censoring at the same time.
 TICKS = 2**30
-EVENT, COMPETING, CENSORED, OUTLASTS = range(4)
-LATE = 4 * TICKS + OUTLASTS
+EVENT, COMPETING, CENSORED, EVENT_FREE = range(4)
+LATE = 4 * TICKS + EVENT_FREE
 KEY_BITS = 33
 ROW_BITS = 63 - KEY_BITS
 
 
 @frozen(eq=False, slots=False)
 class FollowUp:
-    """Rows in order of censoring stratum, time and fate."""
+    """Rows in order of censoring stratum, time and status."""
 
     outcome: OutcomeType
     horizon: float | None
@@ -93,22 +93,22 @@ class FollowUp:
         return len(self.key)
 
     @cached_property
-    def fate(self) -> IntArray:
+    def status(self) -> IntArray:
         return self.key.astype(np.int8) & 3
 
     @cached_property
     def event(self) -> BoolArray:
-        return np.equal(self.fate, EVENT)
+        return np.equal(self.status, EVENT)
 
     @cached_property
     def censored(self) -> BoolArray:
         """Lost before the horizon, so that the outcome is unknown."""
-        return np.equal(self.fate, CENSORED)
+        return np.equal(self.status, CENSORED)
 
     @property
     def reached(self) -> BoolArray:
         """Followed to the horizon, or to a nearer one of their own."""
-        reached: BoolArray = (self.key >= 4 * TICKS) | (self.fate == OUTLASTS)
+        reached: BoolArray = (self.key >= 4 * TICKS) | (self.status == EVENT_FREE)
         return reached
 
     @cached_property
@@ -137,20 +137,20 @@ class FollowUp:
         return Censoring.estimate(self.weight, self.censored, self.blocks)
 
     @cached_property
-    def known_weight(self) -> FloatArray:
-        """Sampling times censoring weight: those whose outcome is known stand for those who were lost."""
+    def ipcw_weight(self) -> FloatArray:
+        """The sampling weight times the IPCW weight, which is 0 for someone censored before the horizon."""
         if not self.censored.any():
             return self.weight
-        known = self.weight * self.censoring.inverse
-        known *= ~self.censored
-        return known
+        weight = self.weight * self.censoring.inverse
+        weight *= ~self.censored
+        return weight
 
     def require_complete(self) -> None:
         if not self.complete:
             raise Undefined("nobody here is followed to the horizon")
 
     def influence(self, terms: FloatArray) -> FloatArray:
-        """Each row's influence on a sum of terms that are proportional to `known_weight`."""
+        """Each row's influence on a sum of terms that are proportional to `ipcw_weight`."""
         if not self.censored.any():
             return terms
         influence = self.censoring.influence(terms)
@@ -160,7 +160,7 @@ class FollowUp:
     @property
     def risk(self) -> float:
         """Aalen-Johansen risk by the horizon, or by the end of follow-up if that comes first."""
-        return min(dot(self.known_weight, self.event) / self.total, 1)
+        return min(dot(self.ipcw_weight, self.event) / self.total, 1)
 
     @property
     def adjusted(self) -> bool:
@@ -178,7 +178,7 @@ class FollowUp:
 
     def cases(self) -> Statistic:
         """The weight of those who have the event: `risk` times `total`."""
-        terms = self.known_weight * self.event
+        terms = self.ipcw_weight * self.event
         note = "" if self.complete else "some people's risk is carried forward from before the horizon"
         return Statistic(float(terms.sum()), self.influence(terms), note)
 
@@ -191,9 +191,9 @@ def _early_keys(outcome: Outcome, horizon: float | None) -> tuple[IntArray, IntA
     assert horizon is not None
     rows = np.flatnonzero(outcome.time < horizon * (1 + 0.5 / TICKS))
     ticks = np.rint(outcome.time[rows] * (TICKS / horizon)).astype(np.int64)
-    fate = np.array([CENSORED, EVENT, COMPETING], dtype=np.int8)[outcome.status[rows]]
+    status = np.array([CENSORED, EVENT, COMPETING], dtype=np.int8)[outcome.status[rows]]
     last_lost = min(round((1 - outcome.slack / horizon) * TICKS), TICKS - 1)
-    early = np.flatnonzero((ticks <= last_lost) | (fate != CENSORED))
+    early = np.flatnonzero((ticks <= last_lost) | (status != CENSORED))
     if outcome.completed is not None:
-        fate[outcome.completed[rows]] = OUTLASTS
-    return rows[early], (4 * ticks + fate)[early]
+        status[outcome.completed[rows]] = EVENT_FREE
+    return rows[early], (4 * ticks + status)[early]

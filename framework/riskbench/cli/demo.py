@@ -4,20 +4,25 @@ from pathlib import Path
 
 import click
 
+from riskbench import registry
 from riskbench.cli.evaluate import run_study
 from riskbench.cli.options import FOLDER, force_option
 from riskbench.cli.simulate import write_simulated
-
-# The folder below --out for each simulated cohort.
-_COHORTS = {"families": "", "ovarian": "ovarian"}
+from riskbench.errors import InputError
 
 
 @click.command()
 @click.option("--out", type=FOLDER, default="demo", show_default=True, metavar="DIR")
 @force_option
 def demo(out: Path, force: bool) -> None:
-    """Compare the breast and ovarian models on simulated cohorts."""
-    for cohort, folder in _COHORTS.items():
-        run_study(write_simulated(cohort, out / folder, force=force), out / folder, force=force)
+    """Compare the installed models on simulated cohorts."""
+    simulators = registry.simulators().values()
+    folders = {each.name: out / each.demo_folder for each in simulators if each.demo_folder is not None}
+    if not folders or len(set(folders.values())) < len(folders):
+        raise InputError(
+            f"expected simulated cohorts with a `demo_folder` each of its own, found {list(folders)}"
+        )
+    for cohort in sorted(folders, key=folders.__getitem__):
+        run_study(write_simulated(cohort, folders[cohort], force=force), folders[cohort], force=force)
         click.echo()
-    click.echo(f"To start a study of your own, copy {out / 'study.yaml'}.")
+    click.echo(f"To start a study of your own, copy {min(folders.values()) / 'study.yaml'}.")

@@ -6,7 +6,7 @@ import click
 
 from riskbench import registry
 from riskbench.cli.options import FOLDER, force_option
-from riskbench.simulator import MAX_SIZE
+from riskbench.simulator import MAX_SIZE, Simulator
 
 
 @click.command()
@@ -29,7 +29,7 @@ def write_simulated(cohort: str, out: Path, size: int | None = None, seed: int =
     from riskbench.output.spreadsheet import csv_text
     from riskbench.output.writing import require_writable, write_files
 
-    simulator = registry.pick(registry.simulators(), cohort, "simulated cohort")
+    simulator: Simulator = registry.pick(registry.simulators(), cohort, "simulated cohort")
     require_writable(out)
     frame = simulator.simulate(size or simulator.size, seed)
     data, study = out / "cohort.csv", out / "study.yaml"

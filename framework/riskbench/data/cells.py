@@ -19,7 +19,16 @@ from riskbench.parsing import dates
 from riskbench.parsing.dates import DateArray
 from riskbench.parsing.notation import Notation
 from riskbench.parsing.numbers import SAMPLE, parse_numbers
-from riskbench.parsing.spelling import MISSING, YES_NO, cell_text, code_key, folded, is_number, positions
+from riskbench.parsing.spelling import (
+    MISSING,
+    MISSING_CODES,
+    YES_NO,
+    cell_text,
+    code_key,
+    folded,
+    is_number,
+    positions,
+)
 
 MOST_CODES = 10_000
 
@@ -28,7 +37,6 @@ _AMBIGUOUS = (
     "with `read: {decimal: point}` or `read: {decimal: comma}`"
 )
 _UNDECODED = "some of its bytes are not text; name the file's encoding, as in `read: {encoding: cp1252}`"
-_NO_ID = ("", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "\\N")
 _NUMBER_LIKE = re.compile(r"[-+−]?[0-9.,][0-9., ]*([eE][-+]?[0-9]+)?")
 
 
@@ -248,7 +256,7 @@ class Cells:
     def text(self) -> "pd.Series[str]":
         """Each cell without its stray spaces, as for ids and clusters."""
         text = as_text(self.values).str.strip()
-        return text.mask(text.isin((*_NO_ID, *self.missing)))
+        return text.mask(text.isin((*MISSING_CODES, *self.missing)))
 
 
 def as_text(values: "pd.Series[Any]") -> "pd.Series[str]":

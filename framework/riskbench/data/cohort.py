@@ -124,6 +124,15 @@ class Cohort:
         """Raw against mapped codes, in the columns input, column, raw, mapped and n."""
         return code_table(self._columns, self._positions())
 
+    def id_scope(self) -> dict[str, NDArray[np.object_]]:
+        """The column within which ids are unique, under its name, if the table has one."""
+        name = self._columns.table.id_scope
+        return {name: self.text(name)} if name else {}
+
+    def exclusion_details(self) -> Categories | None:
+        name = self._columns.table.exclusion_detail
+        return self.categories(name) if name else None
+
     @property
     def attachments(self) -> Mapping[str, Attachment]:
         return {

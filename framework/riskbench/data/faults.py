@@ -1,26 +1,35 @@
 """Faults in cells. They are gathered with their rows, and reported only for rows that the study keeps."""
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 from attrs import Factory, define, frozen
 
 from riskbench.columns import BoolArray
+from riskbench.data.table import Table
 from riskbench.errors import Problems
-
-if TYPE_CHECKING:
-    from riskbench.data.cells import Cells
+from riskbench.parsing.spelling import cell_text
 
 MOST_ROWS = 5
 MOST_VALUES = 8
 
 
+class Located(Protocol):
+    """A column's cells, with where they stand."""
+
+    @property
+    def values(self) -> "pd.Series[Any]": ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def table(self) -> Table: ...
+
+
 @frozen(eq=False)
 class Fault:
-    cells: Cells
+    cells: Located
     rows: BoolArray
     expected: str
 
@@ -28,8 +37,9 @@ class Fault:
         rows = np.flatnonzero(self.rows if counted is None else self.rows & counted)
         if not len(rows):
             return None
-        values = self.cells.spelled(self.cells.values.iloc[rows].drop_duplicates().iloc[: MOST_VALUES + 1])
-        shown = [repr(text[:40]) if text else "an empty cell" for text in values.labels()]
+        values = self.cells.values.iloc[rows].drop_duplicates().iloc[: MOST_VALUES + 1]
+        texts = ("" if pd.isna(value) else cell_text(value) for value in values.tolist())
+        shown = [repr(text[:40]) if text else "an empty cell" for text in texts]
         found = ", ".join(shown[:MOST_VALUES]) + (", ..." if len(shown) > MOST_VALUES else "")
         more = f" and {len(rows) - MOST_ROWS:,} more" if len(rows) > MOST_ROWS else ""
         return f"found {found} on {self.cells.table.locate(rows[:MOST_ROWS])}{more}; {self.expected}"
@@ -39,7 +49,7 @@ class Fault:
 class Faults:
     found: list[Fault] = Factory(list)
 
-    def add(self, cells: Cells, rows: BoolArray, expected: str) -> None:
+    def add(self, cells: Located, rows: BoolArray, expected: str) -> None:
         if rows.any():
             self.found.append(Fault(cells, rows, expected))
 

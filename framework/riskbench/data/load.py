@@ -23,8 +23,8 @@ from riskbench.data.sources import Data, load_table, prepared
 from riskbench.data.table import Table
 from riskbench.dataset import Dataset, Outcome
 from riskbench.errors import InputError, Problems
-from riskbench.spec.loading import vocabulary
 from riskbench.spec.schema import Input
+from riskbench.spec.vocabulary import shared_input
 
 Needs = Mapping[str, Mapping[str, Input]]
 
@@ -197,7 +197,7 @@ def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
     places |= {name: source.place for name, source in settings.inputs.items() if name not in mapped.in_use}
     unmapped = [name for name in mapped.declared if name not in (*settings.inputs, *settings.unknown)]
     for name, place in places.items():
-        if name in mapped.declared or vocabulary().child(name):
+        if name in mapped.declared or shared_input(name):
             continue
         for nearest in get_close_matches(name.lower().replace(" ", "_"), unmapped, n=1, cutoff=0.85):
             # A name such as density2 may be for a variation or a table.

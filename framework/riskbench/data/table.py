@@ -40,6 +40,10 @@ class Table:
     """The column to cluster by unless the study names one, as when a preparation repeats people."""
     entry_number: str | None = None
     """The column that numbers each person's entries from 1, when a preparation lets people enter again."""
+    id_scope: str | None = None
+    """The column within which ids are unique, such as a family's. `predict` writes it beside the id."""
+    exclusion_detail: str | None = None
+    """The column that says more about why a row is excluded. Only `predict` shows it."""
     disease: str | None = None
     """The disease that the study's outcome follows, named as a spec's `outcome`, if a preparation knows."""
     simulated: bool = False

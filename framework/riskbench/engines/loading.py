@@ -18,7 +18,9 @@ def load_model(
 ) -> Model[Any]:
     """Build a model, given its registered name, the path of its spec, or the spec."""
     spec = model if isinstance(model, Spec) else load_spec(model, folders)
-    engine = registry.pick(registry.engines(), spec.engine, "engine", spec.place.at("engine"))
+    engine: type[Model[Any]] = registry.pick(
+        registry.engines(), spec.engine, "engine", spec.place.at("engine")
+    )
     numbers = structure(spec.place.at("numbers"), engine.numbers_type)
     return engine(spec, numbers, _chosen_options(spec, options or {}))
 

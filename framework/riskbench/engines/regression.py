@@ -16,6 +16,7 @@ from riskbench.engines.terms import Effect
 from riskbench.engines.variables import as_levels
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Sourced, Spec
+from riskbench.stats.links import expit
 from riskbench.stats.quadrature import Discrete
 
 Numbers = TypeVar("Numbers", bound=PredictorNumbers)
@@ -73,9 +74,9 @@ class LogisticModel(_Regression[PredictorNumbers]):
         if kind == "score":
             return Computed(total[None], reasons, notes=notes, strata=strata)
         with np.errstate(over="ignore"):
-            risks = 1 / (1 + np.exp(-total))
+            risks = expit(total)
             for rows, possible in self._possible(data, total):
-                risks[rows] = np.sum(possible.weights / (1 + np.exp(-possible.points)), axis=1)
+                risks[rows] = np.sum(possible.weights * expit(possible.points), axis=1)
         return Computed(np.minimum(risks, 1)[None], reasons, notes=notes)
 
 

@@ -16,6 +16,7 @@ from riskbench.config.tree import Place
 from riskbench.dataset import Dataset
 from riskbench.engines.variables import Variables, as_levels, banded, require_every_level
 from riskbench.errors import choices
+from riskbench.stats.splines import spline_basis
 
 Scale: TypeAlias = Literal["ratio", "log"]
 
@@ -255,13 +256,3 @@ class Shape:
             return values
         holds = self.term.when.numbers(data.columns, len(data))
         return np.where(holds == 0, 0.0, np.where(np.isnan(holds), np.nan, values))
-
-
-def spline_basis(values: FloatArray, knots: Sequence[float]) -> list[FloatArray]:
-    """The values, then Harrell's restricted cubic terms, which are divided by the knots' range squared."""
-    cubes = [np.maximum(values - knot, 0) ** 3 for knot in knots]
-    return [values] + [
-        (cube - (cubes[-2] * (knots[-1] - knot) - cubes[-1] * (knots[-2] - knot)) / (knots[-1] - knots[-2]))
-        / (knots[-1] - knots[0]) ** 2
-        for knot, cube in zip(knots[:-2], cubes, strict=False)
-    ]

@@ -18,12 +18,12 @@ from riskbench.dataset import Status
 from riskbench.errors import InputError
 from riskbench.fit.draft import Draft
 from riskbench.fit.fitter import FitData, Fitter, HeldOut
-from riskbench.fit.settings import FitFile, Split
+from riskbench.fit.settings import FitFile
 from riskbench.model import Model, Prediction
 from riskbench.parallel import run_all
 from riskbench.spec.schema import TIMED, Kind
 from riskbench.stats.regression.blas import one_blas_thread
-from riskbench.stats.splits import fold_numbers, training_rows
+from riskbench.stats.splits import Split
 from riskbench.study.evaluate import evaluate_predictions
 from riskbench.study.optimism import optimism
 from riskbench.study.predictions import observed_kind
@@ -83,7 +83,7 @@ def validate(
     if kind in TIMED and not horizons:
         raise file.validation.study.error("this model needs a horizon, such as horizons: [5]")
 
-    sets = _held_out_sets(split, data)
+    sets = split.held_out_sets(data.event, data.outcome.cluster, data.seed)
     task = partial(_fit_and_predict, fitter, draft, data, horizons, kind)
     following = sets[1:] + sets[:1] if len(sets) > 1 else [None]
     answers, refits = zip(*run_all(task, list(zip(count(1), sets, following)), label="Folds"), strict=True)
@@ -126,21 +126,6 @@ def _description(split: Split, seed: int, *, clustered: bool) -> str:
         f"This is internal validation, by {design} (seed {seed}). No prediction comes from a fit that saw "
         f"that person. {intervals}"
     )
-
-
-def _held_out_sets(split: Split, data: FitData) -> list[BoolArray]:
-    clusters, size, balance = data.outcome.cluster, len(data.inputs), data.event.astype(np.int64)
-    if clusters is not None:
-        # A cluster is dealt by its first row, and its events may be in any.
-        balance = np.bincount(clusters, balance).astype(np.int64)[clusters]
-    if split.training is not None:
-        training = training_rows(clusters, size, split.training, data.seed, balance)
-        if training.all() or not training.any():
-            raise InputError(f"a training share of {split.training:g} leaves nobody on one side of the split")
-        return [~training]
-    assert split.folds is not None
-    folds = fold_numbers(clusters, size, split.folds, data.seed, balance)
-    return [folds == fold for fold in range(split.folds)]
 
 
 @one_blas_thread()

@@ -6,18 +6,17 @@ from typing import Any, Self
 
 from attrs import evolve, frozen
 
-from riskbench.columns import Categories
 from riskbench.config.tree import Node, Place, tree_of
 from riskbench.data.cohort import Cohort
 from riskbench.engines.loading import load_model
 from riskbench.fit.fitter import Fit
+from riskbench.fit.input_types import declaration, is_core_number
 from riskbench.fit.settings import FitFile
 from riskbench.model import Model
 from riskbench.spec.catalogue import NOT_INHERITED, catalogue, locate, resolved_tree
-from riskbench.spec.loading import spec_of, vocabulary
+from riskbench.spec.loading import spec_of
 from riskbench.spec.schema import Spec
-
-MOST_LEVELS = 100
+from riskbench.spec.vocabulary import shared_input
 
 
 @frozen(eq=False)
@@ -62,32 +61,25 @@ class Draft:
     def model(self, fit: Fit) -> Model[Any]:
         return load_model(spec_of(resolved_tree(self.tree(fit.spec))))
 
-    def untyped_inputs(self) -> dict[str, bool]:
-        """The inputs whose declarations need the data, each with whether it is known to be a category."""
-        untyped = {}
+    def untyped_inputs(self) -> list[str]:
+        """The inputs that neither the parent nor the fit file declares, and that the data decide."""
+        names = []
         for place in Place(self.tree({})).at("inputs").children():
-            name, kind = str(place.keys[-1]), place.at("type").node.value
-            declared = (vocabulary().child(name) or (self.parent and name in self.parent.inputs)) and not kind
-            if not declared and kind in (None, "category") and not place.node.child("levels"):
-                untyped[name] = kind == "category"
-        return untyped
+            name, own = str(place.keys[-1]), Place(self.users).at("inputs", place.keys[-1]).node
+            kind, shared = own.child("type"), shared_input(name)
+            if kind:
+                declared = kind.value != "category" or bool(place.node.child("levels"))
+            elif own.value is not None and shared:
+                declared = not place.node.child("type")
+            else:
+                declared = bool(self.parent and name in self.parent.inputs) or is_core_number(shared)
+            names += [] if declared else [name]
+        return names
 
     def typed_by(self, cohort: Cohort) -> Self:
-        inputs: dict[str, Any] = {}
-        for name, is_category in self.untyped_inputs().items():
-            column = cohort.categories(name) if is_category else cohort.column(name)
-            levels = sorted(column.counts()) if isinstance(column, Categories) else []
-            if not is_category and (not levels or any(map(_is_number, levels))):
-                inputs[name] = {"type": "number"}
-            elif not is_category and {level.lower() for level in levels} <= {"yes", "no", "true", "false"}:
-                inputs[name] = {"type": "yes_no"}
-            elif 0 < len(levels) <= MOST_LEVELS:
-                inputs[name] = {"type": "category", "levels": levels}
-            else:
-                raise Place(self.users, ("spec",)).error(
-                    f"{name} has {len(levels):,} levels, expected 1 to {MOST_LEVELS}; group them"
-                )
-        return evolve(self, base=self.base.overlaid(tree_of({"inputs": inputs})))
+        inputs = Place(self.tree({})).at("inputs")
+        found = {name: declaration(cohort, name, inputs.at(name)) for name in self.untyped_inputs()}
+        return evolve(self, base=self.base.overlaid(tree_of({"inputs": found})))
 
 
 def _beside(defaults: Mapping[str, Any], parent: Spec) -> Mapping[str, Any]:
@@ -108,7 +100,3 @@ def _inherited(parent: Node, named: str, *, extends: bool) -> Node:
         # Copied in, since a file may move or change.
         return parent.without(*NOT_INHERITED, "extends", "notes")
     return tree_of({"extends": named, "notes": []})
-
-
-def _is_number(text: str) -> bool:
-    return text.lstrip("+-").replace(".", "").replace(",", "").isdigit()

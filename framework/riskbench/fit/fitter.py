@@ -115,7 +115,7 @@ class Fitter(ABC, Generic[Settings]):
     def defaults(cls, settings: Settings) -> Mapping[str, Any]:
         """Keys of the spec, such as `inputs`, that hold unless the parent or the fit file gives them.
 
-        An input outside the vocabulary may leave its `type`, or its `levels`, to be read from the data.
+        An input may leave its `type`, or its `levels`, to be read from the data.
         """
         return {}
 

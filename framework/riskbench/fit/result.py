@@ -18,6 +18,7 @@ from riskbench.report.write import input_files, report_files
 from riskbench.spec.catalogue import resolved_tree
 from riskbench.spec.loading import spec_of
 from riskbench.spec.schema import Spec
+from riskbench.spec.tables import tables_under
 from riskbench.study.results import Results
 
 
@@ -70,21 +71,11 @@ def require_yaml(path: Path) -> Path:
     return path
 
 
-def table_files(block: Place) -> dict[tuple[str | int, ...], Path]:
-    """The CSV files that a block names, by their keys. A `source` may name one, and is only text."""
-    return {
-        place.keys: path
-        for place, text in block.leaves()
-        if text.lower().endswith(".csv")
-        and place.keys[-1] != "source"
-        and (path := place.path(text)).is_file()
-    }
-
-
 def _with_own_tables(tree: Node, path: Path) -> tuple[Node, dict[Path, Path]]:
     """The tree with each CSV file that it names replaced by a copy beside the spec, and those copies."""
     copies: dict[Path, Path] = {}
-    for keys, original in table_files(Place(tree)).items():
+    for table in tables_under(Place(tree)):
+        keys, original = table.place.keys, table.path
         name = f"{path.stem}-{len(copies) + 1}-{original.name}"
         tree = tree.replaced(keys, tree_of(copies.setdefault(original, path.with_name(name)).name))
     return tree, copies

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,14 +20,15 @@ from riskbench.data.sources import Data, as_source, load_table
 from riskbench.dataset import Dataset
 from riskbench.fit.cross_validation import check_validation, validate
 from riskbench.fit.draft import Draft
-from riskbench.fit.fitter import Fit, FitData
+from riskbench.fit.fitter import Fit, FitData, Fitter
 from riskbench.fit.methods.updating import Updater
-from riskbench.fit.result import FittedModel, table_files
+from riskbench.fit.result import FittedModel
 from riskbench.fit.settings import FitFile, load_fit_file
 from riskbench.fit.snapshots import CANDIDATES, snapshots
 from riskbench.fit.terms import require_someone
 from riskbench.model import Computed, Model, Years
 from riskbench.spec.schema import Kind, Spec
+from riskbench.spec.tables import tables_under
 from riskbench.stats.regression.blas import one_blas_thread
 from riskbench.stats.regression.design import require_events
 from riskbench.study.limits import Limits
@@ -45,7 +47,9 @@ def fit_model(
     the file's own. `name` is the model's, unless the file gives one.
     """
     file = load_fit_file(fit)
-    method = registry.pick(registry.fitters(), file.method, "method", file.place.at("method"))
+    method: type[Fitter[Any]] = registry.pick(
+        registry.fitters(), file.method, "method", file.place.at("method")
+    )
     settings = structure(file.block("settings"), method.settings_type)
     draft = Draft.of(file, method.defaults(settings), name, extends=method.extends)
     table = cache(lambda: load_table(file, as_source(data)))
@@ -122,8 +126,8 @@ def _from_settings(file: FitFile, draft: Draft, found: Fit) -> FittedModel:
     """The data of such a fit are its settings and their tables."""
     model, settings = draft.model(found), file.block("settings")
     digest = hashlib.sha256(repr(settings.node.plain()).encode())
-    for path in table_files(settings).values():
-        digest.update(path.read_bytes())
+    for table in tables_under(settings):
+        digest.update(table.path.read_bytes())
     examples = snapshots(model, random_people(model, CANDIDATES, seed=1), found.horizon)
     return _recorded(file, draft, found, digest.hexdigest(), examples)
 

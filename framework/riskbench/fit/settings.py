@@ -10,23 +10,7 @@ from riskbench.config.structure import keys_of, structure
 from riskbench.config.tree import Node, Place, read_yaml, tree_of
 from riskbench.data.settings import DataSettings
 from riskbench.errors import InputError
-
-MAX_FOLDS = 100
-
-
-@frozen(kw_only=True)
-class Split:
-    folds: int | None = None
-    training: float | None = None
-    """The share of the clusters to fit on, for a single split."""
-
-    def __attrs_post_init__(self) -> None:
-        if (self.folds is None) == (self.training is None):
-            raise ValueError("give either `folds`, such as 5, or `training`, such as 0.8")
-        if self.folds is not None and not 2 <= self.folds <= MAX_FOLDS:
-            raise ValueError(f"found {self.folds} folds, expected 2 to {MAX_FOLDS}")
-        if self.training is not None and not 0 < self.training < 1:
-            raise ValueError(f"found the training share {self.training:g}, expected one between 0 and 1")
+from riskbench.stats.splits import Split
 
 
 @frozen

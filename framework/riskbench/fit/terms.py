@@ -11,9 +11,8 @@ from riskbench.config.expression import Expression
 from riskbench.dataset import Dataset
 from riskbench.engines.predictor import STRATUM
 from riskbench.engines.terms import Shape, Term
-from riskbench.engines.variables import Derived, Variables
+from riskbench.engines.variables import Derived, Grouping, Variables
 from riskbench.errors import InputError, Problems
-from riskbench.spec.loading import vocabulary
 from riskbench.stats.distinct import distinct
 from riskbench.stats.regression.design import Design, require_events
 
@@ -93,11 +92,10 @@ def inputs_of(terms: Mapping[str, Term], derived: Mapping[str, Derived]) -> dict
         names += variable.names
         if isinstance(variable, Expression) and name == STRATUM:
             categories[variable.text.strip("` ")] = {"type": "category"}
-    return {
-        name: {} if vocabulary().child(name) else categories.get(name, {})
-        for name in names
-        if name not in derived
-    }
+        elif isinstance(variable, Grouping) and variable.of and variable.groups:
+            grouped = [level for group in variable.groups.values() for level in group]
+            categories.setdefault(variable.of.text.strip("` "), {"type": "category", "levels": grouped})
+    return {name: categories.get(name, {}) for name in names if name not in derived}
 
 
 def shapes_of(terms: Mapping[str, Term], variables: Variables) -> dict[str, Shape]:

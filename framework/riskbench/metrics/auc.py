@@ -11,7 +11,7 @@ from riskbench.stats.statistic import Statistic, Undefined
 
 
 def auc(sample: Sample) -> Statistic:
-    area, terms = _area(sample, sample.known_weight)
+    area, terms = _area(sample, sample.ipcw_weight)
     return share_of_pairs(sample, area, sample.influence(terms))
 
 

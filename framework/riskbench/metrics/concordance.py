@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import Factory, define
 
-from riskbench.censoring.follow_up import CENSORED, COMPETING, KEY_BITS, LATE, OUTLASTS
+from riskbench.censoring.follow_up import CENSORED, COMPETING, EVENT_FREE, KEY_BITS, LATE
 from riskbench.censoring.weights import Censoring
 from riskbench.columns import FloatArray, IntArray
 from riskbench.metric import ANY_KIND, Metric
@@ -74,22 +74,23 @@ def c_uno(sample: Sample) -> Statistic:
 def c_wolbers(sample: Sample) -> Statistic:
     sample.require(nonevents=False)
     follow_up, pairs = sample.follow_up, _Pairs(sample)
-    case_weight, censoring = sample.known_weight[pairs.cases], follow_up.censoring
-    # Here a competing event at the time of a case counts as before it. A horizon of one's own competes too.
-    spared = (follow_up.fate == OUTLASTS) & (follow_up.key < LATE)
-    competing = np.flatnonzero((follow_up.fate == COMPETING) | spared)
+    case_weight, censoring = sample.ipcw_weight[pairs.cases], follow_up.censoring
+    # A competing event at the time of a case counts as before it. Someone who is event-free at an age cap
+    # before the horizon can no longer become a case, and so is treated as having a competing event.
+    capped = (follow_up.status == EVENT_FREE) & (follow_up.key < LATE)
+    competing = np.flatnonzero((follow_up.status == COMPETING) | capped)
     time = follow_up.key.copy()
     time[competing] -= CENSORED
 
     # Each pair's weight holds two censoring weights; `terms` puts the pair at the row that carries each.
     terms = np.zeros_like(pairs.sums)
     for block in follow_up.blocks:
-        after_event = _first_from(follow_up.key, block.rows, follow_up.key[pairs.cases] + OUTLASTS)
+        after_event = _first_from(follow_up.key, block.rows, follow_up.key[pairs.cases] + EVENT_FREE)
         of_cases, _ = pairs.add(case_weight * censoring.inverse[after_event], block.rows, sample.weight, time)
         terms[:, pairs.cases] += of_cases
         for part, values in zip(terms, of_cases, strict=True):
             np.add.at(part, after_event, values)
-    of_cases, of_competing = pairs.add(case_weight, competing, sample.known_weight, -time)
+    of_cases, of_competing = pairs.add(case_weight, competing, sample.ipcw_weight, -time)
     terms[:, pairs.cases] += of_cases
     terms[:, competing] += of_competing
     return pairs.share(np.stack([censoring.influence(part) for part in terms]))

@@ -58,7 +58,7 @@ def fit_logistic(
 ) -> Minimum:
     """Regress on `basis` of the log odds; with `offset`, the log odds also enter with a coefficient of 1."""
     sample.require()
-    log_odds, weight = logit(interior.risk), sample.known_weight[interior.rows]
+    log_odds, weight = logit(interior.risk), sample.ipcw_weight[interior.rows]
     cases, design = weight * sample.event[interior.rows], basis(log_odds)
     start = np.zeros(len(design))
     if len(log_odds) > BINS:

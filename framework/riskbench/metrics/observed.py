@@ -37,7 +37,7 @@ def eo_ratio_poisson(sample: Sample) -> Statistic:
 
 def eo_ratio_counts(sample: Sample) -> Statistic:
     sample.require(nonevents=False)
-    risk = sample.to_potential_end
+    risk = sample.expected_events
     if risk is None and sample.follow_up.censored.any():
         raise Undefined("it needs a model that gives net risk to each person's potential end of follow-up")
     return sample.baseline_mean(sample.risk if risk is None else risk) / sample.baseline_mean(sample.event)
@@ -47,6 +47,7 @@ METRICS = (
     Metric(
         name="observed",
         label="Observed risk",
+        unit="percent",
         compute=observed_with_note,
         method="Observed risk is the Aalen-Johansen estimate (Aalen and Johansen 1978), which is one minus "
         "Kaplan-Meier when nothing competes, and the share with the event when nobody is censored.",
@@ -58,6 +59,7 @@ METRICS = (
     Metric(
         name="expected",
         label="Expected risk",
+        unit="percent",
         compute=expected,
         method="Expected risk is the mean predicted risk.",
         range=(0, 1),
@@ -88,6 +90,7 @@ METRICS = (
     Metric(
         name="eo_ratio_counts",
         label="E/O (counts)",
+        needs=("expected_events",),
         compute=eo_ratio_counts,
         method="E/O of counts divides the events expected over each person's own follow-up by those seen, "
         "with a reconstruction of the family-robust interval of MacInnis et al. (2013).",

@@ -37,7 +37,9 @@ class _Squares:
         residual = self.values + np.expm1(-np.exp(predictor))
         return dot(residual, residual)
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         hazard = np.exp(predictor)
         slope = np.exp(predictor - hazard)
         return slope * (self.values + np.expm1(-hazard)), cross_products(design, slope * slope)

@@ -76,7 +76,7 @@ def _events_less_nonevents(sample: Sample, change: FloatArray | IntArray) -> Sta
 
 
 _comparison = partial(Metric, subject="comparison", better="higher", standard=ANY_OUTCOME)
-_net_share = partial(_comparison, range=(-1, 1), ideal=0, needs_cuts=True)
+_net_share = partial(_comparison, range=(-1, 1), ideal=0, needs=("cuts",))
 
 METRICS = (
     _net_share(
@@ -121,20 +121,22 @@ METRICS = (
     _comparison(
         name="reclassified_correctly",
         label="Correctly reclassified",
+        unit="percent",
         compute=reclassified_correctly,
         method="The correctly reclassified are events that move up a category and non-events that move down, "
         "estimated within each cell, as a share of everyone (Tice et al. 2015).",
         range=(0, 1),
-        needs_cuts=True,
+        needs=("cuts",),
     ),
     _comparison(
         name="reclassified_incorrectly",
         label="Incorrectly reclassified",
+        unit="percent",
         compute=reclassified_incorrectly,
         method="The incorrectly reclassified are events that move down a category and non-events that move "
         "up, estimated within each cell, as a share of everyone (Tice et al. 2015).",
         range=(0, 1),
         better="lower",
-        needs_cuts=True,
+        needs=("cuts",),
     ),
 )

@@ -16,7 +16,7 @@ COARSE_POINTS = 100
 
 def roc_curve(sample: Sample, thresholds: tuple[float, ...]) -> dict[str, FloatArray]:
     sample.require()
-    ranking, weight = sample.shared(rank), sample.known_weight
+    ranking, weight = sample.shared(rank), sample.ipcw_weight
     cases, controls = ranking.tally(sample, weight)
     marked = []
     if ranking.stratum[0] != ranking.stratum[-1]:
@@ -79,7 +79,7 @@ def _at_cuts(
     even = steps.risks[np.arange(1, COARSE_POINTS) * size // COARSE_POINTS]
     cuts = np.unique(np.concatenate([even, steps.cuts, thresholds]))
     bands = np.searchsorted(lowered(cuts), sample.risk, side="right")
-    tally = np.bincount(2 * bands + sample.event, sample.known_weight, 2 * len(cuts) + 2).astype(np.float64)
+    tally = np.bincount(2 * bands + sample.event, sample.ipcw_weight, 2 * len(cuts) + 2).astype(np.float64)
     x, y = _steps(tally[::2])[1:-1], _steps(tally[1::2])[1:-1]
     marked = np.isin(cuts, thresholds)
     kept = steps.kept(cuts, marked, shares=y[::-1])[::-1]
@@ -92,8 +92,8 @@ def _at_cuts(
 def _at_even_rates(sample: Sample, steps: Steps) -> tuple[FloatArray, FloatArray]:
     """Within strata no cut of risk makes a point, so the points are at even false positive rates."""
     ranking = sample.shared(rank)
-    cases, controls = ranking.tally(sample, sample.known_weight)
-    events, others = ranking.tally(sample, (sample.known_weight > 0).astype(np.float64))
+    cases, controls = ranking.tally(sample, sample.ipcw_weight)
+    events, others = ranking.tally(sample, (sample.ipcw_weight > 0).astype(np.float64))
     x = np.linspace(0, 1, min(COARSE_POINTS, int(others.sum()) // steps.fewest) + 1)[1:]
     passed = np.zeros((len(x), 2))
     for _, slots in rows_by_code(ranking.stratum):

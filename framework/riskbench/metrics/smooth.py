@@ -14,6 +14,7 @@ from riskbench.stats.arithmetic import dot
 from riskbench.stats.links import expit, logit
 from riskbench.stats.quantiles import quantiles
 from riskbench.stats.regression.newton import combine
+from riskbench.stats.splines import spline_basis
 from riskbench.stats.statistic import Distance, Statistic, Undefined
 
 SUMMARIES = ("ici", "e50", "e90")
@@ -55,7 +56,7 @@ def smooth(sample: Sample) -> Smooth:
     ends, knots, grid = np.split(quantiles(logit(interior.risk), weight, shares), [2, 5])
     if not np.diff(knots).min() > 1e-9:
         raise Undefined("there are too few distinct risks for a smooth curve")
-    basis = partial(spline_basis, knots=knots.tolist())
+    basis = partial(_basis, knots=knots.tolist())
     fit = fit_logistic(sample, interior, basis)
     influences = tuple(sample.influence(interior.spread(fit.terms(k))) for k in range(len(fit.design)))
     error = np.abs(expit(combine(fit.coefficients, fit.design)) - interior.risk)
@@ -65,15 +66,10 @@ def smooth(sample: Sample) -> Smooth:
     return Smooth(basis, fit.coefficients, influences, perfect, ends, grid, summaries, interior.note)
 
 
-def spline_basis(x: FloatArray, knots: list[float]) -> FloatArray:
-    """A constant, a line and the one further term of a restricted cubic spline with three knots."""
-    first, middle, last = knots
-    basis = np.zeros((3, len(x)))
-    basis[0], basis[1] = 1, x - middle
-    for knot, factor in ((first, last - middle), (middle, first - last), (last, middle - first)):
-        beyond = np.maximum(x - knot, 0)
-        basis[2] += factor / (last - middle) * beyond * beyond * beyond
-    return basis
+def _basis(x: FloatArray, knots: list[float]) -> FloatArray:
+    """A constant, a line through the middle knot, and the spline's one cubic term at its natural scale."""
+    cubic = spline_basis(x, knots)[1] * (knots[-1] - knots[0]) ** 2
+    return np.stack([np.ones(len(x)), x - knots[1], cubic])
 
 
 def _error(name: str, sample: Sample) -> Statistic:
@@ -88,6 +84,7 @@ METRICS = tuple(
     Metric(
         name=name,
         label=name.upper(),
+        unit="percent",
         compute=partial(_error, name),
         method="ICI, E50 and E90 are the mean, median and 90th percentile of the distance between predicted "
         "risk and a three-knot spline of the outcome on the log odds of risk, fitted with censoring weights "

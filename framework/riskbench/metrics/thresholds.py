@@ -38,7 +38,7 @@ def cases_among(follow_up: FollowUp, groups: list[IntArray]) -> Statistic:
         found = group.cases()
         cases, terms[group.rows], note = cases + found.estimate, found.influence, note or found.note
     share = Statistic(cases, terms, note) / Statistic(follow_up.total, follow_up.weight)
-    weights = follow_up.known_weight[follow_up.event] if follow_up.events else follow_up.known_weight
+    weights = follow_up.ipcw_weight[follow_up.event] if follow_up.events else follow_up.ipcw_weight
     return evolve(share, resolution=dot(weights, weights) / weights.sum() / follow_up.total)
 
 
@@ -81,6 +81,7 @@ METRICS = (
     Metric(
         name="share_above_cut",
         label="Share at or above",
+        unit="percent",
         compute=share_above_cut,
         method="The share at or above a cut is that of all people, whatever their outcome.",
         range=(0, 1),
@@ -102,6 +103,7 @@ METRICS = (
         Metric(
             name=label.lower(),
             label=label,
+            unit="percent",
             compute=compute,
             method=f"{label} is {meaning}.",
             range=(0, 1),

@@ -8,23 +8,10 @@ from unicodedata import normalize
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,2})?|[-+]?[0-9]{1,15}\.[0-9]+")
 _SYNONYMS = {"true": "1", "false": "0", "+inf": "inf", ".inf": "inf", "infinity": "inf", "-infinity": "-inf"}
 
-# With Stata's and SAS's .a to .z.
-MISSING = frozenset(
-    (
-        "",
-        ".",
-        "na",
-        "n/a",
-        "#n/a",
-        "<na>",
-        "nan",
-        "nat",
-        "null",
-        "#null!",
-        "\\n",
-        *(f".{c}" for c in ascii_lowercase),
-    )
-)
+MISSING_CODES = ("", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "#NULL!", "\\N")
+"""As programs write them. An id is unknown only if it is spelt exactly so, since Nat may be a name."""
+MISSING = frozenset({*map(str.casefold, MISSING_CODES), *(f".{letter}" for letter in ascii_lowercase)})
+"""For every other cell: those in any letter case, and Stata's and SAS's .a to .z."""
 YES_NO = {"yes": 1.0, "y": 1.0, "no": 0.0, "n": 0.0, "1": 1.0, "0": 0.0}
 
 

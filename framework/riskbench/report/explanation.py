@@ -35,7 +35,7 @@ def print_explanation(model: Model[Any], found: Predictions, person: str | None)
     outputs = [
         (str(name), value if isinstance(value, str) else _number(value, ".6g"))
         for name, value in row.items()
-        if name not in ("id", "family") and not str(name).startswith(TERM_PREFIX) and value != ""
+        if name not in found.id_columns and not str(name).startswith(TERM_PREFIX) and value != ""
     ]
     print_table("Prediction", ("name", "value"), outputs)
     print_text("")

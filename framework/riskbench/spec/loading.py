@@ -1,18 +1,16 @@
 """From a name or a path to a spec."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-
-from attrs import evolve
 
 from riskbench import registry
 from riskbench.config.structure import structure
-from riskbench.config.tree import Node, Place, read_yaml
+from riskbench.config.tree import Node, Place
 from riskbench.errors import Problems
 from riskbench.spec.catalogue import locate, resolved_tree
-from riskbench.spec.schema import VOCABULARY, Spec
+from riskbench.spec.schema import Spec
 from riskbench.spec.tables import MAX_TABLE_BYTES, tables_under
+from riskbench.spec.vocabulary import with_vocabulary
 
 
 def load_spec(model: str | Path, folders: Sequence[Path] = ()) -> Spec:
@@ -22,7 +20,7 @@ def load_spec(model: str | Path, folders: Sequence[Path] = ()) -> Spec:
 
 def spec_of(tree: Node) -> Spec:
     """Type a resolved tree, reporting the faults of the engine's block together with the rest."""
-    tree = _with_vocabulary(tree)
+    tree = with_vocabulary(tree)
     size = sum(table.path.stat().st_size for table in tables_under(Place(tree)))
     Place(tree).at_most(MAX_TABLE_BYTES, size, "bytes in tables, counting each whenever it is named")
     problems = Problems()
@@ -35,21 +33,3 @@ def spec_of(tree: Node) -> Spec:
             structure(Place(tree).at("numbers"), engine.numbers_type)
     problems.raise_any()
     raise AssertionError("a spec that failed has problems")
-
-
-@cache
-def vocabulary() -> Node:
-    return read_yaml(VOCABULARY)
-
-
-def _with_vocabulary(tree: Node) -> Node:
-    inputs = tree.child("inputs")
-    if not (isinstance(tree.value, dict) and inputs and isinstance(inputs.value, dict)):
-        return tree
-    completed = {
-        name: shared.overlaid(node)
-        if (shared := vocabulary().child(name)) and not node.child("type")
-        else node
-        for name, node in inputs.value.items()
-    }
-    return evolve(tree, value={**tree.value, "inputs": evolve(inputs, value=completed)})

@@ -13,6 +13,7 @@ from riskbench.config.printed import Printed
 from riskbench.config.tree import MOST_PROBLEMS, Node, Place
 from riskbench.errors import Problems, choices
 from riskbench.spec.tables import TableFile, tables_under
+from riskbench.spec.vocabulary import vocabulary_files
 
 Kind: TypeAlias = Literal["absolute", "net", "probability", "score"]
 TIMED: tuple[Kind, ...] = ("absolute", "net")
@@ -20,7 +21,6 @@ TIMED: tuple[Kind, ...] = ("absolute", "net")
 MAX_INPUTS = 5_000
 MAX_LEVELS = 500
 MAX_ENTRIES = 1_000
-VOCABULARY = Path(__file__).with_name("vocabulary.yaml")
 
 _HANDLING = {
     "average": "population average used",
@@ -205,7 +205,8 @@ class Spec:
         """The files that this spec is made of: its own, its ancestors' and its tables."""
         tables = [table.path for table in tables_under(self.place)]
         written = [place.node.file for place, _ in self.place.leaves() if place.node.file]
-        return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path != VOCABULARY]
+        shared = vocabulary_files()
+        return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path not in shared]
 
     def reading_only(self, read: Collection[str]) -> Self:
         """The spec, asking for none of its other inputs. One set aside earlier comes back if it is read."""

@@ -9,17 +9,17 @@ from riskbench.columns import Categories, Column, IntArray
 
 def distinct(columns: Iterable[Column], size: int) -> tuple[IntArray, IntArray]:
     """One row of each kind, and each row's kind."""
-    kinds: IntArray = np.zeros(size, dtype=np.int64)
+    patterns: IntArray = np.zeros(size, dtype=np.int64)
     count = 1
     for column in columns:
         codes, span = _codes(column)
         if count * span > 2**62:
-            kinds, count = _renumbered(kinds, count)
-        kinds, count = kinds * span + codes, count * span
-    kinds, count = _renumbered(kinds, count)
+            patterns, count = _renumbered(patterns, count)
+        patterns, count = patterns * span + codes, count * span
+    patterns, count = _renumbered(patterns, count)
     rows = np.empty(count, dtype=np.int64)
-    rows[kinds] = np.arange(size)
-    return rows, kinds
+    rows[patterns] = np.arange(size)
+    return rows, patterns
 
 
 def _codes(column: Column) -> tuple[IntArray, int]:
@@ -33,11 +33,11 @@ def _codes(column: Column) -> tuple[IntArray, int]:
     return codes, len(values)
 
 
-def _renumbered(kinds: IntArray, count: int) -> tuple[IntArray, int]:
+def _renumbered(patterns: IntArray, count: int) -> tuple[IntArray, int]:
     """Consecutive codes, found without sorting where the possible codes are few."""
-    if count > 8 * len(kinds):
-        values, codes = np.unique(kinds, return_inverse=True)
+    if count > 8 * len(patterns):
+        values, codes = np.unique(patterns, return_inverse=True)
         return codes, len(values)
     seen = np.zeros(count, dtype=bool)
-    seen[kinds] = True
-    return (np.cumsum(seen) - 1)[kinds], int(seen.sum())
+    seen[patterns] = True
+    return (np.cumsum(seen) - 1)[patterns], int(seen.sum())

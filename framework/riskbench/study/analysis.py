@@ -33,7 +33,7 @@ class Scored:
     kind: Kind
     strata: Categories | None = None
     """People are ranked only against others of their stratum."""
-    to_potential_end: FloatArray | None = None
+    expected_events: FloatArray | None = None
     """Each person's expected number of events, for `eo_ratio_counts`."""
     ranked_by: FloatArray | None = None
     """The score behind a probability, where that is what orders people."""
@@ -41,7 +41,7 @@ class Scored:
     """In cross-validation: predictions from the fit of another fold."""
 
     def __getitem__(self, rows: Rows) -> "Scored":
-        names = ("values", "strata", "to_potential_end", "ranked_by", "refitted")
+        names = ("values", "strata", "expected_events", "ranked_by", "refitted")
         arrays = {name: getattr(self, name) for name in names}
         return evolve(self, **{name: values[rows] for name, values in arrays.items() if values is not None})
 
@@ -154,7 +154,7 @@ def _people(
             follow_up,
             scored.values,
             None if scored.strata is None else scored.strata.codes.astype(np.int64) + 1,
-            scored.to_potential_end,
+            scored.expected_events,
             scored.ranked_by,
             plan.cuts,
         ).within(follow_up)

@@ -66,7 +66,7 @@ class People:
         """What the study would have to give for this metric, if anything."""
         if metric.subject == "comparison" and len(self.samples) < 2:
             return "a second model"
-        if (metric.needs_cuts or metric.at == "cut") and not self.cuts:
+        if ("cuts" in metric.needs or metric.at == "cut") and not self.cuts:
             return "`cuts`"
         return "`thresholds`" if metric.at == "threshold" and not self.thresholds else ""
 

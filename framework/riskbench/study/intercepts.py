@@ -5,23 +5,8 @@ import numpy as np
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Outcome, Status
 from riskbench.stats.links import expit
-from riskbench.stats.splits import fold_numbers, training_rows
-from riskbench.study.settings import Intercepts
 
 _MOST_STEPS = 200
-
-
-def held_out_sets(settings: Intercepts, outcome: Outcome, strata: IntArray, seed: int) -> list[BoolArray]:
-    """The rows that each fit predicts, having seen all the others.
-
-    Folds share each stratum's cases evenly, so that their intercepts differ as little as they can.
-    """
-    size, balance = len(strata), 2 * strata + (outcome.status == Status.EVENT)
-    if settings.training is not None:
-        return [~training_rows(outcome.cluster, size, settings.training, seed, balance)]
-    assert settings.folds is not None
-    folds = fold_numbers(outcome.cluster, size, settings.folds, seed, balance)
-    return [folds == fold for fold in range(settings.folds)]
 
 
 @np.errstate(over="ignore")

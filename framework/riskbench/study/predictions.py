@@ -28,7 +28,7 @@ class Entrant:
     prediction: Prediction
     model: Model[Any] | None = None
     """None for a column of predictions."""
-    to_potential_end: FloatArray | None = None
+    expected_events: FloatArray | None = None
     """Each person's expected number of events during follow-up, by horizon, if a metric needs it."""
     horizons: tuple[float, ...] = ()
     """The study's, which a single probability is compared at too."""
@@ -124,10 +124,10 @@ def _from_model(
     if study.at_age_cap == "shorten" and cohort.age_limited is not None:
         horizons = [np.fmin(years, cohort.age_limited) for years in horizons]
     data = cohort.datasets[name]
-    to_potential_end = None
+    expected_events = None
     if "eo_ratio_counts" in (study.metrics or ()) and outcome.time is not None and "net" in model.kinds:
-        to_potential_end = _expected_events(model, data, horizons, outcome, _potential_end(study, outcome))
-    return Entrant(model.predict(data, horizons, kind), model, to_potential_end, study.horizons)
+        expected_events = _expected_events(model, data, horizons, outcome, _potential_end(study, outcome))
+    return Entrant(model.predict(data, horizons, kind), model, expected_events, study.horizons)
 
 
 def _potential_end(study: Study, outcome: Outcome) -> FloatArray | None:

@@ -9,11 +9,11 @@ from riskbench.censoring.age_cap import cannot_reach, completed_at_cap
 from riskbench.censoring.cox_model import Covariates
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.data.cohort import Cohort
-from riskbench.dataset import Outcome
+from riskbench.dataset import Outcome, Status
 from riskbench.errors import InputError
 from riskbench.model import Prediction
 from riskbench.study.analysis import Analysis, Plan, Scored, analyse
-from riskbench.study.intercepts import held_out_sets, probabilities
+from riskbench.study.intercepts import probabilities
 from riskbench.study.notes import Note
 from riskbench.study.predictions import Entrant, cautions, incomplete_rows
 from riskbench.study.settings import Study, Subgroup, at_horizon
@@ -191,7 +191,9 @@ def _with_intercepts(study: Study, people: _Compared, strata: Categories) -> _Co
     scores = {name: model for name, model in people.scored.items() if model.kind == "score"}
     if people.outcome.time is not None or not scores:
         raise study.place.at("intercepts").error("intercepts need a binary outcome and a model of kind score")
-    held_out = held_out_sets(study.intercepts, people.outcome, strata.codes, study.seed)
+    held_out = study.intercepts.held_out_sets(
+        people.outcome.status == Status.EVENT, people.outcome.cluster, study.seed, strata.codes
+    )
     # A fold with more cases gets a lower intercept from the others, which would drag down the AUC.
     fitted = {
         name: Scored(
@@ -238,7 +240,7 @@ def _censoring_strata(study: Study, people: _Compared) -> Categories | None:
 
 
 def _scored(entrant: Entrant, refitted: Prediction | None, index: int) -> Scored:
-    prediction, counts = entrant.prediction, entrant.to_potential_end
+    prediction, counts = entrant.prediction, entrant.expected_events
     row = index if len(prediction.values) > 1 else 0
     values = prediction.values[row]
     return Scored(

@@ -13,6 +13,7 @@ from riskbench.config.tree import Node, Place, read_yaml, tree_of
 from riskbench.data.settings import DataSettings
 from riskbench.errors import InputError, Problems, choices
 from riskbench.spec.schema import Kind
+from riskbench.stats.splits import Split
 from riskbench.study.limits import Limits
 
 T = TypeVar("T")
@@ -82,23 +83,11 @@ class Subgroup:
 
 
 @frozen(kw_only=True)
-class Intercepts:
+class Intercepts(Split):
     """Turns scores into probabilities in case-control data, with intercepts fitted on other people."""
 
-    folds: int | None = None
-    """Cross-fit in this many folds, and evaluate everyone."""
-    training: float | None = None
-    """Or fit on this share of the people, and evaluate the rest."""
     ranking: Literal["within", "across"] = "within"
     """`across` ranks everyone together, which credits a model with the strata's shares of cases."""
-
-    def __attrs_post_init__(self) -> None:
-        if (self.folds is None) == (self.training is None):
-            raise ValueError("give either `folds`, such as 5, or `training`, such as 0.8")
-        if self.folds is not None and not 2 <= self.folds <= MAX_GROUPS:
-            raise ValueError(f"found {self.folds} folds, expected 2 to {MAX_GROUPS}")
-        if self.training is not None and not 0 < self.training < 1:
-            raise ValueError(f"found the training share {self.training:g}, expected one between 0 and 1")
 
 
 @frozen(kw_only=True)

@@ -16,22 +16,6 @@ from riskbench.study.notes import SUPPRESSED
 HIDDEN = "*"
 EMPTY = "–"
 
-_IN_PERCENT = {
-    *(
-        "observed",
-        "expected",
-        "ici",
-        "e50",
-        "e90",
-        "share_above_cut",
-        "sensitivity",
-        "specificity",
-        "ppv",
-        "npv",
-    ),
-    *("reclassified_correctly", "reclassified_incorrectly"),
-}
-
 
 @frozen
 class Cell:
@@ -96,12 +80,12 @@ def number_text(value: float, decimals: int, signed: bool = False) -> str:
 
 
 def metric_label(metric: Metric) -> str:
-    return metric.label + (",\N{NO-BREAK SPACE}%" if metric.name in _IN_PERCENT else "")
+    return f"{metric.label},\N{NO-BREAK SPACE}%" if metric.unit == "percent" else metric.label
 
 
 def estimate_cells(rows: Sequence[Any], metric: Metric) -> list[Cell]:
     """Rows of one metric, rounded alike: to the second digit of their typical interval's width."""
-    unit = 100 if metric.name in _IN_PERCENT else 1
+    unit = 100 if metric.unit == "percent" else 1
     sizes = _positive(unit * abs(row.estimate) for row in rows) or [1]
     widths = _positive(unit * (row.upper - row.lower) for row in rows) or sizes
     decimals = 1 - math.floor(math.log10(median_low(widths)))

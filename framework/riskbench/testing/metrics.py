@@ -37,7 +37,7 @@ class _Trial:
 
     def sample(self) -> Sample:
         follow_up = FollowUp.of(evolve(self.outcome, weight=self.weight), HORIZON, self.strata)
-        sample = Sample(follow_up, self.risk, to_potential_end=0.9 * self.risk, cuts=CUTS).within(follow_up)
+        sample = Sample(follow_up, self.risk, expected_events=0.9 * self.risk, cuts=CUTS).within(follow_up)
         return evolve(sample, threshold=CUTS[0], reference_risk=self.reference[follow_up.rows])
 
     def run(self) -> Statistic:

@@ -111,4 +111,5 @@ SIMULATOR = Simulator(
     size=2000,
     simulate=simulate,
     study=Path(__file__).with_name("families.yaml"),
+    demo_folder="",
 )

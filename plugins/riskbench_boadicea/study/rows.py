@@ -15,6 +15,7 @@ from riskbench_boadicea.study.columns import family_history, risk_factors
 from riskbench_boadicea.study.outcome import SECOND, Followed
 from riskbench_boadicea.study.view import View
 
+_EXCLUSION_DETAIL = "exclusion_detail"
 _IMPUTED = {"born": "years of birth imputed", "age": "ages at last follow-up imputed"}
 
 
@@ -37,7 +38,7 @@ class Rows:
         columns |= family_history(self.records, person, view) | (
             self.followed.columns if self.followed else {}
         )
-        columns["exclusion_detail"] = view.refusals.details
+        columns[_EXCLUSION_DETAIL] = view.refusals.details
         notes = {f"{what} in the family": view.in_family(people) for what, people in self.changes().items()}
         notes |= view.warnings
         if self.records.text is not None:
@@ -85,6 +86,8 @@ class Rows:
             exclusions={reason: rows for reason, rows in exclusions.items() if rows.any()},
             notes={**table.notes, **{note: count for note, count in counts.items() if count}},
             cluster="family",
+            id_scope="family",
+            exclusion_detail=_EXCLUSION_DETAIL,
             disease=self.followed.disease if self.followed else None,
         )
 

@@ -119,7 +119,7 @@ def _outcome_at(data: FitData, horizon: float | None, log_odds: FloatArray) -> t
     if grouped := in_censoring_groups(follow_up, [(log_odds[follow_up.rows], "score")], covariates):
         follow_up = grouped.traced_through(follow_up)
     event, weight = np.zeros(len(data.inputs), dtype=bool), np.zeros(len(data.inputs))
-    event[follow_up.rows], weight[follow_up.rows] = follow_up.event, follow_up.known_weight
+    event[follow_up.rows], weight[follow_up.rows] = follow_up.event, follow_up.ipcw_weight
     return event, weight
 
 

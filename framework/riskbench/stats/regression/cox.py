@@ -104,13 +104,13 @@ class _PartialLikelihood:
     """
 
     def __init__(self, design: Design, grid: _Grid, event: BoolArray, weight: FloatArray, ties: Ties) -> None:
-        self.kinds, self.grid, self.weight = design.kinds, grid, weight
+        self.patterns, self.grid, self.weight = design.patterns, grid, weight
         self.cases, self.late = np.flatnonzero(event), np.flatnonzero(grid.first)
         cases, late, shape = self.cases, self.late, (len(design.values), len(grid.times) + 1)
-        self.leaving = sparse(weight, self.kinds, grid.last, shape) - sparse(
-            weight[late], self.kinds[late], grid.first[late], shape
+        self.leaving = sparse(weight, self.patterns, grid.last, shape) - sparse(
+            weight[late], self.patterns[late], grid.first[late], shape
         )
-        self.failing = sparse(weight[cases], self.kinds[cases], grid.last[cases], shape)
+        self.failing = sparse(weight[cases], self.patterns[cases], grid.last[cases], shape)
         self.observed = design.totals(weight * event)
 
         self.at = np.sort(grid.last[cases])
@@ -126,7 +126,9 @@ class _PartialLikelihood:
             return np.inf
         return float(self.step_weight @ np.log(at_risk) - self.observed @ predictor)
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         ratios = np.exp(predictor)
         hazards = self.hazards(ratios)
         whole, spared = self._accrued(hazards[:, None])
@@ -146,14 +148,14 @@ class _PartialLikelihood:
         means = self._means(ratios, values, hazards)
         whole, spared = (part[:, 0] for part in self._accrued(hazards[:, None]))
         whole_means, spared_means = self._accrued(hazards[:, None] * means)
-        risk = self.weight * ratios[self.kinds]
+        risk = self.weight * ratios[self.patterns]
         residuals = risk * (whole[first] - whole[last])
         residuals[cases] += self.weight[cases] + risk[cases] * spared[last[cases]]
 
         vectors = [values, whole_means, spared_means, self.by_time @ (means / self.tied[:, None])]
         starts = np.cumsum([0, *map(len, vectors)])
         parts = [
-            (residuals, clusters, self.kinds),
+            (residuals, clusters, self.patterns),
             (risk, clusters, starts[1] + last),
             (-risk[late], clusters[late], starts[1] + first[late]),
             (-risk[cases], clusters[cases], starts[2] + last[cases]),
@@ -166,7 +168,7 @@ class _PartialLikelihood:
             hazard = whole[last[rows]] - whole[first[rows]]
             rows, hazard = rows[hazard > 0], hazard[hazard > 0]
             others = (whole_means[last[rows]] - whole_means[first[rows]]) / hazard[:, None]
-            return gram(values[self.kinds[rows]] - others, risk[rows] * hazard)
+            return gram(values[self.patterns[rows]] - others, risk[rows] * hazard)
 
         scores = sparse(multiples, rows, columns, (count, starts[-1]))
         return sandwich(fit, scores, np.concatenate(vectors), clusters, self.weight, information)

@@ -14,27 +14,27 @@ class Design:
     names: tuple[str, ...]
     values: FloatArray
     """One row to a kind of person, and one column to a name."""
-    kinds: IntArray = field()
+    patterns: IntArray = field()
     """Each person's row of `values`. Default: everyone has her own."""
 
-    @kinds.default
+    @patterns.default
     def _one_each(self) -> IntArray:
         return np.arange(len(self.values))
 
     def __getitem__(self, people: Rows) -> "Design":
-        """Some people, without the kinds that none of them is of."""
-        kinds = self.kinds[people]
-        used = np.bincount(kinds, minlength=len(self.values)) > 0
+        """Some people, without the patterns that none of them is of."""
+        patterns = self.patterns[people]
+        used = np.bincount(patterns, minlength=len(self.values)) > 0
         return Design(
-            self.names, self.values if used.all() else self.values[used], (np.cumsum(used) - 1)[kinds]
+            self.names, self.values if used.all() else self.values[used], (np.cumsum(used) - 1)[patterns]
         )
 
     def only(self, names: Sequence[str]) -> "Design":
-        return Design(tuple(names), self.values[:, [self.names.index(name) for name in names]], self.kinds)
+        return Design(tuple(names), self.values[:, [self.names.index(name) for name in names]], self.patterns)
 
     def totals(self, values: FloatArray | BoolArray | None = None) -> FloatArray:
         """The sum of something over the people of each kind."""
-        return np.bincount(self.kinds, values, len(self.values)).astype(np.float64)
+        return np.bincount(self.patterns, values, len(self.values)).astype(np.float64)
 
 
 def require_events(event: BoolArray, *, nonevents: bool = False) -> None:

@@ -86,8 +86,10 @@ class _Watched:
     def total(self, predictor: FloatArray) -> float:
         return self.loss.total(predictor)
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
-        score, information = self.loss.slopes(predictor, design)
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        score, information = self.loss.score_and_information(predictor, design)
         if not np.isfinite(information).all():
             raise self.separation()
         if self.whitening is None:

@@ -44,12 +44,12 @@ def logistic_fit(
     if robust:
         clusters, count = cluster_numbers(cluster, len(event), len(start))
         with np.errstate(over="ignore"):
-            risk = expit(values @ coefficients + offset)[design.kinds]
+            risk = expit(values @ coefficients + offset)[design.patterns]
 
         def information(rows: IntArray) -> FloatArray:
-            return gram(values[design.kinds[rows]], weight[rows] * risk[rows] * (1 - risk[rows]))
+            return gram(values[design.patterns[rows]], weight[rows] * risk[rows] * (1 - risk[rows]))
 
-        residuals = sparse(weight * (event - risk), clusters, design.kinds, (count, len(values)))
+        residuals = sparse(weight * (event - risk), clusters, design.patterns, (count, len(values)))
         estimates = sandwich(estimates, residuals, values, clusters, weight, information)
     back = np.diag(np.append(1 / deviations, 1))
     back[-1, :-1] = -means / deviations
@@ -64,7 +64,9 @@ class Binomial:
     def total(self, predictor: FloatArray) -> float:
         return dot(self.weight, np.logaddexp(0, predictor)) - dot(self.cases, predictor)
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         risk = expit(predictor)
         expected = self.weight * risk
         return self.cases - expected, cross_products(design, expected * (1 - risk))
@@ -73,6 +75,8 @@ class Binomial:
 class _Binomial(Binomial):
     """With its information from matrix products, which are faster when columns are many."""
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         risk = expit(predictor)
         return self.cases - self.weight * risk, gram(design.T, self.weight * risk * (1 - risk))

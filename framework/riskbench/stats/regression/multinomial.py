@@ -35,7 +35,9 @@ class _Multinomial:
     def total(self, predictor: FloatArray) -> float:
         return -float(np.sum(self.counts * self._log_shares(predictor)))
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         shares, people = np.exp(self._log_shares(predictor)), self.counts.sum(axis=0)
         expected = (shares * people).ravel()
         means = np.einsum("lr,klr->rk", shares, design.reshape(-1, *shares.shape))

@@ -18,7 +18,9 @@ WORST_CONDITION = 1e12
 class Loss(Protocol):
     def total(self, predictor: FloatArray) -> float: ...
 
-    def slopes(self, predictor: FloatArray, design: FloatArray) -> tuple[FloatArray, FloatArray]:
+    def score_and_information(
+        self, predictor: FloatArray, design: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
         """Each row's score (minus the derivative of the loss in its predictor) and the information matrix."""
 
 
@@ -53,7 +55,7 @@ def cross_products(design: FloatArray, curvature: FloatArray) -> FloatArray:
 def minimise(loss: Loss, design: FloatArray, start: FloatArray, offset: FloatArray | float = 0) -> Minimum:
     coefficients, predictor = start, combine(start, design) + offset
     for _ in range(MOST_STEPS):
-        score, information = loss.slopes(predictor, design)
+        score, information = loss.score_and_information(predictor, design)
         scale = np.sqrt(np.outer(np.diag(information), np.diag(information)))
         if not np.all(scale > 0) or not np.linalg.cond(information / scale) < WORST_CONDITION:
             break

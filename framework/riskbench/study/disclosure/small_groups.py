@@ -120,7 +120,7 @@ class SmallGroups:
 
     def _results(self, table: pd.DataFrame) -> pd.DataFrame:
         metrics = (metric for each in self.run.comparisons for metric in each.analysis.metrics)
-        of_moves, rows = {metric.name for metric in metrics if metric.needs_cuts}, records(table)
+        of_moves, rows = {metric.name for metric in metrics if "cuts" in metric.needs}, records(table)
         few = set(self._few_move(row for row in rows if row.metric in of_moves and row.reference))
         return without_estimates(
             table,

@@ -62,7 +62,7 @@ def _of_shown_subgroups(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     metrics = (metric for people in rules.people.values() for metric in people.comparison.analysis.metrics)
-    of_moves = {metric.name for metric in metrics if metric.needs_cuts}
+    of_moves = {metric.name for metric in metrics if "cuts" in metric.needs}
 
     def reveals(row: Any) -> bool:
         moves = [moved(row.model, way) for way in (-1, 0, 1) if row.metric in of_moves]

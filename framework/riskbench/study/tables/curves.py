@@ -132,7 +132,7 @@ def _histogram_edges(people: People) -> dict[str, FloatArray]:
 def _histogram(people: People, model: str, edges: FloatArray, coarse: Coarsening) -> Table:
     sample, size = people.samples[model], len(edges) - 1
     bins = np.clip((sample.risk - edges[0]) / (edges[1] - edges[0]) + 1e-9, 0, size - 1).astype(np.intp)
-    known = sample.follow_up.known_weight * sample.follow_up.complete
+    known = sample.follow_up.ipcw_weight * sample.follow_up.complete
     weights = {
         "share": sample.weight,
         "share_events": known * sample.event,
@@ -205,7 +205,7 @@ def _incidence(follow_up: FollowUp, coarse: Coarsening) -> Table:
     step = np.searchsorted(keys, follow_up.key[cases])
     table = {
         "time": shares * follow_up.horizon,
-        "incidence": np.cumsum(np.bincount(step, follow_up.known_weight[cases], len(keys))) / follow_up.total,
+        "incidence": np.cumsum(np.bincount(step, follow_up.ipcw_weight[cases], len(keys))) / follow_up.total,
         "at_risk": at_risk,
     }
     followed = np.flatnonzero(follow_up.complete | (at_risk > 0))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from attrs import frozen
 
-from riskbench.censoring.follow_up import EVENT, OUTLASTS, FollowUp
+from riskbench.censoring.follow_up import EVENT, EVENT_FREE, FollowUp
 from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
 from riskbench.dataset import Outcome
 from riskbench.stats.arithmetic import rows_by_code
@@ -125,7 +125,7 @@ def by_outcome(codes: IntArray, outcomes: Iterable[str]) -> dict[str, int]:
 def _status(outcome: Outcome, horizon: float | None) -> Categories:
     follow_up = FollowUp.of(outcome, horizon)
     codes = np.empty(len(follow_up), dtype=np.int8)
-    codes[follow_up.rows] = follow_up.fate
+    codes[follow_up.rows] = follow_up.status
     return Categories(codes, _FATES)
 
 
@@ -250,7 +250,7 @@ def _endings(people: Described) -> Iterator[tuple[str, str, str, int, float]]:
     if time is None or horizon is None or ended is None:
         return
     fate, years = people.outcome.codes, np.minimum(time, horizon)
-    reached = Categories.first_of({"reached the horizon": fate == OUTLASTS}, len(fate))
+    reached = Categories.first_of({"reached the horizon": fate == EVENT_FREE}, len(fate))
     reasons = reached.otherwise(people.of(ended))
     # Each reason belongs to one outcome, and is listed in the outcomes' order.
     present = list(zip(*np.nonzero(crossed_counts(people.outcome, reasons)), strict=True))
