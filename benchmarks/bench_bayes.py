@@ -12,6 +12,7 @@ import pandas as pd
 import riskbench
 from benchmarks.jags import run_jags
 from benchmarks.timing import ROOT, Comparison
+from riskbench.config.tree import read_yaml
 from riskbench_eoc.clyde.diagnostics import bulk_size
 from riskbench_eoc.simulation import simulate
 
@@ -20,7 +21,7 @@ FORMULAS = {"bmi": "weight_kg / (height_cm / 100)^2"}
 
 
 def example_fit():
-    fit = riskbench.read_yaml(ROOT / "examples/fit-eoc.yaml").plain()
+    fit = read_yaml(ROOT / "examples/fit-eoc.yaml").plain()
     del fit["validation"], fit["simulate"]
     return fit
 

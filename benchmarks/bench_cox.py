@@ -10,6 +10,7 @@ import numpy as np
 import riskbench
 from benchmarks.timing import RSCRIPT, Comparison, best_of, run
 from riskbench import registry
+from riskbench.output.spreadsheet import csv_text
 
 SIZE = 1_135_977
 RACES = ["american_indian", "asian", "black", "hispanic", "other", "white"]
@@ -43,7 +44,7 @@ def comparisons():
     for label, women in cohorts():
         with TemporaryDirectory() as folder:
             path = Path(folder, "cohort.csv")
-            path.write_text(riskbench.csv_text(women))
+            path.write_text(csv_text(women))
             peer = json.loads(run(RSCRIPT, Path(__file__).with_name("cox.R"), path, FORMULA))
         seconds, fitted = best_of(partial(riskbench.fit_model, fit, women))
         for column in ("estimate", "se"):

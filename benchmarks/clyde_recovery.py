@@ -9,16 +9,18 @@ import pandas as pd
 
 import riskbench
 from benchmarks.bench_bayes import example_fit
+from riskbench.config.printed import Estimate
+from riskbench.spec.loading import load_spec
 from riskbench_eoc.simulation import simulate
 
 
 def published():
     """Table 4, by the names that a fit gives its coefficients."""
-    terms = riskbench.load_spec("eoc").numbers.plain()["effects"]["terms"]
+    terms = load_spec("eoc").numbers.plain()["effects"]["terms"]
     effects = {name: term["effect"] for name, term in terms.items() if "effect" in term}
     effects |= {f"aspirin[{level}]": terms["aspirin"]["levels"][level] for level in ("low", "high")}
     return {
-        (name, stratum): riskbench.Estimate.from_text(text).value
+        (name, stratum): Estimate.from_text(text).value
         for name, effect in effects.items()
         for stratum, text in effect.items()
     }

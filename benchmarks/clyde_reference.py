@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-import riskbench
 from benchmarks.jags import run_jags
 from benchmarks.timing import ROOT
+from riskbench.config.tree import read_yaml
 from riskbench_eoc.clyde.diagnostics import bulk_size
 
 FOLDER = ROOT / "tests/eoc/clyde/small"
@@ -40,7 +40,7 @@ def simulated(size=500):
 
 
 def main():
-    study, settings = simulated(), riskbench.read_yaml(FOLDER / "fit.yaml").plain()["settings"]
+    study, settings = simulated(), read_yaml(FOLDER / "fit.yaml").plain()["settings"]
     women = study.assign(
         site=study["site"].astype("category"),
         group=pd.cut(study["age"], [0, 49.5, 200]),

@@ -8,6 +8,7 @@ import pandas as pd
 
 import riskbench
 from benchmarks.designs import CENSORING, HORIZON, Design, dropout
+from riskbench.study.evaluate import comparisons_of
 
 CUTS = [0.03, 0.1]
 KEYS = ["metric", "model", "reference", "threshold"]
@@ -25,7 +26,7 @@ def _held(table, truth):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Two models validated in one cohort. The truth is their result in a million people, uncensored."""
+    """Two models validated in one cohort. The truth is their result in a million such people, uncensored."""
 
     design: Design
     size: int = 0
@@ -37,7 +38,9 @@ class Evaluation:
         return self.design.study(cuts=CUTS, metrics=list(self.metrics), suppress_below=0, **keys)
 
     def truth(self, size=1_000_000):
-        table = riskbench.evaluate(self._study(uncensored=True), self.design.population(size)).table
+        people = self.design.population(size)
+        analysed = people[comparisons_of(self._study(), people)[0].excluded.codes < 0]
+        table = riskbench.evaluate(self._study(uncensored=True), analysed).table
         return _indexed(table).estimate
 
     def covered(self, seed, truth):
@@ -116,7 +119,7 @@ FEW_EVENTS = {
 HARD_CENSORING = {
     "Heavy": Evaluation(Design(dropout(1.8 / HORIZON), competing=True), events=50),
     "By risk": Evaluation(Design(dropout(0.1, lambda people: 0.3 * people.factor), competing=True), 1500),
-    "Age cap": Evaluation(replace(CENSORING["Everyone between 80 and 83"], competing=True), 1500),
+    "Age cap": Evaluation(replace(CENSORING["Everyone at age 80"], competing=True), 1500),
     "Small": Evaluation(replace(CENSORED, hazard=0.05), 150),
 }
 FEW_CLUSTERS = {

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from riskbench import Estimate
+from riskbench.config.printed import Estimate
 
 
 @dataclass

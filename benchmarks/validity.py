@@ -11,6 +11,7 @@ import pandas as pd
 import riskbench
 from benchmarks import coverage
 from benchmarks.designs import CENSORING, HORIZON, Design, dropout
+from riskbench.study.evaluate import comparisons_of
 
 PEOPLE, COHORTS, RUNS = 200_000, 10, 1000
 TOLERANCES = {"E/O": 0.025, "Slope": 0.06, "AUC": 0.008}
@@ -30,7 +31,7 @@ def bias(design, size=PEOPLE, seed=1):
     results = riskbench.evaluate(design.study(**keys), cohort)
     found = _true_model(results)
     # The AUC depends on who is analysed, so its truth is that of the same ages.
-    analysed = cohort[results.main.run.comparisons[0].left_out.codes < 0]
+    analysed = cohort[comparisons_of(design.study(**keys), cohort)[0].excluded.codes < 0]
     uncensored = _true_model(riskbench.evaluate(design.study(uncensored=True, **keys), analysed))
     gaps = [found.eo_ratio - 1, found.calibration_slope - 1, found.auc - uncensored.auc]
     return dict(zip(TOLERANCES, gaps, strict=True)) | {"Excluded": 1 - len(analysed) / size}

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from riskbench import Study, choices
+from riskbench import Study
 from riskbench.config.structure import keys_of
+from riskbench.errors import choices
 
 
 def test_a_wrong_key_is_answered_with_every_key(cli):

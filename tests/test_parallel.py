@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 
 import riskbench
-from riskbench import InputError, run_all, workers
+from riskbench import InputError, workers
+from riskbench.parallel import run_all
+from riskbench.spec.loading import load_spec
 
 
 @pytest.mark.parametrize("count", [None, 1, 3])
@@ -25,7 +27,7 @@ def test_a_task_may_run_tasks_of_its_own():
 
 def test_a_failed_task_raises_its_own_error():
     with workers(2), pytest.raises(InputError, match="no model named"):
-        run_all(riskbench.load_spec, ["gail", "nothing"])
+        run_all(load_spec, ["gail", "nothing"])
 
 
 @pytest.fixture(scope="module")

@@ -46,6 +46,10 @@ class Outcome:
     slack: float = 0.0
     """Years by which a censoring may fall short of a horizon and reach it: a day, with days or dates."""
 
+    @property
+    def type(self) -> OutcomeType:
+        return "binary" if self.time is None else "competing" if self.competing else "censored"
+
     def __getitem__(self, rows: Rows) -> "Outcome":
         arrays = ("status", "time", "weight", "cluster", "potential_time", "reentry", "completed")
         taken: dict[str, Any] = {

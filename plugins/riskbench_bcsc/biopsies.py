@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from attrs import Factory, evolve, frozen
 
-from riskbench import Cells, DataSettings, Faults, FloatArray, Place, RawColumns, Table, match_ids, read_table
+from riskbench import DataSettings, Table
+from riskbench.toolkit import Cells, Faults, FloatArray, Place, RawColumns, match_ids, read_table
 from riskbench_bcsc.pathology import GRADES, Finding, Grader
 
 DAYS_IN_YEAR = 365.25

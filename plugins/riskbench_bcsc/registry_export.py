@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from riskbench import TEXT, BoolArray, FloatArray, Simulator, Status, predict
+from riskbench import Simulator, Status, predict
+from riskbench.toolkit import TEXT, BoolArray, FloatArray
 from riskbench_bcsc import simulation
 from riskbench_bcsc.biopsies import DAYS_IN_YEAR
 from riskbench_bcsc.simulation import FOLLOW_UP_YEARS

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from riskbench import (
-    Categories,
-    Dataset,
-    FloatArray,
-    IntArray,
-    RelativeRiskModel,
-    Simulator,
-    Status,
-    load_model,
-)
+from riskbench import Categories, Dataset, RelativeRiskModel, Simulator, Status, load_model
+from riskbench.toolkit import FloatArray, IntArray
 
 AGE_BANDS = (99_436, 251_040, 203_658, 186_109, 137_060, 104_532, 87_020, 67_122)  # five years each, from 35
 RACES = {

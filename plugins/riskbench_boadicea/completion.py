@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 
-from riskbench import IntArray
+from riskbench.toolkit import IntArray
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 
 

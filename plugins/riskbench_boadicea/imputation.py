@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench import BoolArray, Categories, FloatArray, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.kinship import Kin, family_maximum
 from riskbench_boadicea.pedigree import OLDEST, Cancer, Pedigrees, any_of
 

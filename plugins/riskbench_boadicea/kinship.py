@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, Categories, FloatArray, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 
 

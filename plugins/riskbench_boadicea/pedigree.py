@@ -9,7 +9,8 @@ import numpy as np
 from attrs import Factory, evolve, frozen
 from numpy.typing import NDArray
 
-from riskbench import BoolArray, Categories, FloatArray, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 
 TextArray: TypeAlias = NDArray[np.object_]
 

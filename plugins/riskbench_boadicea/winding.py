@@ -8,7 +8,8 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench import BoolArray, Categories, FloatArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, FloatArray
 from riskbench_boadicea.imputation import (
     AGE_BY_DATE,
     Imputed,

@@ -6,7 +6,7 @@ Every year has the 366 places of a leap year, so that anniversaries are a whole 
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbench import BoolArray, FloatArray
+from riskbench.toolkit import BoolArray, FloatArray
 
 _MONTH_STARTS = np.cumsum([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30])
 _PLACES = 366

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskbench import OutPath, force_option
+from riskbench.toolkit import OutPath, force_option
 
 if TYPE_CHECKING:
-    from riskbench import FloatArray
+    from riskbench.toolkit import FloatArray
 
 
 @click.command("more-snps")
@@ -28,26 +28,28 @@ def command(study: Path, model: str | None, out: Path | None, force: bool, **snp
     import numpy as np
     import pandas as pd
 
-    from riskbench import InputError, Status, csv_text, evaluate, write_files
+    from riskbench import InputError
+    from riskbench.toolkit import comparisons_of, csv_text, write_files
     from riskbench_eoc.more_snps import more_snps
 
-    run = evaluate(study).main.run
-    outcome, models = run.comparisons[0].outcome, run.comparisons[0].scored
+    comparison = comparisons_of(study)[0]
+    models, cohort = comparison.everyone.samples, comparison.cohort
     model = model or list(models)[-1]
     if model not in models:
         raise InputError(f"{study} has no model {model!r}; use one of: {', '.join(models)}")
-    if outcome.time is not None:
+    if comparison.outcome.time is not None:
         raise InputError(f"{study}: this needs cases and controls, an outcome without follow-up times")
-    scored = models[model]
+    sample, is_score = models[model], comparison.everyone.kinds[model] == "score"
+    in_order = np.argsort(sample.follow_up.rows)
     with np.errstate(divide="ignore"):
-        log_odds = scored.values if scored.kind == "score" else np.log(scored.values / (1 - scored.values))
+        log_odds = sample.risk if is_score else np.log(sample.risk / (1 - sample.risk))
     found = more_snps(
-        log_odds if scored.ranked_by is None else scored.ranked_by,
-        outcome.status == Status.EVENT,
-        weight=outcome.weight,
-        strata=None if scored.strata is None else scored.strata.codes,
-        seed=run.study.seed,
-        fewest=run.study.limits.fewest,
+        (log_odds if sample.ranked_by is None else sample.ranked_by)[in_order],
+        sample.event[in_order],
+        weight=sample.weight[in_order] if sample.follow_up.weighted else None,
+        strata=None if sample.strata is None else sample.strata[in_order] - 1,
+        seed=comparison.study.seed,
+        fewest=comparison.study.limits.fewest,
         **snps,
     )
     low, high = found.interval
@@ -55,19 +57,19 @@ def command(study: Path, model: str | None, out: Path | None, force: bool, **snp
         f"From an AUC of {found.auc:.3f}, {model} needs on average {found.mean:.0f} more SNPs "
         f"(95% of repeats: {low:.0f} to {high:.0f}) to reach {snps['target']:g}."
     )
-    click.echo(f"{summary} These data are simulated." if run.cohort.simulated else summary)
+    click.echo(f"{summary} These data are simulated." if cohort.simulated else summary)
     if out:
         curves = {model: found.roc, f"with {found.counts[0]} simulated SNPs": found.target_roc}
         table = pd.concat(pd.DataFrame({"curve": name, **curve}) for name, curve in curves.items())
         files = {out / "target_roc.csv": csv_text(table), out / "target_roc.svg": _figure(curves)}
-        write_files(files, [study, *run.cohort.sources], force=force)
+        write_files(files, [study, *cohort.sources], force=force)
         click.echo(f"Wrote {' and '.join(map(str, files))}")
 
 
 def _figure(curves: Mapping[str, Mapping[str, FloatArray]]) -> str:
     from matplotlib.figure import Figure
 
-    from riskbench import svg_text
+    from riskbench.toolkit import svg_text
 
     figure = Figure((5, 5), layout="constrained")
     axes = figure.add_subplot(xlabel="1 − specificity", ylabel="Sensitivity")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray
+from riskbench.toolkit import BoolArray
 from riskbench_eoc.simulation import simulate
 
 UNKNOWN = -9

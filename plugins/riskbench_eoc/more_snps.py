@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, InputError, IntArray, binary_auc, binary_roc, run_all
+from riskbench import InputError
+from riskbench.toolkit import BoolArray, FloatArray, IntArray, binary_auc, binary_roc, run_all
 
 MOST_SNPS = 5000
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, Categories, Column, Dataset, FloatArray, IntArray, Model, load_model
+from riskbench import Categories, Dataset, Model, load_model
+from riskbench.toolkit import BoolArray, Column, FloatArray, IntArray
 
 
 class Site(NamedTuple):

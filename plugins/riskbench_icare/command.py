@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from riskbench import OutPath, force_option
+from riskbench.toolkit import OutPath, force_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

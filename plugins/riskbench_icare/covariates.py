@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from attrs import frozen
 
-from riskbench import InputError, Printed, Problems, TableFile
+from riskbench import InputError
+from riskbench.toolkit import Printed, Problems, TableFile
 from riskbench_icare.formula import Factor, Part, parse_column, parse_formula
 
 UNKNOWN = {"unknown": "average", "rule": "averaged over similar people"}

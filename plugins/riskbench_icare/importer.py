@@ -12,7 +12,8 @@ import numpy as np
 import yaml
 from attrs import astuple, frozen
 
-from riskbench import InputError, Node, Place, TableFile, load_model, write_files
+from riskbench import InputError, load_model
+from riskbench.toolkit import Node, Place, TableFile, write_files
 from riskbench_icare.covariates import UNKNOWN, Covariates
 
 GENOTYPES_WITHOUT_COVARIATES = 50_000  # as many as iCARE simulates

@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from riskbench import evaluate, read_yaml
+from riskbench import evaluate
+from riskbench.config.tree import read_yaml
 from riskbench_bcsc.registry_export import SIMULATOR
 from tests.data.building import load
 

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import riskbench
+from riskbench.config.tree import read_yaml
 from riskbench_bcsc.simulation import SIMULATOR, simulate
 
 
@@ -29,7 +30,7 @@ def test_it_resembles_table_1_and_its_risk_factors_follow_age(cohort):
 
 
 def test_its_study_scores_all_whom_gail_admits_and_finds_the_generating_model_calibrated(cohort):
-    study = riskbench.read_yaml(SIMULATOR.study).plain() | {"metrics": ["eo_ratio"], "subgroups": []}
+    study = read_yaml(SIMULATOR.study).plain() | {"metrics": ["eo_ratio"], "subgroups": []}
     table = riskbench.evaluate(study, cohort).table.query("model == 'bcsc-bbd'")
     row = table[table["reference"].fillna("") == ""].iloc[0]
     assert row["n"] == (cohort["biopsy_result"] != "lcis").sum()

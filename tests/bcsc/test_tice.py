@@ -5,17 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbench import (
-    Design,
-    InputError,
-    cox_fit,
-    fit_model,
-    load_model,
-    predict,
-    read_yaml,
-    registry,
-    tree_of,
-)
+from riskbench import Design, InputError, cox_fit, fit_model, load_model, predict, registry
+from riskbench.config.tree import read_yaml, tree_of
 from riskbench.testing import check_model
 from riskbench_bcsc.tice.curves import cubic_curve, exponential_curve
 from tests.fit.cohorts import COMPETING

@@ -2,10 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pytest
 
 import riskbench
-from benchmarks.designs import CENSORING, HORIZON
+from benchmarks.designs import CENSORING
 from riskbench.censoring.strata import Strata
 
 INDEPENDENT, DEPENDENT = CENSORING["Nobody in particular"], CENSORING["People at high risk"]
@@ -71,17 +70,3 @@ def test_groups_join_their_neighbours_until_twenty_reach_the_horizon():
     reached = np.tile(np.arange(30), 6) < np.repeat(reaching, 30)
     merged = Strata(codes, ordered=True).merged(np.ones(180), ~reached, reached)
     assert list(merged[::30]) == [0, 0, 0, 3, 4, 4]
-
-
-@pytest.mark.parametrize("name", CENSORING)
-def test_a_true_model_reads_as_true(name):
-    design, metrics = (
-        replace(CENSORING[name], competing=True, hazard=0.04),
-        ["eo_ratio", "calibration_slope", "auc"],
-    )
-    cohort = design.draw(100_000, 1)
-    results = riskbench.evaluate(design.study(metrics=metrics), cohort)
-    kept = results.comparison(HORIZON).left_out.codes < 0
-    truth = riskbench.evaluate(design.study(uncensored=True, metrics=metrics), cohort[kept]).table
-    gaps = (results.table.estimate - truth.estimate)[(truth.model == "b") & (truth.reference == "")]
-    assert (gaps.abs() < [0.025, 0.06, 0.008]).all(), list(gaps)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from riskbench import load_spec
+from riskbench.spec.loading import load_spec
 from tests.fit.cohorts import clinic, regression
 
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from riskbench import read_yaml
+from riskbench.config.tree import read_yaml
 
 COHORT = """ID,age,Race,density,biopsies,fu_time,status,"odd: name
 models: x"

@@ -5,8 +5,10 @@ from typing import Literal
 import pytest
 from attrs import frozen
 
-from riskbench import Estimate, InputError, Place, Printed, structure
-from riskbench.config.tree import parse_yaml
+from riskbench import InputError
+from riskbench.config.printed import Estimate, Printed
+from riskbench.config.structure import structure
+from riskbench.config.tree import Place, parse_yaml
 
 
 @frozen(kw_only=True)

@@ -1,7 +1,7 @@
 import pytest
 
-from riskbench import InputError, read_yaml
-from riskbench.config.tree import MAX_BYTES, parse_yaml, tree_of
+from riskbench import InputError
+from riskbench.config.tree import MAX_BYTES, parse_yaml, read_yaml, tree_of
 
 
 def test_values_stay_text_and_keep_their_lines():

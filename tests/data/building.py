@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbench import Categories, DataSettings, Input, InputError, structure, tree_of
+from riskbench import Categories, DataSettings, Input, InputError
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
 from riskbench.data.load import load_cohort
 
 AGE = Input(type="number", unknown="refuse", range=(0, 125))

@@ -3,7 +3,8 @@
 import numpy as np
 import yaml
 
-from riskbench import Categories, Dataset, load_model, tree_of
+from riskbench import Categories, Dataset, load_model
+from riskbench.config.tree import tree_of
 from riskbench.spec.loading import spec_of
 
 SOURCED = {"source": "made up", "status": "assumed"}

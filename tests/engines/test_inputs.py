@@ -70,7 +70,7 @@ def test_a_study_and_an_update_demand_no_more_than_a_prediction(tmp_path):
     keys = {"outcome": {"status": "ill", "event": [1], "censored": [0]}}
     results = riskbench.evaluate({**keys, "models": {"m": str(path)}, "metrics": ["expected"]}, people)
     assert results.table.estimate.item() == pytest.approx(0.33995, abs=5e-6)
-    assert results.main.run.cautions["m"] == ("Options: target = ascvd.",)
+    assert results.models["m"].cautions == ("Options: target = ascvd.",)
     fitted = riskbench.fit_model({**keys, "method": "update-intercept", "parent": str(path)}, people)
     fitted.write(tmp_path / "new.yaml")
     assert riskbench.predict(tmp_path / "new.yaml", people)["probability"][0] == pytest.approx(0.5)

@@ -3,7 +3,10 @@ import pytest
 import yaml
 from numpy.testing import assert_allclose
 
-from riskbench import InputError, Shape, Term, Variables, structure, tree_of
+from riskbench import InputError, Term, Variables
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.engines.terms import Shape
 from riskbench.stats.splines import spline_basis
 from tests.engines.building import NUMBER, YES_NO, category, model_of, parsed, people, predicted, scores
 

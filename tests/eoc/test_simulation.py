@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import riskbench
+from riskbench.config.tree import read_yaml
+from riskbench.metrics.arrays import binary_auc
 from riskbench_eoc.export import export
 from riskbench_eoc.simulation import simulate
 
@@ -37,7 +39,7 @@ def test_it_resembles_tables_1_and_2(study):
 def test_aucs_from_50_are_near_the_papers(study, model, published):
     older = study[(study["age"] >= 50) & study["rs8170"].notna()]
     score = riskbench.predict(model, older)["score"].to_numpy()
-    assert riskbench.binary_auc(score, older["case"].to_numpy() == 1) == pytest.approx(published, abs=0.015)
+    assert binary_auc(score, older["case"].to_numpy() == 1) == pytest.approx(published, abs=0.015)
 
 
 def test_the_controls_have_on_average_the_incidence(study):
@@ -50,7 +52,7 @@ def test_the_controls_have_on_average_the_incidence(study):
 
 def test_the_example_maps_the_export_back_to_the_study():
     raw, clean = export(1500, 1), simulate(1500, 1)
-    example = riskbench.read_yaml(EXAMPLE).plain()
+    example = read_yaml(EXAMPLE).plain()
     mapping = {key: example[key] for key in ("id", "read", "inputs", "include")}
     mapped = riskbench.predict("eoc", raw, mapping=mapping)["score"]
     assert 0.8 < mapped.notna().mean() < 0.9

@@ -19,13 +19,13 @@ def test_noise_looks_good_on_its_own_data_and_not_in_validation(tmp_path):
     apparent = evaluate({"outcome": fit["outcome"], "models": {"own": tmp_path / "noise.yaml"}, **AUC}, data)
     assert estimate(apparent, "auc", "own") > 0.68
     assert estimate(fitted.validation, "auc", "fitted") < 0.58
-    assert any("same data" in caution for caution in apparent.main.run.cautions["own"])
+    assert any("same data" in caution for caution in apparent.models["own"].cautions)
 
 
 def test_its_own_data_are_recognised_in_any_form(tmp_path):
     def cautions(data, **keys):
         study = {"outcome": BINARY, "models": {"own": tmp_path / "own.yaml"}, **AUC, **keys}
-        return " ".join(evaluate(study, data).main.run.cautions["own"])
+        return " ".join(evaluate(study, data).models["own"].cautions)
 
     clinic().to_csv(path := tmp_path / "clinic.csv", index=False)
     fit_model(regression(), path).write(tmp_path / "own.yaml")
@@ -54,7 +54,7 @@ def test_results_follow_the_seed_and_not_the_workers():
 def test_a_split_evaluates_only_those_held_out():
     results = fit_model(regression(validation={"training": 0.8, **AUC}), clinic()).validation
     assert results.table.n.item() == 120
-    assert list(results.main.run.comparisons[0].left_out.counts().values()) == [480]
+    assert list(results.tables["flow"].query("step == 'left out'").n) == [480]
 
 
 def test_a_net_model_is_judged_against_net_risk():

@@ -1,11 +1,14 @@
 """Cohorts for the metrics' tests, and a short way to analyse them."""
 
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 
-from riskbench import Categories, Outcome
-from riskbench.censoring.cox_model import Covariates
-from riskbench.study.analysis import Plan, Scored, analyse
+from riskbench import Outcome, registry
+from riskbench.study.assembly import assemble
+from riskbench.study.estimation import estimates
+from riskbench.study.evaluate import comparisons_of
 
 # The horizon is 5. C is lost with 6 at risk, since B's event comes first, and E with 4. G reaches the
 # horizon and H's event is after it, so both are controls. The censoring weights are those in `u`.
@@ -49,30 +52,29 @@ def outcome_of(cohort, slack=0.0):
     return Outcome(status, column("time", float), 2 in status, weight, cluster, slack=slack)
 
 
-def analysed(cohort, metrics=None, horizon=5.0, kind="absolute", **plan):
+def analysed(cohort, metrics=None, horizon=5.0, kind="absolute", **keys):
     """The columns `risk_*` are models; `age`, `site`, `stratum` and `group` take the roles named below."""
-    cohort = pd.DataFrame(cohort)
-
-    def levels(name):
-        return Categories.of(None if pd.isna(x) else str(x) for x in cohort[name]) if name in cohort else None
-
-    models = {
-        name.removeprefix("risk_"): Scored(cohort[name].to_numpy(float), kind, strata=levels("stratum"))
-        for name in cohort.filter(like="risk_")
+    cohort = pd.DataFrame(cohort).astype({"status": int})
+    metrics = [metrics] if isinstance(metrics, str) else metrics or ["standard"]
+    own = {metric.name: metric for metric in metrics if not isinstance(metric, str)}
+    outcome = {"status": "status", "event": [1], "censored": [0]}
+    if "time" in cohort:
+        outcome |= {"time": "time", "competing": [2] if 2 in set(cohort.status) else []}
+    roles = {"weight": "weight", "cluster": "cluster", "site": "censoring_strata"}
+    roles |= {"stratum": "strata", "group": "subgroups"}
+    study = {
+        "outcome": outcome,
+        "horizons": [horizon] if "time" in cohort else [],
+        "models": {name[5:]: {"column": name, "kind": kind} for name in cohort.filter(like="risk_")},
+        "metrics": [getattr(metric, "name", metric) for metric in metrics],
+        "suppress_below": 0,
+        **{key: column for column, key in roles.items() if column in cohort},
     }
-    analysis = analyse(
-        outcome_of(cohort),
-        horizon if "time" in cohort else None,
-        models,
-        Plan(metrics=[metrics] if isinstance(metrics, str) else metrics, **plan),
-        subgroups={"group": levels("group")} if "group" in cohort else {},
-        censoring_strata=levels("site"),
-        covariates=None
-        if "site" in cohort
-        else Covariates(cohort.age.to_numpy(float) if "age" in cohort else None),
-    )
-    assert not [note for note in analysis.table.note if "failed" in note and "on purpose" not in note]
-    return analysis
+    with mock.patch.object(registry, "metrics", return_value=registry.metrics() | own):
+        (comparison,) = comparisons_of(study | keys, cohort)
+        results = assemble([comparison], estimates(comparison))
+    assert not [note for note in results.table.note if "failed" in note and "on purpose" not in note]
+    return results
 
 
 def first(cohort, metric, **keys):

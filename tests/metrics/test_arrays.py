@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from riskbench import binary_auc, binary_roc
+from riskbench.metrics.arrays import binary_auc, binary_roc
 
 SCORES, EVENT = np.array([-1.0, 2, 0, 3]), np.array([False, True, True, False])
 

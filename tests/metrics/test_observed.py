@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from riskbench import Outcome
-from riskbench.study.analysis import Plan, Scored, analyse
+from riskbench import Outcome, Sample
+from riskbench.censoring.follow_up import FollowUp
+from riskbench.metrics.observed import eo_ratio_counts
+from riskbench.stats.uncertainty import Clusters, uncertainty
 from tests.metrics.cohorts import PENCIL, first
 
 # MacInnis et al. 2013, British Journal of Cancer 109:1296, Table 2: N, O, E, E/O and its limits.
@@ -30,10 +32,12 @@ def test_the_poisson_interval_gives_macinnis_table_2_within_the_rounding_of_e(li
 
 def test_counts_sum_risk_to_the_potential_end_with_an_error_over_families():
     outcome = Outcome(np.array([1, 0, 1, 0]), np.array([1.0, 2, 3, 5]), cluster=np.array([7, 7, 3, 3]))
-    model = Scored(np.full(4, 0.5), "net", expected_events=np.array([0.5, 0.1, 0.5, 0.5]))
-    row = analyse(outcome, 5, {"a": model}, Plan(metrics=("eo_ratio_counts",))).table.iloc[0]
-    assert row.estimate == pytest.approx(1.6 / 2)
-    assert row.se == pytest.approx(math.hypot(1 / 2 - 0.6 / 1.6, 1 / 2 - 1.0 / 1.6))
+    follow_up = FollowUp.of(outcome, 5)
+    sample = Sample(follow_up, np.full(4, 0.5), expected_events=np.array([0.5, 0.1, 0.5, 0.5]))
+    ratio = eo_ratio_counts(sample.within(follow_up))
+    assert ratio.estimate == pytest.approx(1.6 / 2)
+    error = uncertainty(ratio, Clusters.of(outcome.cluster[follow_up.rows], follow_up.weight), log=True)
+    assert error.se == pytest.approx(math.hypot(1 / 2 - 0.6 / 1.6, 1 / 2 - 1.0 / 1.6))
 
 
 def test_counts_do_not_take_the_whole_horizon_for_someone_censored():

@@ -153,4 +153,4 @@ def test_awkward_cohorts_give_numbers_or_reasons(name):
     table = analysis.table
     assert (table.note[table.estimate.isna() | table.se.isna()] != "").all()
     assert not ((table.lower > table.estimate) | (table.upper < table.estimate)).any()
-    assert len(analysis.curves()["risk_distribution"])
+    assert len(analysis.tables["risk_distribution"])

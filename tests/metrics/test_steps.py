@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskbench import binary_auc, binary_roc
+from riskbench.metrics.arrays import binary_auc, binary_roc
 from riskbench.metrics.steps import Groups, Steps, spaced
 
 

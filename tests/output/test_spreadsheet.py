@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 
-from riskbench import csv_text
+from riskbench.output.spreadsheet import csv_text
 
 
 def test_text_that_a_spreadsheet_would_run_is_defused():

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from riskbench import InputError, write_files
+from riskbench import InputError
+from riskbench.output.writing import write_files
 
 
 def files_in(folder):

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbench import Faults, InputError, RawColumns, Table
+from riskbench import InputError, Table
+from riskbench.data.faults import Faults
+from riskbench.data.raw import RawColumns
 from riskbench.parsing.dates import age_on
 from tests.data.building import settings
 

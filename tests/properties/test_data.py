@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskbench import Faults, InputError, RawColumns, Table
+from riskbench import InputError, Table
+from riskbench.data.faults import Faults
+from riskbench.data.raw import RawColumns
 from tests.data.building import AGE, DENSITY, NUMBER, TIMES, listed, load, settings
 
 PIECES = [

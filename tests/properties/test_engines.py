@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from riskbench import InputError, Place, load_model, load_spec, tree_of
+from riskbench import InputError, load_model
+from riskbench.config.tree import Place, tree_of
+from riskbench.spec.loading import load_spec
 from riskbench.stats.distinct import distinct
 from tests.engines.building import predicted, rates, risk_model
 

@@ -13,8 +13,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_equal
 
 import riskbench
-from riskbench import DataSettings, InputError, load_cohort, structure, tree_of
+from riskbench import DataSettings, InputError
 from riskbench.cli import main
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.data.load import load_cohort
 from riskbench_boadicea.pedigree import CANCERS, NOBODY
 from riskbench_boadicea.testing import pedigrees
 

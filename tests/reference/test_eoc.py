@@ -6,6 +6,8 @@ import pytest
 
 import riskbench
 import riskbench_specs
+from riskbench.config.printed import Estimate
+from riskbench.spec.loading import load_spec
 from tests.reference import nhanes_shares
 from tests.reference.folder import REFERENCE, discovered, needs_reference
 
@@ -30,7 +32,7 @@ def test_nhanes_women_are_scored_or_counted_out(path, cli):
 def over_the_incidence(model, women):
     """By decade of age: the women's weighted mean ten-year risk, over the risk from the rates alone."""
     own = riskbench.predict(model, women, 10, mapping=MAP)["risk_10"]
-    unknown = [name for name in riskbench.load_spec("eoc").inputs if name != "age"]
+    unknown = [name for name in load_spec("eoc").inputs if name != "age"]
     average = riskbench.predict(model, women, 10, mapping={"unknown": unknown})["risk_10"]
     totals = pd.DataFrame({"own": own, "average": average}).mul(women["weight"], axis=0).dropna()
     totals = totals.groupby(women["age"] // 10).sum()
@@ -53,14 +55,14 @@ def test_so_do_women_whom_the_shares_did_not_come_from(half, tmp_path):
     held_out = women["seqn"] % 2 == half
     shutil.copytree(SPECS, tmp_path, dirs_exist_ok=True)
     nhanes_shares.write(women[~held_out], tmp_path / "nhanes")
-    found = over_the_incidence(riskbench.load_spec(tmp_path / "eoc-absolute.yaml"), women[held_out])
+    found = over_the_incidence(load_spec(tmp_path / "eoc-absolute.yaml"), women[held_out])
     assert found == pytest.approx([1] * 6, abs=0.15)
 
 
 def test_all_78_estimates_and_intervals_are_table_4s():
     table = pd.read_csv(REFERENCE / "models/data/ovarian_clyde_table4.csv")
-    leaves = riskbench.load_spec("eoc").place.at("numbers", "effects").leaves()
-    typed = [(place.keys[-1], riskbench.Estimate.from_text(text)) for place, text in leaves if " to " in text]
+    leaves = load_spec("eoc").place.at("numbers", "effects").leaves()
+    typed = [(place.keys[-1], Estimate.from_text(text)) for place, text in leaves if " to " in text]
     for stratum, prefix in (("under 50", "lt50"), ("from 50", "ge50")):
         found = [[each.value, each.lower, each.upper] for name, each in typed if name == stratum]
         assert found == table.filter(like=prefix).to_numpy().tolist()

@@ -8,7 +8,10 @@ import pytest
 import yaml
 
 import riskbench
-from riskbench import DataSettings, load_cohort, structure, tree_of
+from riskbench import DataSettings
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.data.load import load_cohort
 from tests.reference.folder import REFERENCE, discovered, needs_reference
 
 pytestmark = needs_reference

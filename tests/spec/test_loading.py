@@ -5,9 +5,11 @@ import pytest
 import yaml
 
 import riskbench_specs
-from riskbench import Estimate, InputError, load_model, load_spec
+from riskbench import InputError, load_model
+from riskbench.config.printed import Estimate
 from riskbench.spec.catalogue import catalogue
 from riskbench.spec.json_schema import spec_schema
+from riskbench.spec.loading import load_spec
 from tests.specs import SMALL, write_spec
 
 # One broken spec for each mistake: what is changed, and the message.

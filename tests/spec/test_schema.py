@@ -6,7 +6,8 @@ from contextlib import suppress
 import pytest
 from attrs import evolve
 
-from riskbench import InputError, Place, load_model, tree_of
+from riskbench import InputError, load_model
+from riskbench.config.tree import Place, tree_of
 from riskbench.spec.catalogue import locate, resolved_tree
 from riskbench.spec.loading import spec_of
 from riskbench.testing.sampling import random_people

@@ -2,8 +2,10 @@ import unicodedata
 
 import pytest
 
-from riskbench import InputError, Place, TableFile
+from riskbench import InputError
+from riskbench.config.tree import Place
 from riskbench.spec import tables
+from riskbench.spec.tables import TableFile
 
 CLEAN = "# Rates, by region\nregion,rate,deaths\nZürich,101.5,0.125\nBern,98.125,300\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -67,7 +67,7 @@ def test_a_model_that_cannot_give_that_kind_is_refused_until_its_entry_says_so(w
     with pytest.raises(InputError, match="these data show absolute risk, and small gives only net"):
         evaluate(study(models={"m": path}), women)
     results = evaluate(study(models={"m": {"model": "small", "kind": "net"}}, specs=[tmp_path]), women)
-    assert "It gives net risk, while these data show absolute risk." in results.main.run.cautions["m"]
+    assert "It gives net risk, while these data show absolute risk." in results.models["m"].cautions
 
 
 def test_models_are_compared_on_the_same_people_and_the_others_are_counted(women):
@@ -76,10 +76,8 @@ def test_models_are_compared_on_the_same_people_and_the_others_are_counted(women
     results = evaluate(study(**{**BCSC, "models": {"bcsc": "bcsc-bbd", "a": {"column": "a"}}}), women)
     assert set(results.table.n) == {380}
     assert row(results.table, model="a").estimate == pytest.approx(women.a[20:].mean())
-    assert list(results.main.run.comparisons[0].left_out.counts().values()) == [10, 10]
-    assert any(
-        text.startswith("Unknown for everyone: relatives") for text in results.main.run.cautions["bcsc"]
-    )
+    assert list(results.tables["flow"].query("step == 'left out'").n) == [10, 10]
+    assert any(text.startswith("Unknown for everyone: relatives") for text in results.models["bcsc"].cautions)
 
 
 def test_nobody_scored_is_an_error_with_the_reasons(women):

@@ -71,7 +71,7 @@ UNRECORDED = {"unknown": ["race", "relatives_breast", "biopsies", "biopsy_result
 
 def said(model, horizons):
     study = {"outcome": NET, "horizons": horizons, "models": {"m": str(model)}, "metrics": ["expected"]}
-    return " ".join(evaluate({**study, **UNRECORDED}, WOMEN).main.run.cautions["m"])
+    return " ".join(evaluate({**study, **UNRECORDED}, WOMEN).models["m"].cautions)
 
 
 def test_a_horizon_that_was_never_published_is_said():
@@ -138,7 +138,7 @@ def test_second_cancers_test_only_a_model_that_predicts_them_and_its_options_are
     results = evaluate(
         {**study, "models": {"m": {"model": "boadicea", "options": {"population": "usa"}}}}, FAMILIES
     )
-    assert "Options: population = usa, sensitivity_BRCA1 = 0.89" in " ".join(results.main.run.cautions["m"])
+    assert "Options: population = usa, sensitivity_BRCA1 = 0.89" in " ".join(results.models["m"].cautions)
     unknown = ["race", "biopsies", "biopsy_result", "density"]
     with pytest.raises(InputError, match="follow people for contralateral_breast_cancer"):
         evaluate({**study, "models": {"m": "bcsc-bbd"}, "unknown": unknown}, FAMILIES)

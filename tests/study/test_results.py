@@ -1,18 +1,23 @@
+import gc
 import hashlib
 import pickle
+import weakref
 
 import pandas as pd
 import pytest
 import yaml
 
 import riskbench
-from riskbench.study.analysis import Analysis
+from benchmarks.designs import Design, dropout
+from riskbench.spec.loading import load_spec
+from riskbench.study import assembly
+from riskbench.study import evaluate as evaluating
 from tests.report.cohorts import TEN, ten
 
 
 def test_nothing_is_computed_until_it_is_asked_for(monkeypatch):
-    calls, curves = [], Analysis.curves
-    monkeypatch.setattr(Analysis, "curves", lambda *given: calls.append(given) or curves(*given))
+    calls, curves = [], assembly.curve_tables
+    monkeypatch.setattr(assembly, "curve_tables", lambda *given: calls.append(given) or curves(*given))
     results = riskbench.evaluate(ten(suppress_below=None), TEN)
     assert len(results.table)
     assert len(results.notes)
@@ -44,7 +49,7 @@ def test_provenance_has_hashes_and_no_paths(tmp_path):
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
     table = riskbench.evaluate(tmp_path / "study.yaml").tables["provenance"]
     values = dict(zip(table["name"], table["value"], strict=True))
-    for path in (tmp_path / "ten.csv", tmp_path / "study.yaml", *riskbench.load_spec("bcsc-bbd").files()):
+    for path in (tmp_path / "ten.csv", tmp_path / "study.yaml", *load_spec("bcsc-bbd").files()):
         assert values[path.name] == hashlib.sha256(path.read_bytes()).hexdigest()
     assert "/" not in table.to_csv()
 
@@ -72,3 +77,34 @@ def test_provenance_says_what_was_inferred_about_the_file(tmp_path):
     )
     found = results.tables["provenance"].query("item == 'inferred from d.csv'").set_index("name")["value"]
     assert (found["header_line"], found["decimal"]) == ("3", "comma")
+
+
+def test_a_pickled_copy_holds_every_table_and_no_rows():
+    design = Design(dropout(0.1))
+    sizes = {}
+    for people in (5_000, 100_000):
+        results = riskbench.evaluate(design.study(variations={"again": {"seed": 2}}), design.draw(people, 1))
+        sizes[people] = len(saved := pickle.dumps(results))
+    assert sizes[100_000] < 1.5 * sizes[5_000]
+    copy = pickle.loads(saved)
+    assert copy.notes == results.notes
+    for name, table in results.tables.items():
+        pd.testing.assert_frame_equal(copy.tables[name], table)
+
+
+def test_rows_are_let_go_once_everything_has_been_asked_for(monkeypatch):
+    held, select = [], evaluating.select
+
+    def watched(*given):
+        comparisons = select(*given)
+        held.append(weakref.ref(comparisons[0].cohort))
+        return comparisons
+
+    monkeypatch.setattr(evaluating, "select", watched)
+    results = riskbench.evaluate(ten(), TEN)
+    gc.collect()
+    assert held[0]() is not None
+    assert len(dict(results.tables)) > 15
+    assert results.headlines + results.notes == ()
+    gc.collect()
+    assert held[0]() is None

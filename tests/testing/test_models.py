@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from riskbench import Computed, Model, load_spec
+from riskbench import Computed, Model
+from riskbench.spec.loading import load_spec
 from riskbench.testing import ConformanceError, check_model, random_people
 from riskbench.testing.models import CHECKS
 from tests.specs import write_spec

@@ -11,6 +11,7 @@ from riskbench.censoring.strata import Strata
 from riskbench.censoring.weights import Block, Censoring
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.dataset import Outcome, OutcomeType, Status
+from riskbench.errors import InputError
 from riskbench.stats.arithmetic import dot, order_of_codes
 from riskbench.stats.statistic import Statistic, Undefined
 
@@ -52,10 +53,8 @@ class FollowUp:
         key[: len(early)] = packed >> ROW_BITS
         weight = np.ones(len(rows)) if outcome.weight is None else outcome.weight[rows]
         weighted = outcome.weight is not None and bool(np.any(weight != 1))
-        if outcome.time is None:
-            return cls("binary", horizon, rows, key, weight, weighted)
-        whole = cls("competing" if outcome.competing else "censored", horizon, rows, key, weight, weighted)
-        if strata is None:
+        whole = cls(outcome.type, horizon, rows, key, weight, weighted)
+        if strata is None or outcome.time is None:
             return whole
         return whole.stratified(strata[rows]).traced_through(whole)
 
@@ -181,6 +180,17 @@ class FollowUp:
         terms = self.ipcw_weight * self.event
         note = "" if self.complete else "some people's risk is carried forward from before the horizon"
         return Statistic(float(terms.sum()), self.influence(terms), note)
+
+
+def followed_to(horizon: float | None, outcome: Outcome, strata: Strata | None = None) -> FollowUp:
+    """The follow-up of a whole cohort, which is refused if nobody reaches the horizon."""
+    follow_up = FollowUp.of(outcome, horizon, strata)
+    if outcome.time is not None and not follow_up.complete:
+        raise InputError(
+            f"nobody is followed to the horizon of {horizon:g} years: the longest follow-up is "
+            f"{outcome.time.max():.6g} years. Choose a shorter horizon, or check `time_unit`"
+        )
+    return follow_up
 
 
 def _early_keys(outcome: Outcome, horizon: float | None) -> tuple[IntArray, IntArray]:

@@ -26,9 +26,8 @@ from riskbench.stats.regression.blas import one_blas_thread
 from riskbench.stats.splits import Split
 from riskbench.study.evaluate import evaluate_predictions
 from riskbench.study.optimism import optimism
-from riskbench.study.predictions import observed_kind
+from riskbench.study.predictions import ModelPredictions, observed_kind
 from riskbench.study.results import Results
-from riskbench.study.selection import CrossValidation
 from riskbench.study.settings import Study
 
 
@@ -75,7 +74,7 @@ def validate(
     inputs = cohort.datasets[model.spec.name]
     if draft.parent and (caution := optimism(draft.parent.fitted, model.spec, inputs, cohort)):
         notes.append(f"The parent {draft.parent.name} {caution}")
-    kind = observed_kind(outcome) if observed_kind(outcome) in model.kinds else model.spec.kind
+    kind = observed_kind(outcome.type) if observed_kind(outcome.type) in model.kinds else model.spec.kind
     if kind == "net" and outcome.competing:
         notes.append("The model gives net risk, so competing events were treated as censoring here.")
         status = np.where(outcome.status == Status.COMPETING, Status.CENSORED, outcome.status)
@@ -88,17 +87,16 @@ def validate(
     following = sets[1:] + sets[:1] if len(sets) > 1 else [None]
     answers, refits = zip(*run_all(task, list(zip(count(1), sets, following)), label="Folds"), strict=True)
     places = [np.flatnonzero(left_out.codes < 0)[rows] for rows in sets]
-    predictions = {
-        name: _gathered([answer.predictions[name] for answer in answers], places, left_out)
+    models = {
+        name: ModelPredictions(
+            _gathered([answer.predictions[name] for answer in answers], places, left_out),
+            refitted=_gathered([refit[name] for refit in refits], places[1:] + places[:1], left_out)
+            if split.folds
+            else None,
+            folds=split.folds or 0,
+        )
         for name in answers[0].predictions
     }
-    cross_validation = None
-    if len(sets) > 1:
-        refitted = {
-            name: _gathered([refit[name] for refit in refits], places[1:] + places[:1], left_out)
-            for name in predictions
-        }
-        cross_validation = CrossValidation(len(sets), refitted)
     tables = {
         name: pd.concat(
             [pd.DataFrame(answer.tables[name]).assign(fold=fold) for fold, answer in enumerate(answers, 1)],
@@ -106,8 +104,8 @@ def validate(
         )
         for name in answers[0].tables
     }
-    study = validation_study(file, model.spec.name, predictions)
-    return evaluate_predictions(study, cohort, predictions, notes, cross_validation), tables
+    study = validation_study(file, model.spec.name, models)
+    return evaluate_predictions(study, cohort, models, notes), tables
 
 
 def _description(split: Split, seed: int, *, clustered: bool) -> str:

@@ -14,7 +14,7 @@ from riskbench.fit.spec_writer import spec_text
 from riskbench.model import Model
 from riskbench.output.spreadsheet import csv_text
 from riskbench.output.writing import write_files
-from riskbench.report.write import input_files, report_files
+from riskbench.report.write import report_files
 from riskbench.spec.catalogue import resolved_tree
 from riskbench.spec.loading import spec_of
 from riskbench.spec.schema import Spec
@@ -56,7 +56,7 @@ class FittedModel:
         if self.validation:
             report = folder / "validation"
             contents |= report_files(self.validation, report)
-            inputs += input_files(self.validation)
+            inputs += self.validation.input_files
         write_files(contents, inputs, force=force, report=report)
         return folder
 

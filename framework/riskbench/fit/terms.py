@@ -66,7 +66,7 @@ class Terms:
             for column in shape.columns:
                 values = self.design.values[:, self.design.names.index(column)]
                 # A value that all but a few share is the median of any twice as many people.
-                usual = np.median(values[self.design.kinds[: 2 * fewest + 1]])
+                usual = np.median(values[self.design.patterns[: 2 * fewest + 1]])
                 others = int(people[values != usual].sum())
                 if others not in sizes.values():
                     sizes[f"those whom the term {column} sets apart"] = others

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
+from riskbench.errors import InputError
 from riskbench.parsing.dates import looks_like_date
 from riskbench.parsing.spelling import MISSING
 
@@ -54,3 +56,7 @@ def _may_be_title(row: Sequence[str], filled: list[int], header: Sequence[str], 
     if len(named) < 2 or filled == named[1:]:
         return False
     return row[filled[0]].startswith("# ") or len(filled) < len(named) or len(filled) > len(header)
+
+
+def no_rows(path: Path) -> InputError:
+    return InputError(f"{path}: there are no rows of data below the header")

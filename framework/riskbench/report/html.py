@@ -67,13 +67,12 @@ def render(results: Results) -> Page:
         "layout": layout,
     }
     sections = {title: list(_shown(write(results))) for title, write in _SECTIONS.items()}
-    run = results.main.run
     html = environment.get_template("report.html").render(
-        title=title_of(run),
-        note=run.study.note,
-        simulated=any(each.cohort.simulated for each in results.runs),
+        title=title_of(results),
+        note=results.study.note,
+        simulated=any(each.simulated for each in results.analyses),
         headlines=results.headlines,
-        estimand=estimand(run),
+        estimand=estimand(results),
         sections={title: blocks for title, blocks in sections.items() if blocks},
     )
     return Page(html, figures)

@@ -5,6 +5,7 @@ from attrs import frozen
 
 from riskbench.frames import records
 from riskbench.study.results import Results
+from riskbench.study.subgroups import subgroup_label
 from riskbench.study.summary import horizon_text, rows_at
 
 
@@ -20,8 +21,8 @@ def subgroup_lines(results: Results, horizon: float | None) -> list[Line]:
     """Keyed by the `subgroup` of results.csv."""
     present = set(rows_at(results.table, horizon)["subgroup"].unique())
     lines = [Line("Everyone", "")]
-    for name, column in results.comparison(horizon).subgroups.items():
-        levels = {f"{name}={level}": level for level in (*column.levels, "unknown")}
+    for name, present_levels in results.subgroups[horizon].items():
+        levels = {subgroup_label(name, level): level for level in present_levels}
         lines += [
             Line(name),
             *(Line(level, key, indented=True) for key, level in levels.items() if key in present),

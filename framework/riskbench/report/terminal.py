@@ -10,7 +10,7 @@ from rich.table import Table
 from riskbench.report.console import console, plain
 from riskbench.report.wording import estimand, people_text, title_of
 from riskbench.study.results import Results
-from riskbench.study.summary import cells_by, metric_label, percent_text, rows_at
+from riskbench.study.summary import Cell, cells_by, metric_label, percent_text, rows_at
 
 WIDTH = 80
 
@@ -20,17 +20,17 @@ _DIFFERENCES = ("auc", "nri")
 
 def print_summary(results: Results) -> None:
     """Calibration and discrimination, and whatever metrics the study names."""
-    run, screen = results.main.run, console(WIDTH)
-    screen.print(plain(title_of(run), "bold"))
-    if run.cohort.simulated:
+    screen = console(WIDTH)
+    screen.print(plain(title_of(results), "bold"))
+    if results.simulated:
         screen.print(plain("These data are simulated."))
-    screen.print(plain(estimand(run)))
+    screen.print(plain(estimand(results)))
     for sentence in results.headlines:
         screen.print(plain(sentence, "bold"))
-    named = run.study.metrics or ()
+    named = results.study.metrics or ()
     for horizon in results.horizons:
         rows = rows_at(results.table, horizon).query("subgroup == '' and threshold.isna()")
-        intervals = f"{percent_text(run.study.confidence)} intervals"
+        intervals = f"{percent_text(results.study.confidence)} intervals"
         screen.print(plain(f"\n{people_text(results, horizon)}; {intervals}", "bold"))
         for reference, part in rows.groupby("reference"):
             wanted = dict.fromkeys([*(_DIFFERENCES if reference else _ESTIMATES), *named])
@@ -38,9 +38,9 @@ def print_summary(results: Results) -> None:
             valued = [name for name in names if name in set(part.dropna(subset="estimate")["metric"])]
             for table in _tables(results, part, valued or names, screen):
                 screen.print(table, "")
-    for name, cautions in run.cautions.items():
-        if cautions:
-            screen.print(plain(f"{name}: {' '.join(cautions)}"))
+    for name, model in results.models.items():
+        if model.cautions:
+            screen.print(plain(f"{name}: {' '.join(model.cautions)}"))
     for note in results.notes:
         screen.print(plain(note))
 
@@ -65,6 +65,6 @@ def _table(results: Results, rows: pd.DataFrame, names: list[str]) -> Table:
     for name in names:
         table.add_column(plain(metric_label(results.metrics[name])), overflow="fold")
     for model in [model for model in rows["model"].unique() if model] or [""]:
-        found = (cells.get((name, model)) or cells.get((name, ""), "") for name in names)
-        table.add_row(plain(model), *(plain(str(cell).replace(" to ", ", ")) for cell in found))
+        found = (cells.get((name, model)) or cells.get((name, ""), Cell()) for name in names)
+        table.add_row(plain(model), *(plain(cell.brief) for cell in found))
     return table

@@ -8,13 +8,11 @@ from riskbench.config.tree import Place
 from riskbench.data.outcome_settings import OutcomeSettings
 from riskbench.frames import records
 from riskbench.metric import Metric
-from riskbench.spec.schema import TIMED
+from riskbench.spec.schema import TIMED, Spec
 from riskbench.study.predictions import observed_kind
 from riskbench.study.results import Results
-from riskbench.study.selection import Run
 from riskbench.study.settings import Subgroup, at_horizon
 from riskbench.study.summary import count_text, horizon_text, percent_text, rows_at
-from riskbench.study.tables.table_one import specs_of
 
 _KINDS = {
     "absolute": "absolute risk",
@@ -32,9 +30,11 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def title_of(run: Run) -> str:
-    names = list(run.entrants)
-    return run.study.title or f"Validation of {listed(names) if len(listed(names)) < 60 else 'risk models'}"
+def title_of(results: Results) -> str:
+    names = list(results.models)
+    return (
+        results.study.title or f"Validation of {listed(names) if len(listed(names)) < 60 else 'risk models'}"
+    )
 
 
 def people_text(results: Results, horizon: float | None) -> str:
@@ -46,15 +46,11 @@ def size_text(results: Results, horizon: float | None) -> str:
     return "".join(f"{count_text(row.n)} people, {count_text(row.events)} events" for row in rows)
 
 
-def estimand(run: Run) -> str:
+def estimand(results: Results) -> str:
     """Which kind of risk was compared."""
-    outcome = run.cohort.outcome
-    assert outcome is not None
-    kinds = {
-        name: each.prediction.kind for name, each in run.entrants.items() if each.prediction.kind in TIMED
-    }
-    kind = observed_kind(outcome)
-    if outcome.time is None:
+    kinds = {name: each.supplied_kind for name, each in results.models.items() if each.supplied_kind in TIMED}
+    kind = observed_kind(results.outcome)
+    if results.outcome == "binary":
         sentence = "The outcome is binary: observed risk is the share of people with the event."
     else:
         kinds = {name: each for name, each in kinds.items() if each != kind}
@@ -68,13 +64,12 @@ def estimand(run: Run) -> str:
 
 def methods(results: Results) -> dict[str, str]:
     """Paragraphs by topic."""
-    run = results.main.run
     valued = set(results.table.dropna(subset="estimate")["metric"])
     metrics = [metric for name, metric in results.metrics.items() if name in valued]
     paragraphs = {
         "People": _people(results),
-        "Outcome": _outcome(run),
-        "Predictions": _predictions(run),
+        "Outcome": _outcome(results),
+        "Predictions": _predictions(results),
         "Measures": [each.method for each in metrics if each.subject != "comparison" and not each.at],
         "Reclassification": [each.method for each in metrics if each.subject == "comparison" and not each.at],
         "Thresholds": [each.method for each in metrics if each.at],
@@ -93,10 +88,14 @@ def _groups(groups: Sequence[Subgroup]) -> str:
 
 
 def _people(results: Results) -> Iterator[str]:
-    run, study = results.main.run, results.main.run.study
+    study = results.study
     counts = {row.step: count_text(row.n) for row in records(results.tables["flow"])}
-    eligible = counts["eligible"] if any(run.cohort.flow.excluded.values()) else "all"
-    rows = "simulated rows" if run.cohort.simulated else "rows"
+    eligible = (
+        counts["eligible"]
+        if results.tables["flow"].query("step == 'excluded'")["n"].fillna(1).any()
+        else "all"
+    )
+    rows = "simulated rows" if results.simulated else "rows"
     yield f"Of {counts['read']} {rows}, {eligible} were eligible."
     if study.prepare:
         yield f"The rows were first prepared by {listed(list(study.prepare))}."
@@ -106,24 +105,24 @@ def _people(results: Results) -> Iterator[str]:
         yield "Only complete cases were kept."
     sizes = "; ".join(people_text(results, horizon) for horizon in results.horizons)
     yield f"The analysis is of those whom every model could score ({sizes})."
-    if run.comparisons[0].outcome.cluster is not None:
+    if results.clustered:
         yield "Counts are of rows, so a person who enters more than once is counted each time."
     if study.weight or study.inclusion_probability:
         source = study.weight or f"the inverse of {study.inclusion_probability}"
         yield f"Estimates are weighted by {source}, and counts are not."
 
 
-def _outcome(run: Run) -> Iterator[str]:
-    for spec in specs_of(run).values():
+def _outcome(results: Results) -> Iterator[str]:
+    for spec in _specs(results):
         yield f"The predictions are of {spec.outcome.replace('_', ' ')}."
-    if run.study.outcome:
-        yield from _follow_up(run.study.outcome, run.study.at_age_cap == "shorten")
-    yield estimand(run)
-    differs = len({comparison.analysis.censoring for comparison in run.comparisons}) > 1
-    for comparison in run.comparisons:
-        yield (f"At {horizon_text(comparison.horizon)}: " if differs else "") + comparison.analysis.censoring
-    if run.study.censoring_strata:
-        yield f"The strata of censoring were by {_groups(run.study.censoring_strata)}."
+    if results.study.outcome:
+        yield from _follow_up(results.study.outcome, results.study.at_age_cap == "shorten")
+    yield estimand(results)
+    differs = len(set(results.censoring.values())) > 1
+    for horizon, method in results.censoring.items():
+        yield f"At {horizon_text(horizon)}: {method}" if differs else method
+    if results.study.censoring_strata:
+        yield f"The strata of censoring were by {_groups(results.study.censoring_strata)}."
 
 
 def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
@@ -147,27 +146,23 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
         yield f"Those who would reach that age before a horizon {fate}."
 
 
-def _predictions(run: Run) -> Iterator[str]:
-    study, sources = run.study, citations(run)
-    for name, entrant in run.entrants.items():
-        kind = _KINDS[entrant.prediction.kind]
-        if model := entrant.model:
-            options = [
-                _setting(key, value)
-                for key, value in model.options.items()
-                if value and key not in model.subject_options
-            ]
+def _predictions(results: Results) -> Iterator[str]:
+    study, sources = results.study, citations(results)
+    for name, model in results.models.items():
+        kind = _KINDS[model.supplied_kind]
+        if model.spec:
+            options = [f"{key} = {value}" for key, value in model.options.items()]
             cited = f"{model.spec.title} [{sources.index(model.spec.citation) + 1}]"
             yield f"{name} ({cited}) gave {kind}{f', with {listed(options)}' if options else ''}."
         else:
             yield f"{name} was supplied as {kind}."
-    if len(run.entrants) > 1:
-        reference = study.reference or next(iter(run.entrants))
+    if len(results.models) > 1:
+        reference = study.reference or next(iter(results.models))
         yield f"Differences are each model minus {reference}, on the same people."
     strata = [group.name for group in study.strata]
-    if any(each.prediction.strata for each in run.entrants.values()):
+    if any(each.stratified for each in results.models.values()):
         strata.append("the models' own strata")
-    if strata and any(model.strata is not None for model in run.comparisons[0].scored.values()):
+    if strata and not (study.intercepts and study.intercepts.ranking == "across"):
         yield f"People were ranked only against others of their stratum, by {listed(strata)}."
     if fit := study.intercepts:
         by = f" for each stratum, by {listed(strata)}" if strata else ""
@@ -180,24 +175,27 @@ def _predictions(run: Run) -> Iterator[str]:
             yield "Everyone was ranked together, across strata."
 
 
-def citations(run: Run) -> list[str]:
-    return list(dict.fromkeys(spec.citation for spec in specs_of(run).values()))
+def _specs(results: Results) -> list[Spec]:
+    return [model.spec for model in results.models.values() if model.spec]
+
+
+def citations(results: Results) -> list[str]:
+    return list(dict.fromkeys(spec.citation for spec in _specs(results)))
 
 
 def _grouping(results: Results) -> Iterator[str]:
-    run = results.main.run
     if len(results.tables["calibration"]):
-        yield f"Calibration is drawn in {risk_groups(run)}, with Wilson intervals for observed risk."
+        yield f"Calibration is drawn in {risk_groups(results)}, with Wilson intervals for observed risk."
     for horizon in results.horizons:
-        if cuts := at_horizon(run.study.cuts, horizon, ()):
+        if cuts := at_horizon(results.study.cuts, horizon, ()):
             at = f" at {horizon_text(horizon)}" if horizon else ""
             yield f"Categories of risk{at} were cut at {listed([percent_text(cut) for cut in cuts])}."
-    if run.study.subgroups:
-        yield f"Subgroups were by {_groups(run.study.subgroups)}, each analysed as a cohort of its own."
+    if results.study.subgroups:
+        yield f"Subgroups were by {_groups(results.study.subgroups)}, each analysed as a cohort of its own."
 
 
-def risk_groups(run: Run) -> str:
-    groups = run.study.calibration_groups
+def risk_groups(results: Results) -> str:
+    groups = results.study.calibration_groups
     if groups.cuts:
         return f"groups cut at {listed([percent_text(cut) for cut in groups.cuts])}"
     if groups.width:
@@ -206,14 +204,14 @@ def risk_groups(run: Run) -> str:
 
 
 def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
-    study, outcome = results.main.run.study, results.main.run.comparisons[0].outcome
+    study = results.study
     yield "Standard errors are from the infinitesimal jackknife, and take the predictions as fixed."
     yield (
         f"Confidence intervals are {percent_text(study.confidence)}. They are Wilson's for proportions, and "
         "their differences gain half a person on either side (after Agresti and Min 2005). Others use a t "
         "distribution on Satterthwaite's degrees of freedom, and the logit scale if they lie between 0 and 1."
     )
-    if outcome.cluster is not None:
+    if results.clustered:
         yield (
             f"Influence was summed within clusters{f' ({study.cluster})' if study.cluster else ''}, and "
             "intervals are corrected for few or unequal clusters (after Bell and McCaffrey 2002)."
@@ -224,11 +222,11 @@ def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
     if study.bootstrap:
         yield f"Measures without such an error have one from {study.bootstrap:,} bootstrap resamples."
     yield "P-values are two-sided, and are not adjusted for the number of comparisons."
-    yield from results.main.notes
+    yield from results.design_notes
 
 
 def _variations(results: Results) -> Iterator[str]:
-    for name, changes in results.main.run.study.variations.items():
+    for name, changes in results.study.variations.items():
         values = defaultdict[str, list[str]](list)
         for place, text in Place(changes).leaves():
             values[".".join(key for key in place.keys if isinstance(key, str))].append(text)

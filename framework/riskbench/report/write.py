@@ -6,7 +6,6 @@ from riskbench.output.spreadsheet import csv_text
 from riskbench.output.writing import write_files
 from riskbench.report.html import render
 from riskbench.study.results import Results
-from riskbench.study.tables.provenance import spec_files, study_files
 
 
 def write_report(results: Results, folder: str | Path, *, force: bool = False) -> Path:
@@ -16,7 +15,8 @@ def write_report(results: Results, folder: str | Path, *, force: bool = False) -
     and figures of an earlier run that this one lacks are removed, unless they have been edited.
     """
     folder = Path(folder)
-    write_files(report_files(results, folder), input_files(results), force=force, report=folder)
+    inputs = [path for each in results.analyses for path in each.input_files]
+    write_files(report_files(results, folder), inputs, force=force, report=folder)
     return folder / "report.html"
 
 
@@ -27,8 +27,3 @@ def report_files(results: Results, folder: Path) -> dict[Path, bytes]:
     texts |= {f"tables/{name}.csv": csv_text(table) for name, table in tables.items()}
     texts |= {f"figures/{name}.svg": svg for name, svg in page.figures.items()}
     return {folder / name: text.encode(errors="replace") for name, text in texts.items()}
-
-
-def input_files(results: Results) -> list[Path]:
-    data = [path for run in results.runs for path in run.cohort.sources]
-    return [*data, *study_files(results.main.run), *spec_files(results.runs)]

@@ -22,7 +22,7 @@ MAX_INPUTS = 5_000
 MAX_LEVELS = 500
 MAX_ENTRIES = 1_000
 
-_HANDLING = {
+HANDLING = {
     "average": "population average used",
     "rule": "the model's own rule applied",
     "refuse": "no prediction",
@@ -73,7 +73,7 @@ class Input:
 
     @property
     def handling(self) -> str:
-        return self.rule or _HANDLING[self.unknown]
+        return self.rule or HANDLING[self.unknown]
 
     def unknown_column(self, size: int) -> Column:
         if self.type == "category":

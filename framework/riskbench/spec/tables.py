@@ -1,14 +1,14 @@
 """The tables of a spec, in CSV files or written in place: rates, distributions, samples and examples."""
 
-import csv
 import io
 import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
+from itertools import compress
 from pathlib import Path
-from typing import ClassVar, Self, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -19,6 +19,9 @@ from riskbench.config.structure import structure
 from riskbench.config.tree import Node, Place
 from riskbench.errors import InputError, choices
 from riskbench.parsing.decoding import decoded
+from riskbench.parsing.header import no_rows
+from riskbench.parsing.settings import ReadSettings
+from riskbench.parsing.text_layout import SEPARATORS
 
 MAX_TABLE_BYTES = 20_000_000
 MAX_TABLE_CELLS = 5_000_000
@@ -28,6 +31,7 @@ MAX_TABLE_COLUMNS = 10_000
 Columns: TypeAlias = Mapping[str, tuple[str, ...]]
 
 _LONGEST_NAME = 255
+_SEPARATORS: tuple[Literal["comma", "semicolon", "tab"], ...] = ("comma", "semicolon", "tab")
 _FIGURE = re.compile(r"[-+−]?\d*([.,])\d+(?:[eE][-+]?\d+)?(?: ?%| ?\(.*)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -168,44 +172,34 @@ SpecTable: TypeAlias = TableFile | InlineTable
 @lru_cache(maxsize=32)
 def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     """The columns, and the line of each row."""
-    separator, rows = _rows(path, content)
-    if len(rows) < 2:
-        raise InputError(f"{path}: expected a header and at least one row")
-    header_line = min(rows)
-    header = rows.pop(header_line)
-    Place(Node(None, path, header_line)).at_most(MAX_TABLE_COLUMNS, len(header), "columns")
-    named = [name for name in header if name]
-    if len(set(named)) < len(named):
-        raise InputError(f"{path}: two columns share a name in the header {separator.join(header)[:200]}")
-    width = header.index(named[-1]) + 1
-    for line, row in rows.items():
-        if len(row) < width or any(row[width:]):
-            raise InputError(
-                f"{path}, line {line}: found {len(row)} cells, expected {width} as in the header on line "
-                f"{header_line}; start a title or a note with #, and quote a value that holds {separator!r}"
-            )
-    columns = zip(header, zip(*rows.values(), strict=False), strict=False)
-    written = {name: cells for name, cells in columns if name}
-    return _with_decimal_points(written, path, separator), tuple(rows)
+    from riskbench.parsing.delimited import parse_delimited
 
-
-def _rows(path: Path, content: bytes) -> tuple[str, dict[int, list[str]]]:
-    """The header's separator, and each row that holds something, under its line."""
-    text = decoded(content)
-    if text is None or "\0" in text:
-        raise InputError(f"{path}: this is not text; save it as CSV in UTF-8")
-    whole = Place(Node(None, path))
+    text, whole = unicodedata.normalize("NFC", decoded(content)), Place(Node(None, path))
     whole.at_most(MAX_TABLE_ROWS, max(map(text.count, "\n\r")), "lines")
     whole.at_most(MAX_TABLE_CELLS, sum(map(text.count, ",;\t")), "separators between cells")
-    written = io.StringIO(unicodedata.normalize("NFC", text), newline=None)
-    lines = ["" if line.startswith(("#", '"#', "sep=")) else line for line in written]
-    separator = max(",;\t", key=next(filter(str.strip, lines), "").count)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        numbered = ((reader.line_num, list(map(str.strip, row))) for row in reader)
-        return separator, {line: row for line, row in numbered if any(row)}
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}; is a quote left open?") from None
+    lines = [
+        "\n" if line.startswith(("#", '"#', "sep=")) else line for line in io.StringIO(text, newline=None)
+    ]
+    # The header is the first line that holds anything, and it alone decides the separator.
+    first = next((number for number, line in enumerate(lines) if line.strip(' ,;\t\n"')), 0)
+    separator = max(_SEPARATORS, key=lambda name: "".join(lines[first : first + 1]).count(SEPARATORS[name]))
+    read = ReadSettings(separator=separator, header_line=first + 1, row_names=False)
+    layout, cells, numbers = parse_delimited("".join(lines), path, read)
+
+    named = [name for name in layout.names if name]
+    Place(Node(None, path, first + 1)).at_most(MAX_TABLE_COLUMNS, len(named), "columns")
+    if len(set(named)) < len(named):
+        raise InputError(f"{path}: two columns share a name in the header {lines[first].strip()[:200]}")
+    columns = [[(cell or "").strip() for cell in column.to_pylist()] for column in cells.columns]
+    filled = [any(row) for row in zip(*columns, strict=True)]
+    if not any(filled):
+        raise no_rows(path)
+    written = {
+        name: tuple(compress(column, filled))
+        for name, column in zip(layout.names, columns, strict=False)
+        if name
+    }
+    return _with_decimal_points(written, path, layout.separator), tuple(compress(numbers.tolist(), filled))
 
 
 def _with_decimal_points(columns: Columns, path: Path, separator: str) -> Columns:

@@ -1,4 +1,4 @@
-"""A set of people with every model's predictions: everyone, a subgroup or a resample."""
+"""An analysis set: some people with every model's predictions. It is everyone, a subgroup or a resample."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -14,10 +14,11 @@ from riskbench.sample import Sample
 from riskbench.spec.schema import Kind
 from riskbench.stats.arithmetic import rows_by_code
 from riskbench.stats.uncertainty import Clusters
+from riskbench.study.subgroups import UNKNOWN, subgroup_label
 
 
 @frozen(eq=False, kw_only=True)
-class People:
+class AnalysisSet:
     samples: Mapping[str, Sample]
     kinds: Mapping[str, Kind]
     reference: str
@@ -70,7 +71,7 @@ class People:
             return "`cuts`"
         return "`thresholds`" if metric.at == "threshold" and not self.thresholds else ""
 
-    def within(self, follow_up: FollowUp) -> "People":
+    def within(self, follow_up: FollowUp) -> "AnalysisSet":
         """The people of a subset of this follow-up."""
         return evolve(
             self,
@@ -80,7 +81,7 @@ class People:
             covariates=self.covariates and self.covariates[follow_up.rows],
         )
 
-    def with_censoring_groups(self) -> "People":
+    def with_censoring_groups(self) -> "AnalysisSet":
         """With a censoring curve for each group of the censoring model, if these people need one."""
         if self.covariates is None:
             return self
@@ -94,19 +95,21 @@ class People:
             refitted={name: evolve(sample, follow_up=traced) for name, sample in people.refitted.items()},
         )
 
-    def and_subgroups(self, subgroups: Mapping[str, Categories]) -> Iterator["People"]:
+    def and_subgroups(self, subgroups: Mapping[str, Categories]) -> Iterator["AnalysisSet"]:
         """These people, and then each level of each column as a cohort of its own, made in its turn."""
         yield self
         for column, levels in subgroups.items():
-            names = (*levels.levels, "unknown")
-            codes = np.where(levels.codes < 0, names.index("unknown"), levels.codes)
+            names = (*levels.levels, UNKNOWN)
+            codes = np.where(levels.codes < 0, names.index(UNKNOWN), levels.codes)
             for code, rows in rows_by_code(codes):
                 part = (
                     self.follow_up.subset(rows)
                     if self.covariates is None
                     else self.follow_up.unstratified(rows)
                 )
-                yield evolve(self.within(part).with_censoring_groups(), label=f"{column}={names[code]}")
+                yield evolve(
+                    self.within(part).with_censoring_groups(), label=subgroup_label(column, names[code])
+                )
 
 
 def renumbered(codes: IntArray) -> IntArray:

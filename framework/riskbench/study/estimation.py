@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from attrs import asdict, evolve
 
 from riskbench.metric import Metric
@@ -20,15 +21,17 @@ from riskbench.stats.uncertainty import (
     drawn_uncertainty,
     uncertainty,
 )
-from riskbench.study.analysis_set import People
-from riskbench.study.inference import Scale
+from riskbench.study.analysis_set import AnalysisSet
+from riskbench.study.comparison import Comparison
+from riskbench.study.inference import RESULT_COLUMNS, UNCERTAINTY_COLUMNS, Scale
+from riskbench.study.settings import Study
 
 RESAMPLES_PER_TASK = 20
 # With fewer rows, threads would only queue for the interpreter.
 HEAVY_ROWS = 20_000
 
 
-class Found(NamedTuple):
+class _Row(NamedTuple):
     """One result row, before its interval."""
 
     metric: Metric
@@ -46,9 +49,21 @@ class Found(NamedTuple):
         return Scale.of(self.metric, bool(self.reference))
 
 
-def result_rows(
-    people: People, metrics: Sequence[Metric], confidence: float, resamples: int, seed: int, folds: int
+def estimates(comparison: Comparison) -> pd.DataFrame:
+    """The rows of results.csv at one horizon, with the further columns that pooling needs."""
+    folds = max(each.folds for each in comparison.models.values())
+    rows = [
+        row
+        for people in comparison.analysis_sets()
+        for row in _result_rows(people, comparison.metrics, comparison.study, folds)
+    ]
+    return pd.DataFrame(rows, columns=[*RESULT_COLUMNS, *UNCERTAINTY_COLUMNS])
+
+
+def _result_rows(
+    people: AnalysisSet, metrics: Sequence[Metric], study: Study, folds: int
 ) -> Iterator[dict[str, object]]:
+    confidence, resamples, seed = study.confidence, study.bootstrap, study.seed
     found = [row for metric in metrics for row in _measure(people, metric, confidence, folds)]
     common = people.place | {"n": len(people.follow_up), "events": people.follow_up.events}
     if resamples and any(row.needs_bootstrap for row in found):
@@ -63,7 +78,7 @@ def result_rows(
         yield {**common, **names, **asdict(row.error), **numbers, "threshold": row.threshold}
 
 
-def _measure(people: People, metric: Metric, confidence: float, folds: int) -> Iterator[Found]:
+def _measure(people: AnalysisSet, metric: Metric, confidence: float, folds: int) -> Iterator[_Row]:
     refitted = _statistics(evolve(people, samples={**people.samples, **people.refitted}), metric)
     found = []
     for model, reference, threshold, statistic in _statistics(people, metric):
@@ -73,12 +88,12 @@ def _measure(people: People, metric: Metric, confidence: float, folds: int) -> I
         lacks_se = statistic.influence is None and statistic.se is None and not note
         lacks_se &= not math.isnan(statistic.estimate)
         note = joined(statistic.note, note)
-        found.append(Found(metric, model, reference, threshold, statistic.estimate, error, note, lacks_se))
+        found.append(_Row(metric, model, reference, threshold, statistic.estimate, error, note, lacks_se))
     for _, rows in groupby(found, lambda row: repr(row.threshold)):
         yield from sorted(rows, key=lambda row: bool(row.reference))
 
 
-def _statistics(people: People, metric: Metric) -> Iterator[tuple[str, str, float, Statistic]]:
+def _statistics(people: AnalysisSet, metric: Metric) -> Iterator[tuple[str, str, float, Statistic]]:
     """Each with its model, reference and threshold. Only the reference's and one other are held at a time."""
     if lacking := people.lacks(metric):
         yield "", "", math.nan, Statistic(math.nan, note=f"it needs {lacking}")
@@ -103,7 +118,7 @@ def _statistics(people: People, metric: Metric) -> Iterator[tuple[str, str, floa
                     yield name, reference, threshold, _attempt(partial(_difference, metric, own, base))
 
 
-def _compute(metric: Metric, people: People, sample: Sample, models: Sequence[str]) -> Statistic:
+def _compute(metric: Metric, people: AnalysisSet, sample: Sample, models: Sequence[str]) -> Statistic:
     follow_up = people.follow_up
     if follow_up.outcome not in metric.outcomes:
         raise Undefined(f"it does not suit a {follow_up.outcome} outcome")
@@ -149,7 +164,7 @@ def _attempt(work: Callable[[], Statistic]) -> Statistic:
 
 
 def _uncertainty(
-    statistic: Statistic, metric: Metric, people: People, confidence: float
+    statistic: Statistic, metric: Metric, people: AnalysisSet, confidence: float
 ) -> tuple[Uncertainty, str]:
     """On the metric's scale; or why there is none."""
     if math.isnan(statistic.estimate):
@@ -170,7 +185,7 @@ def _uncertainty(
     return error, ""
 
 
-def _bootstrapped(people: People, found: list[Found], resamples: int, seed: int) -> Iterator[Found]:
+def _bootstrapped(people: AnalysisSet, found: list[_Row], resamples: int, seed: int) -> Iterator[_Row]:
     """The same rows, with the spread over resampled clusters as the error of those that have none."""
     metrics = {row.metric.name: row.metric for row in found if row.needs_bootstrap}
     numbers = range(resamples)
@@ -202,7 +217,7 @@ def _key(metric: Metric, model: str, reference: str, threshold: float) -> tuple[
 
 
 def _resample(
-    people: People, metrics: Sequence[Metric], seed: int, numbers: range
+    people: AnalysisSet, metrics: Sequence[Metric], seed: int, numbers: range
 ) -> list[dict[tuple[str, ...], float]]:
     """Every row's estimate in each of these resamples, which are seeded by their own numbers."""
     estimates, units = [], people.units

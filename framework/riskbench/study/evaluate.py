@@ -1,24 +1,25 @@
-"""`riskbench.evaluate`: reads a study's data, runs it and its variations, and gathers the results."""
+"""`riskbench.evaluate`: reads a study's data, and runs it and its variations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from attrs import evolve
 
 from riskbench.data.cohort import Cohort
 from riskbench.data.load import load_cohort
 from riskbench.data.sources import Data, as_source, imputed_sets, load_table
 from riskbench.data.table import Table
 from riskbench.errors import InputError
-from riskbench.model import Prediction
 from riskbench.parallel import run_all
-from riskbench.study.inference import RESULT_COLUMNS
+from riskbench.study.assembly import assemble
+from riskbench.study.comparison import Comparison
+from riskbench.study.estimation import estimates
 from riskbench.study.plausibility import require_plausible
 from riskbench.study.pooling import pool
-from riskbench.study.predictions import Entrant, build_models, predict_all, risk_columns
-from riskbench.study.results import Findings, Results
-from riskbench.study.selection import CrossValidation, Run, compare
+from riskbench.study.predictions import ModelPredictions, build_models, predict_all, risk_columns
+from riskbench.study.results import Results
+from riskbench.study.selection import select
 from riskbench.study.settings import Study, load_study
 
 _DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imputations")
@@ -27,36 +28,45 @@ _DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imput
 def evaluate(study: str | Path | Mapping[str, object] | Study, data: Data | None = None) -> Results:
     """Run a validation study.
 
-    `study` is the path of a study file, a mapping of the same shape, or a `Study`. `data`, a DataFrame or
-    files, replaces the study's own.
+    Args:
+        study: The path of a study file, a mapping of the same shape, or a `Study`.
+        data: A DataFrame, a frame with the Arrow interface, or paths, in place of the study's own data.
+
+    Returns:
+        The estimates and tables. Nothing is written until they are given to `write_report`.
+
+    Raises:
+        InputError: For a study or data that cannot be used. It lists every fault that was found.
     """
     main = load_study(study)
-    variations = main.varied()
+    studies = main.varied()
     source = as_source(data)
     tables = _tables(main, source)
-    findings = _findings(main, tables)
+    finish = _run(main, tables)
     tasks = [
         (name, varied, _tables(varied, None if changes.child("data") else source))
         if any(map((changes := main.variations[name]).child, _DECIDE_THE_TABLE))
         else (name, varied, tables)
-        for name, varied in variations.items()
+        for name, varied in studies.items()
     ]
-    varied_findings = run_all(_variation, tasks, label="Variations", heavy=False)
-    return Results(findings, dict(zip(variations, varied_findings, strict=True)))
+    variations = run_all(_variation, tasks, label="Variations", heavy=False)
+    return finish(variations=dict(zip(studies, variations, strict=True)))
+
+
+def comparisons_of(
+    study: str | Path | Mapping[str, object] | Study, data: Data | None = None
+) -> list[Comparison]:
+    """A study's people and predictions at each horizon, with no estimates. Of imputed data, the first set."""
+    loaded = load_study(study)
+    return _comparisons(loaded, _tables(loaded, as_source(data))[0])
 
 
 def evaluate_predictions(
-    study: Study,
-    cohort: Cohort,
-    predictions: Mapping[str, Prediction],
-    notes: Sequence[str] = (),
-    cross_validation: CrossValidation | None = None,
+    study: Study, cohort: Cohort, models: Mapping[str, ModelPredictions], notes: Sequence[str] = ()
 ) -> Results:
     """Evaluate predictions made elsewhere, such as out of fold: one under each name in `study.models`."""
-    run = compare(
-        study, cohort, {name: Entrant(predictions[name]) for name in study.models}, cross_validation
-    )
-    return Results(Findings(run, _table(run), tuple(notes)), {})
+    comparisons = select(study, cohort, models)
+    return assemble(comparisons, _estimates(comparisons), notes)
 
 
 def _tables(study: Study, source: pd.DataFrame | list[Path] | None) -> list[Table]:
@@ -76,20 +86,22 @@ def _tables(study: Study, source: pd.DataFrame | list[Path] | None) -> list[Tabl
     return tables
 
 
-def _findings(study: Study, tables: Sequence[Table]) -> Findings:
-    run = _run(study, tables[0])
-    if len(tables) == 1:
-        return Findings(run, _table(run))
-    others = run_all(_rows_of, [(study, table) for table in tables[1:]], label="Imputations", heavy=False)
-    metrics = [metric for comparison in run.comparisons for metric in comparison.analysis.metrics]
-    note = (
-        f"Estimates are pooled over {len(tables)} imputed data sets by Rubin's rules. "
-        "Figures and descriptive tables show the first set."
-    )
-    return Findings(run, pool([_rows(run), *others], metrics, study.confidence), (note,))
+def _run(study: Study, tables: Sequence[Table]) -> Callable[..., Results]:
+    """Estimates everything, and leaves the results to be assembled once their variations are known."""
+    comparisons = _comparisons(study, tables[0])
+    warnings = {each.horizon: require_plausible(each) for each in comparisons}
+    table, notes = _estimates(comparisons), []
+    if len(tables) > 1:
+        others = run_all(partial(_imputation, study), tables[1:], label="Imputations", heavy=False)
+        table = pool([table, *others], (m for each in comparisons for m in each.metrics), study.confidence)
+        notes.append(
+            f"Estimates are pooled over {len(tables)} imputed data sets by Rubin's rules. "
+            "Figures and descriptive tables show the first set."
+        )
+    return partial(assemble, comparisons, table, notes, warnings)
 
 
-def _run(study: Study, table: Table) -> Run:
+def _comparisons(study: Study, table: Table) -> list[Comparison]:
     models = build_models(study)
     groups = (
         *study.subgroups,
@@ -106,28 +118,23 @@ def _run(study: Study, table: Table) -> Run:
     )
     if cohort.outcome is None:
         raise study.place.at("outcome").error("a study needs an outcome")
-    run = compare(study, cohort, predict_all(study, models, cohort, cohort.outcome))
-    checked = (
-        evolve(each, analysis=require_plausible(each.analysis, study.models)) for each in run.comparisons
-    )
-    return evolve(run, comparisons=tuple(checked))
+    return select(study, cohort, predict_all(study, models, cohort, cohort.outcome))
 
 
-def _rows(run: Run) -> pd.DataFrame:
-    return pd.concat([comparison.analysis.rows for comparison in run.comparisons], ignore_index=True)
+def _estimates(comparisons: Sequence[Comparison]) -> pd.DataFrame:
+    return pd.concat(map(estimates, comparisons), ignore_index=True)
 
 
-def _table(run: Run) -> pd.DataFrame:
-    return _rows(run).reindex(columns=list(RESULT_COLUMNS))
+def _imputation(study: Study, table: Table) -> pd.DataFrame:
+    comparisons = _comparisons(study, table)
+    for each in comparisons:
+        require_plausible(each)
+    return _estimates(comparisons)
 
 
-def _rows_of(task: tuple[Study, Table]) -> pd.DataFrame:
-    return _rows(_run(*task))
-
-
-def _variation(task: tuple[str, Study, Sequence[Table]]) -> Findings:
+def _variation(task: tuple[str, Study, Sequence[Table]]) -> Results:
     name, study, tables = task
     try:
-        return _findings(study, tables)
+        return _run(study, tables)()
     except InputError as error:
         raise InputError(*(f"in the variation {name!r}: {problem}" for problem in error.args)) from None

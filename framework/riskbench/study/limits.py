@@ -23,6 +23,3 @@ class Limits:
     @property
     def hides_counts(self) -> bool:
         return self.count > 1
-
-
-NO_LIMITS = Limits.of(0)

@@ -1,17 +1,15 @@
 """Stops a study whose expected and observed risks are too far apart to be of the same thing."""
 
 import math
-from collections.abc import Iterator, Mapping
-
-from attrs import evolve
+from collections.abc import Iterator
 
 from riskbench.errors import Problems
 from riskbench.metrics.observed import eo_ratio, observed
 from riskbench.sample import Sample
 from riskbench.stats.arithmetic import dot
 from riskbench.stats.uncertainty import uncertainty
-from riskbench.study.analysis import Analysis
-from riskbench.study.analysis_set import People
+from riskbench.study.analysis_set import AnalysisSet
+from riskbench.study.comparison import Comparison
 from riskbench.study.inference import Scale
 from riskbench.study.notes import Note
 from riskbench.study.settings import ModelEntry
@@ -20,9 +18,9 @@ FURTHEST = 10
 CONFIDENCE = 0.95
 
 
-def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> Analysis:
-    """A study that only ranks people is valid at any level of risk, so it gets a headline instead."""
-    people, problems, headlines = analysis.everyone, Problems(), list(analysis.headlines)
+def require_plausible(comparison: Comparison) -> list[Note]:
+    """A study that only ranks people is valid at any level of risk, so it gets headlines instead."""
+    people, entries, problems, headlines = comparison.everyone, comparison.study.models, Problems(), []
     for name in people.risk_models:
         entry, sample = entries[name], people.samples[name]
         expected, seen = dot(sample.weight, sample.risk) / people.follow_up.total, people.follow_up.risk
@@ -31,7 +29,7 @@ def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> 
         lower, upper = _interval(sample, people, expected)
         if not (lower > FURTHEST or upper < 1 / FURTHEST):
             continue
-        if all("score" in metric.kinds for metric in analysis.metrics):
+        if all("score" in metric.kinds for metric in comparison.metrics):
             gap = f"The risks of {name} are over {FURTHEST} times too {'high' if expected > seen else 'low'}"
             headlines.append(Note(f"{gap} for these data, so only their ranking can be judged."))
             continue
@@ -44,10 +42,10 @@ def require_plausible(analysis: Analysis, entries: Mapping[str, ModelEntry]) -> 
             "add `miscalibrated: true` to its entry",
         )
     problems.raise_any()
-    return evolve(analysis, headlines=tuple(headlines))
+    return headlines
 
 
-def _interval(sample: Sample, people: People, expected: float) -> tuple[float, float]:
+def _interval(sample: Sample, people: AnalysisSet, expected: float) -> tuple[float, float]:
     """That of E/O; or, where it has none, the one that the interval of observed risk implies."""
     if expected and people.follow_up.events:
         ratio = eo_ratio(sample)
@@ -60,7 +58,7 @@ def _interval(sample: Sample, people: People, expected: float) -> tuple[float, f
     return expected / row["upper"], expected / row["lower"] if row["lower"] else math.inf
 
 
-def _causes(entry: ModelEntry, people: People, expected: float, seen: float) -> Iterator[str]:
+def _causes(entry: ModelEntry, people: AnalysisSet, expected: float, seen: float) -> Iterator[str]:
     """The likely causes, most likely first, each with its remedy."""
     if expected > seen and entry.column:
         survival = "if the column holds survival, give 1 minus it by an `expression` under `inputs`"

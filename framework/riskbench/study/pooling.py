@@ -15,7 +15,7 @@ from riskbench.study.inference import NAMING_COLUMNS, RESULT_COLUMNS, Scale
 
 
 def pool(tables: Sequence[pd.DataFrame], metrics: Iterable[Metric], confidence: float = 0.95) -> pd.DataFrame:
-    """One results table from each imputation's `Analysis.rows`, pooled on each metric's scale."""
+    """One results table from each imputation's `estimates`, pooled on each metric's scale."""
     by_name = {metric.name: metric for metric in metrics}
     alike = defaultdict(list)
     for table in tables:

@@ -1,7 +1,6 @@
 """The models of a study, built and asked for predictions of one kind."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,18 @@ from attrs import frozen
 from riskbench.columns import BoolArray, Categories, FloatArray, is_unknown
 from riskbench.config.tree import Place
 from riskbench.data.cohort import Cohort
-from riskbench.dataset import Dataset, Outcome, Status
+from riskbench.dataset import Dataset, Outcome, OutcomeType, Status
 from riskbench.engines.loading import load_model
 from riskbench.errors import Problems
 from riskbench.model import Model, Prediction, Years
 from riskbench.spec.catalogue import locate
-from riskbench.spec.schema import TIMED, Kind, UnreadInput
-from riskbench.spec.tables import located, names_a_table
-from riskbench.study.optimism import optimism
-from riskbench.study.settings import ModelEntry, Study, at_horizon
+from riskbench.spec.schema import TIMED, Kind
+from riskbench.spec.tables import located
+from riskbench.study.settings import ModelEntry, Study, at_horizon, study_metrics
 
 
 @frozen(eq=False)
-class Entrant:
+class ModelPredictions:
     """One entry of `models`, with its predictions for the whole cohort."""
 
     prediction: Prediction
@@ -30,8 +28,9 @@ class Entrant:
     """None for a column of predictions."""
     expected_events: FloatArray | None = None
     """Each person's expected number of events during follow-up, by horizon, if a metric needs it."""
-    horizons: tuple[float, ...] = ()
-    """The study's, which a single probability is compared at too."""
+    refitted: Prediction | None = None
+    """In cross-validation: each person's prediction from the fit of another fold."""
+    folds: int = 0
 
 
 def build_models(study: Study) -> dict[str, Model[Any]]:
@@ -58,14 +57,14 @@ def risk_columns(study: Study) -> dict[str, str]:
     }
 
 
-def observed_kind(outcome: Outcome) -> Kind:
+def observed_kind(outcome: OutcomeType) -> Kind:
     """The kind of risk that the data show. A plain share of events has let competing events happen."""
-    return "absolute" if outcome.competing or outcome.time is None else "net"
+    return "net" if outcome == "censored" else "absolute"
 
 
 def predict_all(
     study: Study, models: Mapping[str, Model[Any]], cohort: Cohort, outcome: Outcome
-) -> dict[str, Entrant]:
+) -> dict[str, ModelPredictions]:
     problems = Problems()
     for name, model in models.items():
         with problems.gathering():
@@ -100,8 +99,8 @@ def require_same_disease(model: str, outcomes: Sequence[str], cohort: Cohort, pl
 
 def _kind(study: Study, entry: ModelEntry, model: Model[Any] | None, outcome: Outcome) -> Kind:
     if model is None:
-        return entry.kind or (observed_kind(outcome) if study.horizons else "probability")
-    kind = entry.kind or (observed_kind(outcome) if model.spec.kind in TIMED else model.spec.kind)
+        return entry.kind or (observed_kind(outcome.type) if study.horizons else "probability")
+    kind = entry.kind or (observed_kind(outcome.type) if model.spec.kind in TIMED else model.spec.kind)
     if kind not in model.kinds:
         wanted = f"found kind: {kind}" if entry.kind else f"these data show {kind} risk"
         raise entry.place.error(
@@ -119,15 +118,16 @@ def _kind(study: Study, entry: ModelEntry, model: Model[Any] | None, outcome: Ou
 
 def _from_model(
     study: Study, model: Model[Any], kind: Kind, cohort: Cohort, name: str, outcome: Outcome
-) -> Entrant:
+) -> ModelPredictions:
     horizons: list[Years] = list(study.horizons)
     if study.at_age_cap == "shorten" and cohort.age_limited is not None:
         horizons = [np.fmin(years, cohort.age_limited) for years in horizons]
     data = cohort.datasets[name]
     expected_events = None
-    if "eo_ratio_counts" in (study.metrics or ()) and outcome.time is not None and "net" in model.kinds:
+    needed = any("expected_events" in metric.needs for metric in study_metrics(study, outcome.type))
+    if needed and outcome.time is not None and "net" in model.kinds:
         expected_events = _expected_events(model, data, horizons, outcome, _potential_end(study, outcome))
-    return Entrant(model.predict(data, horizons, kind), model, expected_events, study.horizons)
+    return ModelPredictions(model.predict(data, horizons, kind), model, expected_events)
 
 
 def _potential_end(study: Study, outcome: Outcome) -> FloatArray | None:
@@ -161,11 +161,13 @@ def _expected_events(
     return np.where(outcome.status == Status.EVENT, to_end, to_end - given_back)
 
 
-def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> Entrant:
+def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> ModelPredictions:
     columns = [cohort.numbers(column) for column in _columns(study, entry)]
     values = columns[0][None] if len(columns) == 1 else np.stack(columns)
     empty = {"its column is empty": np.any(np.isnan(values), axis=0)}
-    return Entrant(Prediction("", kind, study.horizons, values, Categories.first_of(empty, cohort.size)))
+    return ModelPredictions(
+        Prediction("", kind, study.horizons, values, Categories.first_of(empty, cohort.size))
+    )
 
 
 def _columns(study: Study, entry: ModelEntry) -> list[str]:
@@ -174,51 +176,16 @@ def _columns(study: Study, entry: ModelEntry) -> list[str]:
     return [at_horizon(entry.column, horizon, "") for horizon in study.horizons or (None,)]
 
 
-def incomplete_rows(cohort: Cohort, entrants: Mapping[str, Entrant]) -> BoolArray:
+def incomplete_rows(cohort: Cohort, models: Mapping[str, ModelPredictions]) -> BoolArray:
     """Who lacks an input. Those that the cohort did not record at all make nobody incomplete."""
     incomplete = np.zeros(cohort.size, dtype=bool)
-    for name, entrant in entrants.items():
-        if entrant.model:
+    for name, predicted in models.items():
+        if predicted.model:
             data = cohort.datasets[name]
-            for input_name, rows in entrant.model.unknown_inputs(data).items():
+            for input_name, rows in predicted.model.unknown_inputs(data).items():
                 if not (
-                    entrant.model.spec.inputs[input_name].may_be_absent
+                    predicted.model.spec.inputs[input_name].may_be_absent
                     or is_unknown(data.columns[input_name]).all()
                 ):
                     incomplete |= rows
     return incomplete
-
-
-def cautions(name: str, entrant: Entrant, cohort: Cohort, outcome: Outcome) -> Iterator[str]:
-    """What a reader must know beside this model's results."""
-    kind = entrant.prediction.kind
-    if kind in TIMED and kind != observed_kind(outcome):
-        yield f"It gives {kind} risk, while these data show {observed_kind(outcome)} risk."
-    if entrant.model is None:
-        return
-    spec, data = entrant.model.spec, cohort.datasets[name]
-    yield from _horizon_cautions(entrant.model, entrant.horizons, outcome)
-    if spec.caveat:
-        yield spec.caveat
-    in_force = [
-        f"{option} = {Path(value).name if names_a_table(value) else value}"
-        for option, value in entrant.model.options.items()
-        if value and option not in entrant.model.subject_options
-    ]
-    if in_force:
-        yield f"Options: {', '.join(in_force)}."
-    read = [input_name for input_name, each in spec.inputs.items() if not isinstance(each, UnreadInput)]
-    absent = [input_name for input_name in read if is_unknown(data.columns[input_name]).all()]
-    if unchecked := [input_name for input_name in absent if spec.inputs[input_name].unknown == "in_scope"]:
-        yield f"Scope was not checked for: {', '.join(unchecked)}."
-    if unknown := [input_name for input_name in absent if input_name not in unchecked]:
-        yield f"Unknown for everyone: {', '.join(unknown)}."
-    if caution := optimism(spec.fitted, spec, data, cohort):
-        yield f"It {caution}"
-
-
-def _horizon_cautions(model: Model[Any], horizons: tuple[float, ...], outcome: Outcome) -> Iterator[str]:
-    if others := [f"{years:g}" for years in horizons if model.unpublished(years)]:
-        yield f"It {model.horizon_limits()}, and is used here at {', '.join(others)} years."
-    elif model.spec.kind == "probability" and model.published_horizons is None and outcome.time is not None:
-        yield f"Its spec does not say that its probability was published for {horizons[0]:g} years."

@@ -1,141 +1,105 @@
-"""One study on one cohort: who is compared at each horizon, and the analysis of them."""
+"""Who is compared at a horizon, with which predictions, strata and censoring groups."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import evolve
 
 from riskbench.censoring.age_cap import cannot_reach, completed_at_cap
 from riskbench.censoring.cox_model import Covariates
-from riskbench.columns import BoolArray, Categories, FloatArray
+from riskbench.censoring.follow_up import followed_to
+from riskbench.censoring.strata import Strata
+from riskbench.columns import BoolArray, Categories, FloatArray, IntArray
 from riskbench.data.cohort import Cohort
 from riskbench.dataset import Outcome, Status
 from riskbench.errors import InputError
 from riskbench.model import Prediction
-from riskbench.study.analysis import Analysis, Plan, Scored, analyse
+from riskbench.sample import Sample
+from riskbench.study.analysis_set import AnalysisSet, renumbered
+from riskbench.study.comparison import Comparison
 from riskbench.study.intercepts import probabilities
-from riskbench.study.notes import Note
-from riskbench.study.predictions import Entrant, cautions, incomplete_rows
+from riskbench.study.predictions import ModelPredictions, incomplete_rows
 from riskbench.study.settings import Study, Subgroup, at_horizon
-from riskbench.study.subgroups import MAX_LEVELS, crossed, grouped, is_fragmented, source_column
+from riskbench.study.subgroups import crossed, grouped, is_fragmented, source_column
 
 
-@frozen(eq=False)
-class Comparison:
-    """The models at one horizon, on the people whom all of them can score."""
-
-    horizon: float | None
-    left_out: Categories
-    """For each row of the cohort, the first reason why it is not compared."""
-    outcome: Outcome
-    """This, `scored` and `subgroups` are of the rows that are compared."""
-    scored: Mapping[str, Scored]
-    subgroups: Mapping[str, Categories]
-    analysis: Analysis
+def select(study: Study, cohort: Cohort, models: Mapping[str, ModelPredictions]) -> list[Comparison]:
+    """One comparison for each horizon."""
+    return [_comparison(study, cohort, models, index) for index in range(len(study.horizons) or 1)]
 
 
-@frozen(eq=False)
-class Run:
-    study: Study
-    cohort: Cohort
-    entrants: Mapping[str, Entrant]
-    comparisons: tuple[Comparison, ...]
-    cautions: Mapping[str, tuple[str, ...]]
-    """By model: what a reader must know beside its results."""
-
-
-@frozen(eq=False)
-class CrossValidation:
-    folds: int
-    refitted: Mapping[str, Prediction]
-    """By model: each person's prediction from the fit of another fold."""
-
-
-def compare(
-    study: Study,
-    cohort: Cohort,
-    entrants: Mapping[str, Entrant],
-    cross_validation: CrossValidation | None = None,
-) -> Run:
-    assert cohort.outcome is not None
-    return Run(
-        study,
-        cohort,
-        entrants,
-        tuple(
-            _compare_at(index, study, cohort, entrants, cross_validation)
-            for index in range(len(study.horizons) or 1)
-        ),
-        {name: tuple(cautions(name, entrant, cohort, cohort.outcome)) for name, entrant in entrants.items()},
-    )
-
-
-@frozen(eq=False)
-class _Compared:
-    """The rows of a cohort that are still compared, with their outcome and predictions."""
-
-    cohort: Cohort
-    left_out: Categories
-    outcome: Outcome
-    scored: Mapping[str, Scored]
-
-    @property
-    def rows(self) -> BoolArray | slice:
-        return slice(None) if len(self.outcome.status) == self.cohort.size else self.left_out.codes < 0
-
-    def without(self, reasons: Categories) -> "_Compared":
-        """Leave out those of these people who have a reason."""
-        if (kept := reasons.codes < 0).all():
-            return self
-        left_out = self.left_out.otherwise(reasons.spread(self.rows, self.cohort.size))
-        if not kept.any():
-            counts = "".join(f"\n  {count:,}: {reason}" for reason, count in left_out.counts().items())
-            raise InputError(f"nobody is left whom every model can score{counts}")
-        scored = {name: model[kept] for name, model in self.scored.items()}
-        return _Compared(self.cohort, left_out, self.outcome[kept], scored)
-
-    def groups(self, group: Subgroup, *, numbered: bool = False) -> Categories:
-        compared = self.left_out.codes < 0
-        column = self.scored[group.risk].values if group.risk else source_column(group, self.cohort)[compared]
-        return grouped(group, column, self.outcome.weight, numbered=numbered)
-
-    def strata(self, groups: Sequence[Subgroup], *more: Categories) -> Categories:
-        return crossed([*more, *map(self.groups, groups)], len(self.outcome.status))
-
-
-def _compare_at(
-    index: int,
-    study: Study,
-    cohort: Cohort,
-    entrants: Mapping[str, Entrant],
-    cross_validation: CrossValidation | None,
+def _comparison(
+    study: Study, cohort: Cohort, models: Mapping[str, ModelPredictions], index: int
 ) -> Comparison:
     assert cohort.outcome is not None
     horizon = study.horizons[index] if study.horizons else None
-    refitted = cross_validation.refitted if cross_validation else {}
-    scored = {name: _scored(entrant, refitted.get(name), index) for name, entrant in entrants.items()}
     outcome, to_cap, age = cohort.outcome, cohort.age_limited, _age(study, cohort)
     if to_cap is not None and study.at_age_cap == "shorten":
         outcome, to_cap = completed_at_cap(outcome, to_cap), None
     unreachable = cannot_reach(outcome, horizon, to_cap, age) if horizon else {}
-    people = _ranked(study, _eligible(study, cohort, outcome, entrants, scored, unreachable))
-    subgroups = {group.name: _subgroup(study, people, group) for group in study.subgroups}
-    covariates = None
-    if study.censoring_strata is None and outcome.time is not None:
-        covariates = Covariates(None if age is None else age[people.rows], people.outcome.reentry)
-    analysis = analyse(
-        people.outcome,
-        horizon,
-        people.scored,
-        _plan(study, horizon, cross_validation.folds if cross_validation else 0),
-        subgroups=subgroups,
-        censoring_strata=_censoring_strata(study, people),
-        covariates=covariates,
+
+    # Until the samples are taken, every array has a value for each row of the cohort.
+    given = {name: _at(each.prediction, index) for name, each in models.items()}
+    refitted = {
+        name: np.where(np.isnan(values := _at(each.refitted, index)), given[name], values)
+        for name, each in models.items()
+        if each.refitted
+    }
+    excluded = _exclusions(study, cohort, models, given, unreachable)
+    strata, risks = _ranking_strata(study, cohort, models, given, excluded), given
+    if study.intercepts:
+        assert strata is not None
+        scores = [name for name, each in models.items() if each.prediction.kind == "score"]
+        (risks, refitted), excluded = _with_intercepts(
+            study, outcome, strata, excluded, scores, given, refitted
+        )
+        strata = None if study.intercepts.ranking == "across" else strata
+
+    rows = np.flatnonzero(excluded.codes < 0)
+    censoring_strata = _censoring_strata(study, cohort, risks, rows)
+    follow_up = followed_to(horizon, outcome if len(rows) == cohort.size else outcome[rows], censoring_strata)
+    follow_up = follow_up if len(rows) == cohort.size else evolve(follow_up, rows=rows[follow_up.rows])
+    cuts = at_horizon(study.cuts, horizon, ())
+    thresholds = cuts if study.thresholds is None else at_horizon(study.thresholds, horizon, cuts)
+
+    def sample(name: str, risk: FloatArray) -> Sample:
+        counts = models[name].expected_events
+        # A fold with more cases gets a lower intercept from the others, which would drag down the AUC.
+        ranked_by = given[name] if risks[name] is not given[name] and strata is not None else None
+        codes = None if strata is None else strata.codes.astype(np.int64) + 1
+        return Sample(follow_up, risk, codes, None if counts is None else counts[index], ranked_by, cuts)
+
+    modelled = study.censoring_strata is None and outcome.time is not None
+    everyone = AnalysisSet(
+        samples={name: sample(name, risk).within(follow_up) for name, risk in risks.items()},
+        refitted={
+            name: evolve(sample(name, risk), ranked_by=None).within(follow_up)
+            for name, risk in refitted.items()
+        },
+        kinds={
+            name: each.prediction.kind if risks[name] is given[name] else "probability"
+            for name, each in models.items()
+        },
+        reference=study.reference or next(iter(models)),
+        thresholds=tuple(sorted(set(thresholds))),
+        cluster=None if outcome.cluster is None else renumbered(outcome.cluster[follow_up.rows]),
+        covariates=Covariates(age, outcome.reentry)[follow_up.rows] if modelled else None,
     )
-    counts = {reason: int(np.count_nonzero(rows)) for reason, rows in unreachable.items()}
-    excluded = [Note(f"People excluded because {reason}", count) for reason, count in counts.items() if count]
-    analysis = evolve(analysis, headlines=(*excluded, *analysis.headlines))
-    return Comparison(horizon, people.left_out, people.outcome, people.scored, subgroups, analysis)
+    return Comparison(
+        study=study,
+        cohort=cohort,
+        models=models,
+        horizon=horizon,
+        everyone=everyone.with_censoring_groups(),
+        excluded=excluded,
+        unreachable={reason: int(np.count_nonzero(rows)) for reason, rows in unreachable.items()},
+    )
+
+
+def _at(prediction: Prediction, index: int) -> FloatArray:
+    """A score or a single probability serves every horizon."""
+    values: FloatArray = prediction.values[index if len(prediction.values) > 1 else 0]
+    return values
 
 
 def _age(study: Study, cohort: Cohort) -> FloatArray | None:
@@ -152,119 +116,109 @@ def _age(study: Study, cohort: Cohort) -> FloatArray | None:
         raise InputError(*error.args, advice) from None
 
 
-def _eligible(
+def _exclusions(
     study: Study,
     cohort: Cohort,
-    outcome: Outcome,
-    entrants: Mapping[str, Entrant],
-    scored: Mapping[str, Scored],
+    models: Mapping[str, ModelPredictions],
+    risks: Mapping[str, FloatArray],
     unreachable: Mapping[str, BoolArray],
-) -> _Compared:
-    """Those who could reach the horizon, and whom every model can score."""
+) -> Categories:
+    """Those who could not reach the horizon, and those whom some model cannot score."""
     rules = dict(unreachable)
     if study.complete_cases:
-        rules["an input is unknown (complete cases only)"] = incomplete_rows(cohort, entrants)
-    left_out = Categories.first_of(rules, cohort.size)
-    for name, entrant in entrants.items():
-        if (unscored := np.isnan(scored[name].values)).any():
-            reasons = entrant.prediction.reasons
+        rules["an input is unknown (complete cases only)"] = incomplete_rows(cohort, models)
+    excluded = Categories.first_of(rules, cohort.size)
+    for name, predicted in models.items():
+        if (unscored := np.isnan(risks[name])).any():
+            reasons = predicted.prediction.reasons
             labels = tuple(f"{name}: {reason}" for reason in reasons.levels)
-            left_out = left_out.otherwise(Categories(np.where(unscored, reasons.codes, -1), labels))
-    return _Compared(cohort, Categories.first_of({}, cohort.size), outcome, scored).without(left_out)
+            excluded = excluded.otherwise(Categories(np.where(unscored, reasons.codes, -1), labels))
+    return _leaving_someone(excluded)
 
 
-def _ranked(study: Study, people: _Compared) -> _Compared:
+def _leaving_someone(excluded: Categories) -> Categories:
+    if np.all(excluded.codes >= 0):
+        counts = "".join(f"\n  {count:,}: {reason}" for reason, count in excluded.counts().items())
+        raise InputError(f"nobody is left whom every model can score{counts}")
+    return excluded
+
+
+def _levels(group: Subgroup, cohort: Cohort, risks: Mapping[str, FloatArray], rows: IntArray) -> Categories:
+    assert cohort.outcome is not None
+    column = risks[group.risk] if group.risk else source_column(group, cohort)
+    return grouped(
+        group, column[rows], None if cohort.outcome.weight is None else cohort.outcome.weight[rows]
+    )
+
+
+def _ranking_strata(
+    study: Study,
+    cohort: Cohort,
+    models: Mapping[str, ModelPredictions],
+    risks: Mapping[str, FloatArray],
+    excluded: Categories,
+) -> Categories | None:
     """Every model is ranked within the same strata, so that a paired difference compares the same pairs."""
-    own = [model.strata for model in people.scored.values() if model.strata is not None]
+    own = [each.prediction.strata for each in models.values() if each.prediction.strata is not None]
     if not (own or study.strata or study.intercepts):
-        return people
-    strata = people.strata(study.strata, *own)
-    within = None if study.intercepts and study.intercepts.ranking == "across" else strata
-    people = evolve(
-        people, scored={name: evolve(each, strata=within) for name, each in people.scored.items()}
-    )
-    return _with_intercepts(study, people, strata) if study.intercepts else people
+        return None
+    rows = np.flatnonzero(excluded.codes < 0)
+    factors = [
+        *(each[rows] for each in own),
+        *(_levels(group, cohort, risks, rows) for group in study.strata),
+    ]
+    return crossed(factors, len(rows)).spread(rows, cohort.size)
 
 
-def _with_intercepts(study: Study, people: _Compared, strata: Categories) -> _Compared:
+def _with_intercepts(
+    study: Study,
+    outcome: Outcome,
+    strata: Categories,
+    excluded: Categories,
+    scores: Sequence[str],
+    *predictions: Mapping[str, FloatArray],
+) -> tuple[list[dict[str, FloatArray]], Categories]:
+    """Each set of predictions with probabilities in place of its `scores`, and who is then excluded."""
     assert study.intercepts is not None
-    scores = {name: model for name, model in people.scored.items() if model.kind == "score"}
-    if people.outcome.time is not None or not scores:
+    if outcome.time is not None or not scores:
         raise study.place.at("intercepts").error("intercepts need a binary outcome and a model of kind score")
+    rows = np.flatnonzero(excluded.codes < 0)
+    outcome, codes = outcome[rows], strata.codes[rows]
     held_out = study.intercepts.held_out_sets(
-        people.outcome.status == Status.EVENT, people.outcome.cluster, study.seed, strata.codes
+        outcome.status == Status.EVENT, outcome.cluster, study.seed, codes
     )
-    # A fold with more cases gets a lower intercept from the others, which would drag down the AUC.
-    fitted = {
-        name: Scored(
-            probabilities(model.values, people.outcome, strata.codes, held_out),
-            "probability",
-            model.strata,
-            ranked_by=None if model.strata is None else model.values,
-            refitted=None
-            if model.refitted is None
-            else probabilities(model.refitted, people.outcome, strata.codes, held_out),
-        )
-        for name, model in scores.items()
-    }
-    unfitted = np.any([np.isnan(model.values) for model in fitted.values()], axis=0)
+
+    def fitted(values: FloatArray) -> FloatArray:
+        whole = np.full(len(values), np.nan)
+        whole[rows] = probabilities(values[rows], outcome, codes, held_out)
+        return whole
+
+    risks = [
+        {name: fitted(values) if name in scores else values for name, values in each.items()}
+        for each in predictions
+    ]
     rules = {
         "in the training split for intercepts": ~np.any(held_out, axis=0),
-        "no intercept: the stratum lacks cases or controls": unfitted,
+        "no intercept: the stratum lacks cases or controls": np.isnan(
+            sum(risks[0][name][rows] for name in scores)
+        ),
     }
-    return evolve(people, scored={**people.scored, **fitted}).without(Categories.first_of(rules, len(strata)))
+    reasons = Categories.first_of(rules, len(rows)).spread(rows, len(excluded))
+    return risks, _leaving_someone(excluded.otherwise(reasons))
 
 
-def _subgroup(study: Study, people: _Compared, group: Subgroup) -> Categories:
-    levels = people.groups(group, numbered=bool(study.imputations))
-    if group.column and (
-        group.column == study.id or (group.column == study.cluster and is_fragmented(levels))
-    ):
-        raise group.place.error(f"{group.column} identifies people or families, whom results never list")
-    if (count := len(levels.counts())) > MAX_LEVELS:
-        raise group.place.error(f"found {count:,} levels, at most {MAX_LEVELS}; give `bands` or `quantiles`")
-    return levels
-
-
-def _censoring_strata(study: Study, people: _Compared) -> Categories | None:
-    if not study.censoring_strata or people.outcome.time is None:
+def _censoring_strata(
+    study: Study, cohort: Cohort, risks: Mapping[str, FloatArray], rows: IntArray
+) -> Strata | None:
+    """Those that the study names."""
+    assert cohort.outcome is not None
+    if not study.censoring_strata or cohort.outcome.time is None:
         return None
-    strata = people.strata(study.censoring_strata)
+    strata = crossed([_levels(group, cohort, risks, rows) for group in study.censoring_strata], len(rows))
     # In strata of one or two, hardly anyone stands in for those who are lost, and observed risk runs low.
     if is_fragmented(strata):
         raise study.place.at("censoring_strata").error(
             f"found {len(strata.levels):,} strata among {len(strata):,} people, too few in each for a "
             "censoring curve; name fewer columns, or band a number, as in {column: age, bands: [50, 60]}"
         )
-    return strata
-
-
-def _scored(entrant: Entrant, refitted: Prediction | None, index: int) -> Scored:
-    prediction, counts = entrant.prediction, entrant.expected_events
-    row = index if len(prediction.values) > 1 else 0
-    values = prediction.values[row]
-    return Scored(
-        values,
-        prediction.kind,
-        prediction.strata,
-        None if counts is None else counts[index],
-        refitted=None
-        if refitted is None
-        else np.where(np.isnan(refitted.values[row]), values, refitted.values[row]),
-    )
-
-
-def _plan(study: Study, horizon: float | None, folds: int) -> Plan:
-    cuts = at_horizon(study.cuts, horizon, ())
-    thresholds = cuts if study.thresholds is None else at_horizon(study.thresholds, horizon, cuts)
-    return Plan(
-        metrics=study.metrics,
-        reference=study.reference,
-        cuts=cuts,
-        thresholds=tuple(sorted(set(thresholds))),
-        groups=study.calibration_groups,
-        confidence=study.confidence,
-        bootstrap=study.bootstrap,
-        seed=study.seed,
-        folds=folds,
-    )
+    return Strata.of_levels(strata)

@@ -7,11 +7,14 @@ from typing import Literal, Self, TypeAlias, TypeVar
 
 from attrs import Factory, frozen
 
+from riskbench import registry
 from riskbench.config.structure import structure
 from riskbench.config.times import MAX_HORIZON
 from riskbench.config.tree import Node, Place, read_yaml, tree_of
 from riskbench.data.settings import DataSettings
+from riskbench.dataset import OutcomeType
 from riskbench.errors import InputError, Problems, choices
+from riskbench.metric import Metric
 from riskbench.spec.schema import Kind
 from riskbench.stats.splits import Split
 from riskbench.study.limits import Limits
@@ -262,6 +265,18 @@ def load_study(study: "str | Path | Mapping[str, object] | Study") -> Study:
     if isinstance(study, Mapping):
         return structure(tree_of(study), Study)
     raise InputError(f"a study is a path, a mapping or a Study, not a {type(study).__name__}")
+
+
+def study_metrics(study: Study, outcome: OutcomeType) -> list[Metric]:
+    """The metrics that a study names, where `standard` stands for those that are standard for its outcome."""
+    registered: dict[str, Metric] = registry.metrics()
+    chosen: list[Metric] = []
+    for name in study.metrics or ("standard",):
+        if name == "standard":
+            chosen += [metric for metric in registered.values() if outcome in metric.standard]
+        else:
+            chosen.append(registry.pick(registered, name, "metric", study.place.at("metrics")))
+    return list({metric.name: metric for metric in chosen}.values())
 
 
 def at_horizon(setting: T | Mapping[float, T], horizon: float | None, default: T) -> T:

@@ -13,6 +13,16 @@ from riskbench.study.settings import MAX_GROUPS, Subgroup
 
 MAX_LEVELS = 5 * MAX_GROUPS
 FEW_LEVELS, FEW_PEOPLE = 20, 10
+UNKNOWN = "unknown"
+
+
+def subgroup_label(column: str, level: str) -> str:
+    """The `subgroup` of results.csv. A name may hold an equals sign, so a label is never taken apart."""
+    return f"{column}={level}"
+
+
+def with_unknown(column: Categories) -> Categories:
+    return column.otherwise(Categories(np.zeros(len(column), dtype=np.int8), (UNKNOWN,)))
 
 
 def source_column(group: Subgroup, cohort: Cohort) -> Column:
@@ -48,7 +58,10 @@ def banded(values: FloatArray, limits: Sequence[float], digits: int = 10) -> Cat
     names = _written(limits, 17 if whole else digits)
     between = [f"{low} to under {high}" for low, high in pairwise(names)]
     if whole:
-        between = [f"{low:.0f}" + f" to {high - 1:.0f}" * (high > low + 1) for low, high in pairwise(limits)]
+        between = [
+            f"{low:.0f} to {high - 1:.0f}" if high > low + 1 else f"{low:.0f}"
+            for low, high in pairwise(limits)
+        ]
     levels = (f"under {names[0]}", *between, f"{names[-1]} and over")
     return Categories(np.where(np.isnan(values), -1, codes), levels)
 
@@ -68,7 +81,7 @@ def crossed(factors: Sequence[Categories], size: int) -> Categories:
     """One level for each combination that occurs, with unknown as a value of its own."""
     codes, levels = np.zeros(size, dtype=np.intp), [""]
     for factor in factors:
-        names = ("unknown", *factor.levels)
+        names = (UNKNOWN, *factor.levels)
         present, codes = np.unique(codes * len(names) + factor.codes + 1, return_inverse=True)
         levels = [f"{levels[code // len(names)]}, {names[code % len(names)]}" for code in present]
     return Categories(codes, tuple(level.removeprefix(", ") or "everyone" for level in levels))

@@ -25,6 +25,8 @@ class Cell:
     note: str = ""
     p_value: str = ""
     marked: bool = False
+    brief: str = ""
+    """The estimate and its interval in fewer characters, for the terminal."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.detail})" if self.detail else self.text
@@ -94,15 +96,17 @@ def estimate_cells(rows: Sequence[Any], metric: Metric) -> list[Cell]:
 
     def cell(row: Any) -> Cell:
         if row.note == SUPPRESSED:
-            return Cell(HIDDEN)
+            return Cell(HIDDEN, brief=HIDDEN)
         contrast = bool(row.reference) and metric.subject == "model" and not math.isnan(row.estimate)
         text = number_text(unit * row.estimate, decimals, signed=contrast and metric.scale == "linear")
         lower, upper = (number_text(unit * limit, decimals) for limit in (row.lower, row.upper))
+        text = f"×{text}" if contrast and metric.scale == "log" else text
         return Cell(
-            ("×" if contrast and metric.scale == "log" else "") + text,
+            text,
             "" if math.isnan(row.lower) else f"{lower} to {upper}",
             row.note,
             _p_text(row.p_value) if row.reference else "",
+            brief=text if math.isnan(row.lower) else f"{text} ({lower}, {upper})",
         )
 
     return [cell(row) for row in rows]

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbench import FloatArray, Rates, Variables
+from riskbench import Variables
+from riskbench.toolkit import FloatArray, Rates
 
 PER = 100
 AGES = (35, 84)  # what a ten-year risk from 74 needs

@@ -11,24 +11,18 @@ from riskbench import (
     CoxFit,
     Dataset,
     DataSettings,
-    Derived,
     Fit,
     FitData,
     Fitter,
-    FloatArray,
     InputError,
-    Place,
-    Rates,
     RelativeRiskModel,
     Spec,
     Term,
     Variables,
-    instead_of,
     lay_out,
     load_model,
-    structure,
-    tree_of,
 )
+from riskbench.toolkit import Derived, FloatArray, Place, Rates, instead_of, structure, tree_of
 from riskbench_bcsc.tice import ratios
 from riskbench_bcsc.tice.curves import rate_block
 from riskbench_bcsc.tice.prevalence import RACE, population_block, share_model
@@ -167,7 +161,7 @@ class Tice(Fitter[TiceSettings]):
             wanted[name] = evolve(wanted[name], with_age=lower)
 
     def _reference(self, settings: DataSettings) -> tuple[Dataset, FloatArray]:
-        from riskbench import load_cohort
+        from riskbench.toolkit import load_cohort
 
         cohort = load_cohort(settings, {self.name: self.outline.inputs})
         people = cohort.datasets[self.name]

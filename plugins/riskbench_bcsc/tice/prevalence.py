@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbench import Categories, Dataset, Design, FloatArray, InputError, IntArray, multinomial_fit
+from riskbench import Categories, Dataset, Design, InputError, multinomial_fit
+from riskbench.toolkit import FloatArray, IntArray
 
 CENTRE = 55
 RACE = "race_group"

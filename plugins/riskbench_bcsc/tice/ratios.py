@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench import BoolArray, CoxFit, Design, Estimates, InputError, Outcome, Shape, Terms, cox_fit
+from riskbench import CoxFit, Design, Estimates, InputError, Outcome, Terms, cox_fit
+from riskbench.toolkit import BoolArray, Shape
 
 POWERS = ("", ":age", ":age^2", ":age^3")
 Row = dict[str, Any]

@@ -8,18 +8,8 @@ import click
 import pandas as pd
 from attrs import evolve, frozen
 
-from riskbench import (
-    BoolArray,
-    DataSettings,
-    InputError,
-    IntArray,
-    Place,
-    Table,
-    read_table,
-    read_yaml,
-    structure,
-    write_files,
-)
+from riskbench import DataSettings, InputError, Table
+from riskbench.toolkit import BoolArray, IntArray, Place, read_table, read_yaml, structure, write_files
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.loading import NAME, RECORDS, bare_table, read_files

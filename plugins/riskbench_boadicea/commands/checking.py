@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from riskbench import csv_text
+from riskbench.toolkit import csv_text
 from riskbench_boadicea.commands.batch import Batch, stacked
 from riskbench_boadicea.commands.loops import check_loops
 from riskbench_boadicea.records.codes import CODES, Gravity

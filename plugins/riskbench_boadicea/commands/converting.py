@@ -8,7 +8,7 @@ import click
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, IntArray, csv_text
+from riskbench.toolkit import BoolArray, IntArray, csv_text
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.pedigree import PLACEHOLDER, Pedigrees, Sex, TextArray

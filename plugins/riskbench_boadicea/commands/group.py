@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from riskbench import OutPath, force_option
+from riskbench.toolkit import OutPath, force_option
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

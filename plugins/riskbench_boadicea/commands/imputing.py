@@ -9,18 +9,8 @@ import click
 import numpy as np
 from attrs import evolve
 
-from riskbench import (
-    TEXT,
-    BoolArray,
-    Faults,
-    FloatArray,
-    IntArray,
-    RawColumns,
-    ReadSettings,
-    Table,
-    csv_text,
-    read_text,
-)
+from riskbench import ReadSettings, Table
+from riskbench.toolkit import TEXT, BoolArray, Faults, FloatArray, IntArray, RawColumns, csv_text, read_text
 from riskbench_boadicea.commands.batch import Batch, echo_counts, stacked
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import impute

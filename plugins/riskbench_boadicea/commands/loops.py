@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from riskbench import Dataset, IntArray, load_model
+from riskbench import Dataset, load_model
+from riskbench.toolkit import IntArray
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Rules, impute
 from riskbench_boadicea.kinship import Kin

@@ -7,7 +7,8 @@ import click
 import numpy as np
 from attrs import evolve
 
-from riskbench import BoolArray, InputError, RawColumns, csv_text, read_table
+from riskbench import InputError
+from riskbench.toolkit import BoolArray, RawColumns, csv_text, read_table
 from riskbench_boadicea.commands.batch import Batch, stacked
 from riskbench_boadicea.commands.converting import HEADER_CUT, change_logs, finish, header_lines, labels_of
 from riskbench_boadicea.kinship import Kin

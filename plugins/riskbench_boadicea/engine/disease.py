@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.factors import Factor, Spread
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.hazards import Constraint, Hazards

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from riskbench import BoolArray, Dataset
+from riskbench import Dataset
+from riskbench.toolkit import BoolArray
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.pedigree import Finding, Members
 

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, Dataset, FloatArray, IntArray
+from riskbench import Dataset
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import binomial_shares
 from riskbench_boadicea.engine.numbers import OLDEST, CategoryFactor, NormalFactor, Numbers, by_age
 

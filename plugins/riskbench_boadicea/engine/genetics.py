@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import FloatArray, IntArray
+from riskbench.toolkit import FloatArray, IntArray
 
 _VECTOR = 8
 

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import FloatArray, IntArray
+from riskbench.toolkit import FloatArray, IntArray
 from riskbench_boadicea.engine.factors import Spread
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.numbers import Cancer, Numbers, by_age

@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 from numba import njit
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Transmission
 
 Function = TypeVar("Function", bound=Callable[..., object])

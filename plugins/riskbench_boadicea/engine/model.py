@@ -5,19 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from attrs import evolve
 
-from riskbench import (
-    BoolArray,
-    Categories,
-    Computed,
-    Dataset,
-    InputError,
-    IntArray,
-    Kind,
-    Model,
-    Spec,
-    Years,
-    is_unknown,
-)
+from riskbench import Categories, Computed, Dataset, InputError, Model, Spec
+from riskbench.toolkit import BoolArray, IntArray, Kind, Years, is_unknown
 from riskbench_boadicea.engine.eligibility import not_at_risk
 from riskbench_boadicea.engine.numbers import Numbers
 from riskbench_boadicea.engine.options import disease_under

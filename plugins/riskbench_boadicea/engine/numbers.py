@@ -6,7 +6,8 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 from attrs import Factory, evolve, frozen
 
-from riskbench import Expression, FloatArray, Place, Problems, Sourced, TableFile, choices
+from riskbench import Expression, Sourced
+from riskbench.toolkit import FloatArray, Place, Problems, TableFile, choices
 
 MOST_GENES = 15
 MOST_LOCI = 8

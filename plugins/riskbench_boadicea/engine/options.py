@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 
-from riskbench import InputError, Spec, choices
+from riskbench import InputError, Spec
+from riskbench.toolkit import choices
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.numbers import Numbers
 from riskbench_boadicea.engine.rates import Rates, own_table

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, IntArray, TableFile
+from riskbench.toolkit import BoolArray, FloatArray, IntArray, TableFile
 from riskbench_boadicea.engine.numbers import Pathology
 from riskbench_boadicea.engine.rates import AGE, column_within, steps
 from riskbench_boadicea.pedigree import MARKERS, Finding, Pedigrees

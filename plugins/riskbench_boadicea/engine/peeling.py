@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from riskbench import FloatArray, IntArray
+from riskbench.toolkit import FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.loops import TooTangled, ratio, untangle
 from riskbench_boadicea.engine.matings import Matings

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import FloatArray, InputError, IntArray, Place, TableFile, choices
+from riskbench import InputError
+from riskbench.toolkit import FloatArray, IntArray, Place, TableFile, choices
 
 AGE, COHORT = "age", "birth_decade"
 PER = 100_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskbench import FloatArray
+from riskbench.toolkit import FloatArray
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, GeneTest, Members, Pedigrees, Sex
 

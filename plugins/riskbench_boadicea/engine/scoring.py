@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench import FloatArray, IntArray, run_all
+from riskbench.toolkit import FloatArray, IntArray, run_all
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.factors import Spread, bin_weights
 from riskbench_boadicea.engine.hazards import Hazards

@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 from attrs import evolve
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.imputation import Rules, known_births
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import CANCERS, NOBODY, Cancer, Finding, GeneTest, Pedigrees, Sex

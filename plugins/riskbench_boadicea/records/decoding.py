@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import evolve
 
-from riskbench import Categories, FloatArray, IntArray
+from riskbench import Categories
+from riskbench.toolkit import FloatArray, IntArray
 from riskbench_boadicea.pedigree import CANCERS, MARKERS, OLDEST, Cancer, Finding, GeneTest, Sex
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.formats import GENES

@@ -7,7 +7,8 @@ import numpy as np
 from attrs import Factory, define, evolve, frozen
 from numpy.typing import NDArray
 
-from riskbench import BoolArray, Categories, FloatArray, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.records.codes import CODES, Gravity
 
 Values: TypeAlias = NDArray[Any] | Categories | str

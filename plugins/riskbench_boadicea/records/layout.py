@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from attrs import Factory, frozen
 
-from riskbench import Place, Problems, RawColumns
+from riskbench.toolkit import Place, Problems, RawColumns
 from riskbench_boadicea.pedigree import MARKERS
 
 _REQUIRED = ("family", "id", "father", "mother", "sex", "born")

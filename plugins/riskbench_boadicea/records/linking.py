@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from attrs import asdict, frozen
 
-from riskbench import TEXT, BoolArray, Categories, IntArray
+from riskbench import Categories
+from riskbench.toolkit import TEXT, BoolArray, IntArray
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 from riskbench_boadicea.records.faults import Faults
 

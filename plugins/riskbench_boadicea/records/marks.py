@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from attrs import evolve
 
-from riskbench import TEXT, BoolArray, Categories, InputError, RawColumns, Table
+from riskbench import Categories, InputError, Table
+from riskbench.toolkit import TEXT, BoolArray, RawColumns
 from riskbench_boadicea.pedigree import CANCERS, TextArray
 
 MARK_COLUMN = "cells_before_imputing"

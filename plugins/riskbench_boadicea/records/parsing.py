@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from attrs import Factory, define, frozen
 
-from riskbench import BoolArray, Categories, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, IntArray
 from riskbench_boadicea.pedigree import TextArray
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.formats import FORMAT_LINE, FORMATS, SETTING, Format, format_of

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from attrs import evolve, frozen
 
-from riskbench import BoolArray, Categories, Cells, FloatArray, IntArray, RawColumns, Table
-from riskbench import Faults as CellFaults
+from riskbench import Categories, Table
+from riskbench.toolkit import BoolArray, Cells, FloatArray, IntArray, RawColumns
+from riskbench.toolkit import Faults as CellFaults
 from riskbench_boadicea.pedigree import OLDEST, Cancer, Finding, GeneTest, Pedigrees, Sex
 from riskbench_boadicea.records.decoding import SEX_CODES, YEARS, decode
 from riskbench_boadicea.records.faults import Faults, When

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from attrs import Factory, frozen
 
-from riskbench import BoolArray, Categories, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, IntArray
 from riskbench_boadicea.pedigree import Pedigrees, TextArray, any_of
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.faults import LONGEST_SHOWN, Fault, Faults

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from riskbench import BoolArray
+from riskbench.toolkit import BoolArray
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.checks import heads

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.pedigree import CANCERS, MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.decoding import TWIN_MARKS
 from riskbench_boadicea.records.formats import Format

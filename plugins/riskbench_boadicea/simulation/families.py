@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskbench import Categories, Column, Dataset, FloatArray, IntArray, Simulator, Spec, load_spec
+from riskbench import Categories, Dataset, Simulator, Spec
+from riskbench.toolkit import Column, FloatArray, IntArray, load_spec
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.factors import Spread
 from riskbench_boadicea.pedigree import NOBODY

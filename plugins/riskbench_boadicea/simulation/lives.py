@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, load_model
+from riskbench import load_model
+from riskbench.toolkit import BoolArray, FloatArray
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.model import PedigreeModel
 from riskbench_boadicea.pedigree import CANCERS, NOBODY, Sex

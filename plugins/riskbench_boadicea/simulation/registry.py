@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskbench import TEXT, FloatArray, Simulator
+from riskbench import Simulator
+from riskbench.toolkit import TEXT, FloatArray
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.simulation.lives import disease_of, in_batches, live
 from riskbench_boadicea.simulation.trees import grow

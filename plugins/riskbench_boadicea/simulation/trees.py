@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.disease import Disease
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.pedigree import NOBODY

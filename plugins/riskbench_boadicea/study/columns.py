@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskbench import BoolArray, Categories, Column, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, Column, IntArray
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import Finding, Sex
 from riskbench_boadicea.records.headers import LABELS, NUMBERS, SURGERIES, UNCHANGING, UNUSABLE

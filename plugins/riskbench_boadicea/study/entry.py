@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import evolve
 
-from riskbench import BoolArray, FloatArray, IntArray
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.imputation import Rules, estimate_births, known_births
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import NOBODY, GeneTest, Pedigrees, Sex, any_of

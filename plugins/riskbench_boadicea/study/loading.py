@@ -7,7 +7,8 @@ from typing import Self
 import pandas as pd
 from attrs import frozen
 
-from riskbench import BoolArray, DataSettings, InputError, IntArray, Table, read_text
+from riskbench import DataSettings, InputError, Table
+from riskbench.toolkit import BoolArray, IntArray, read_text
 from riskbench_boadicea.imputation import Rules
 from riskbench_boadicea.records.checks import check
 from riskbench_boadicea.records.decoding import read_texts

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from riskbench import BoolArray, DataSettings, InputError, IntArray, RawColumns, read_table
+from riskbench import DataSettings, InputError
+from riskbench.toolkit import BoolArray, IntArray, RawColumns, read_table
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees
 from riskbench_boadicea.records.plain import read_ids
 from riskbench_boadicea.records.records import Records

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from attrs import Factory, evolve, frozen
 
-from riskbench import BoolArray, Categories, Column, DataSettings, IntArray, RawColumns
+from riskbench import Categories, DataSettings
+from riskbench.toolkit import BoolArray, Column, IntArray, RawColumns
 from riskbench_boadicea.pedigree import Finding, Pedigrees, Sex, any_of
 from riskbench_boadicea.records.layout import CancerFields, Layout
 from riskbench_boadicea.study.settings import PedigreeSettings

@@ -6,15 +6,8 @@ import numpy as np
 import pandas as pd
 from attrs import evolve
 
-from riskbench import (
-    DataSettings,
-    Faults,
-    FloatArray,
-    IntArray,
-    RawColumns,
-    Table,
-    read_table,
-)
+from riskbench import DataSettings, Table
+from riskbench.toolkit import Faults, FloatArray, IntArray, RawColumns, read_table
 from riskbench_boadicea.pedigree import NOBODY, OLDEST
 from riskbench_boadicea.records.checks import as_before_imputing, check
 from riskbench_boadicea.records.codes import Gravity

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, Categories, IntArray
+from riskbench import Categories
+from riskbench.toolkit import BoolArray, IntArray
 from riskbench_boadicea.pedigree import NOBODY
 from riskbench_boadicea.records.codes import CODES, Gravity
 from riskbench_boadicea.records.faults import Fault

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from attrs import Factory, evolve, frozen
 
-from riskbench import TEXT, BoolArray, Categories, Column, IntArray, Table
+from riskbench import Categories, Table
+from riskbench.toolkit import TEXT, BoolArray, Column, IntArray
 from riskbench_boadicea.pedigree import ATTACHMENT, PLACEHOLDER, Members, Sex, any_of
 from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.records import Records

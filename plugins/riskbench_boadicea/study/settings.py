@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-from riskbench import Place
+from riskbench.toolkit import Place
 from riskbench_boadicea.imputation import Rules
 from riskbench_boadicea.records.layout import Layout
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from attrs import Factory, frozen
 
-from riskbench import BoolArray, FloatArray, InputError, IntArray
+from riskbench import InputError
+from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Imputed, Rules, impute
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, any_of

@@ -7,7 +7,8 @@ import numpy as np
 from attrs import frozen
 from scipy.special import expit
 
-from riskbench import FloatArray, one_blas_thread, run_all
+from riskbench import one_blas_thread
+from riskbench.toolkit import FloatArray, run_all
 from riskbench_eoc.clyde.families import log_one_plus_exp
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, Women

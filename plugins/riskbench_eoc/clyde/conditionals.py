@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from attrs import frozen
 
-from riskbench import BoolArray, FloatArray, IntArray, Place
+from riskbench.toolkit import BoolArray, FloatArray, IntArray, Place
 from riskbench_eoc.clyde.families import Density, Family, Law, is_possible
 from riskbench_eoc.clyde.sheet import Sheet, mean_among
 

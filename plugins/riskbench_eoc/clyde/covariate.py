@@ -4,7 +4,8 @@ from typing import Literal
 
 from attrs import frozen
 
-from riskbench import Expression, Place
+from riskbench import Expression
+from riskbench.toolkit import Place
 
 # The keys that each distribution takes.
 _KEYS = {

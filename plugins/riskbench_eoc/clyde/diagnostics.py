@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
-from riskbench import FloatArray
+from riskbench.toolkit import FloatArray
 
 
 def r_hat(draws: FloatArray) -> FloatArray:

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import frozen
 from scipy.special import expit, gammaln, ndtr, ndtri, stdtrit
 
-from riskbench import BoolArray, FloatArray
+from riskbench.toolkit import BoolArray, FloatArray
 
 NO_LIMIT = 1e12  # finite, so that a limit times its density is 0
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
-from riskbench import Derived, Fit, FitData, Fitter, Place, Shape, Spec, Variables, inputs_of, structure
+from riskbench import Fit, FitData, Fitter, Spec, Variables, inputs_of
+from riskbench.toolkit import Derived, Place, Shape, structure
 from riskbench_eoc.clyde.settings import COHORT, STRATUM, Settings
 
 

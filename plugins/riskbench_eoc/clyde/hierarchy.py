@@ -12,7 +12,7 @@ import numpy as np
 from polyagamma import random_polyagamma
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 
-from riskbench import FloatArray, IntArray
+from riskbench.toolkit import FloatArray, IntArray
 
 VAGUE = 10.0  # the prior standard deviation of the mean intercept, and of a term's mean over the groups
 BETWEEN_GROUPS = 1.0

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbench import BoolArray, FloatArray, InputError, Problems
+from riskbench import InputError
+from riskbench.toolkit import BoolArray, FloatArray, Problems
 from riskbench_eoc.clyde.conditionals import Genotype, GenotypeSampler, Regression, RegressionSampler
 from riskbench_eoc.clyde.sequence import Step
 from riskbench_eoc.clyde.sheet import Computation, Sheet

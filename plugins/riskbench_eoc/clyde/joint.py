@@ -7,20 +7,8 @@ from statistics import NormalDist
 import numpy as np
 from attrs import frozen
 
-from riskbench import (
-    BoolArray,
-    Categories,
-    Column,
-    Dataset,
-    Expression,
-    FitData,
-    InputError,
-    IntArray,
-    Problems,
-    Shape,
-    Term,
-    is_unknown,
-)
+from riskbench import Categories, Dataset, Expression, FitData, InputError, Term
+from riskbench.toolkit import BoolArray, Column, IntArray, Problems, Shape, is_unknown
 from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.hierarchy import Hierarchy
 from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected

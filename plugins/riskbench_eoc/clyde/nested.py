@@ -9,7 +9,6 @@ import numpy as np
 from attrs import frozen
 
 from riskbench import (
-    BoolArray,
     Categories,
     Dataset,
     Design,
@@ -17,14 +16,12 @@ from riskbench import (
     FitData,
     HeldOut,
     InputError,
-    Kind,
     Model,
     Prediction,
-    Shape,
-    binary_auc,
     logistic_fit,
     one_blas_thread,
 )
+from riskbench.toolkit import BoolArray, Kind, Shape, binary_auc
 from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
 from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.imputer import Imputer

@@ -6,7 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from attrs import evolve
 
-from riskbench import Categories, Column, Dataset, Expression, Place, is_unknown
+from riskbench import Categories, Dataset, Expression
+from riskbench.toolkit import Column, Place, is_unknown
 from riskbench_eoc.clyde.conditionals import Genotype, Regression
 from riskbench_eoc.clyde.covariate import Covariate
 from riskbench_eoc.clyde.families import FAMILIES, NO_LIMIT

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from riskbench import Derived, Estimate, Place, Problems, Term
+from riskbench import Term
+from riskbench.toolkit import Derived, Estimate, Place, Problems
 from riskbench_eoc.clyde.covariate import Covariate
 
 STRATUM, COHORT = "stratum", "cohort"

@@ -7,18 +7,8 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench import (
-    BoolArray,
-    Categories,
-    Column,
-    Dataset,
-    Expression,
-    FloatArray,
-    IntArray,
-    Place,
-    Shape,
-    Variables,
-)
+from riskbench import Categories, Dataset, Expression, Variables
+from riskbench.toolkit import BoolArray, Column, FloatArray, IntArray, Place, Shape
 
 
 @frozen(eq=False)

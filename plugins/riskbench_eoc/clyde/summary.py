@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbench import FloatArray, InputError
+from riskbench import InputError
+from riskbench.toolkit import FloatArray
 from riskbench_eoc.clyde.chains import Draws
 from riskbench_eoc.clyde.diagnostics import bulk_size, r_hat, tail_size
 from riskbench_eoc.clyde.joint import NEW_LEVEL, Joint

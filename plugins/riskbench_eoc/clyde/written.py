@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbench import Categories, Column, Dataset, Place, TableFile
+from riskbench import Categories, Dataset
+from riskbench.toolkit import Column, Place, TableFile
 from riskbench_eoc.clyde.fitter import ClydeFitter
 from riskbench_eoc.clyde.settings import STRATUM
 from riskbench_eoc.clyde.summary import Table

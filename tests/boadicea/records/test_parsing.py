@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from riskbench import DataSettings, read_table
+from riskbench import DataSettings
+from riskbench.data.sources import read_table
 from riskbench_boadicea.pedigree import Finding, GeneTest
 from riskbench_boadicea.records.decoding import read_texts
 from tests.boadicea.files import SISTER, codes, lines, records, text

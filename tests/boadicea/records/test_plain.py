@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from riskbench import DataSettings, InputError, RawColumns, ReadSettings, Table, structure, tree_of
+from riskbench import DataSettings, InputError, ReadSettings, Table
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.data.raw import RawColumns
 from riskbench_boadicea.pedigree import Finding, GeneTest, Sex
 from riskbench_boadicea.records.layout import Layout
 from riskbench_boadicea.records.plain import read_plain

@@ -6,7 +6,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import riskbench
-from riskbench import DataSettings, InputError, load_cohort, structure, tree_of
+from riskbench import DataSettings, InputError
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.data.load import load_cohort
 from tests.boadicea.files import frame
 from tests.boadicea.study.test_preparation import OUTCOME, cohort, saved
 

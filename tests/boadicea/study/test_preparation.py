@@ -3,7 +3,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import riskbench
-from riskbench import DataSettings, InputError, structure, tree_of
+from riskbench import DataSettings, InputError
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
 from riskbench.data.load import load_cohort
 from tests.boadicea.files import SISTER, frame, lines, text
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 from attrs import evolve
 
-from riskbench import InputError, load_cohort
+from riskbench import InputError
+from riskbench.data.load import load_cohort
 from riskbench.data.mapping.units import unit_key
 from tests.data.building import NUMBER, settings
 

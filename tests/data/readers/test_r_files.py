@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from riskbench import Faults, InputError, RawColumns, registry
+from riskbench import InputError, registry
 from riskbench.data.draft import draft_study
+from riskbench.data.faults import Faults
+from riskbench.data.raw import RawColumns
 from riskbench.data.sources import read_table
 from riskbench.testing import check_reader
 from tests.data.building import YES_NO, error, listed, load, settings

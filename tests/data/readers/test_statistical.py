@@ -7,7 +7,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from riskbench import Faults, InputError, RawColumns
+from riskbench import InputError
+from riskbench.data.faults import Faults
+from riskbench.data.raw import RawColumns
 from riskbench.data.sources import read_table
 from tests.data.building import AGE, error, listed, load, settings
 

@@ -6,6 +6,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import riskbench
+from riskbench.config.tree import read_yaml
 
 pytest.importorskip("polyagamma", reason="the extra clyde is not installed")
 
@@ -19,7 +20,7 @@ BRIEF = {"chains": 2, "warmup": 20, "draws": 50}
 
 
 def small(settings=(), **keys):
-    fit = riskbench.read_yaml(SMALL / "fit.yaml").plain()
+    fit = read_yaml(SMALL / "fit.yaml").plain()
     return fit | {"settings": fit["settings"] | dict(settings)} | keys
 
 
@@ -101,7 +102,7 @@ def test_held_out_predictions_give_table_5_and_never_read_the_outcome(any_chains
 
 
 def test_the_example_refits_every_term_of_its_parent(any_chains, cli):
-    fit = riskbench.read_yaml(EXAMPLE).plain()
+    fit = read_yaml(EXAMPLE).plain()
     del fit["validation"]
     fit["simulate"]["size"] = 1200
     fit["settings"] |= BRIEF

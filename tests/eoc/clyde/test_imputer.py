@@ -5,6 +5,8 @@ import pytest
 from scipy.special import logit
 
 import riskbench
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
 from riskbench_eoc.clyde.covariate import Covariate
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.sequence import Sequencer
@@ -17,7 +19,7 @@ def settled(known, covariates, parameters, outcome=lambda row: 0):
     """The values of many like women after some steps. `outcome` gives the log likelihood of theirs."""
     sequencer = Sequencer({name: np.full(WOMEN, value) for name, value in known.items()}, WOMEN)
     for name, covariate in covariates.items():
-        sequencer.declare(name, riskbench.structure(riskbench.tree_of(covariate), Covariate))
+        sequencer.declare(name, structure(tree_of(covariate), Covariate))
     sheet = Sheet(sequencer.columns, ())
     imputer = Imputer(sequencer.steps, sheet, np.random.default_rng(1))
     now, proposed = (dict(zip(sheet.row, each, strict=True)) for each in (imputer.values, imputer.proposal))

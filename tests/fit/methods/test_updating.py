@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbench import InputError, evaluate, fit_model, load_spec, predict, read_yaml, registry
+from riskbench import InputError, evaluate, fit_model, predict, registry
+from riskbench.config.tree import read_yaml
+from riskbench.spec.loading import load_spec
 from riskbench.testing import check_model
 from tests.fit.cohorts import BINARY, COMPETING, TIMED, clinic, estimate, regression, screening
 
@@ -70,7 +72,7 @@ def test_an_update_leaves_out_those_whom_the_evaluator_would_under_an_undeclared
     women = women.assign(time=np.minimum(women.time, to_cap), status=women.status * (women.time <= to_cap))
     models = {"new": written(fit_model(update("slope", horizon=5), women), tmp_path / "new.yaml")}
     results = evaluate({"outcome": COMPETING, "horizons": [5], "models": models}, women)
-    left_out = results.main.run.comparisons[0].left_out.counts()
+    left_out = dict(results.tables["flow"].query("step == 'left out'")[["reason", "n"]].to_numpy())
     assert left_out["too few people aged 71 or over at entry reach the horizon"] == (women.age > 70).sum()
     assert estimate(results, "calibration_slope", "new") == pytest.approx(1, abs=1e-7)
 
@@ -156,10 +158,10 @@ def test_a_cohort_that_only_validated_tables_is_not_called_their_own(tmp_path):
     keys = {"horizons": [5], "metrics": ["auc"]}
     fit = update("rates", incidence=rates(0.001)) | {"validation": {"folds": 2, **keys}}
     fitted = fit_model(fit, screening(), name="local")
-    assert fitted.validation.main.run.study.title == "Internal validation of local"
+    assert fitted.validation.study.title == "Internal validation of local"
     models = {"new": written(fitted, tmp_path / "new.yaml")}
     results = evaluate({"outcome": COMPETING, "models": models, **keys}, screening())
-    assert "same data" not in str(results.main.run.cautions)
+    assert "same data" not in str([model.cautions for model in results.models.values()])
 
 
 def test_a_parents_table_of_snps_is_read(tmp_path):

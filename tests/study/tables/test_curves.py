@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from riskbench import InputError, structure, tree_of
+from riskbench import InputError
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
 from riskbench.study.settings import RiskGroups
 from riskbench.study.tables.curve_columns import COLUMNS
 from tests.metrics.cohorts import PENCIL, analysed, simulated
@@ -21,7 +23,7 @@ def analysis(cohort):
 
 @pytest.fixture(scope="module")
 def curves(analysis):
-    return analysis.curves()
+    return analysis.tables
 
 
 def estimates(analysis, metric, model="b", subgroup=""):
@@ -34,7 +36,7 @@ def of_b(curve):
 
 
 def test_every_table_has_its_columns_even_when_empty(curves):
-    of_scores = analysed({"status": [0, 1], "risk_a": [-3, 4]}, kind="score").curves()
+    of_scores = analysed({"status": [0, 1], "risk_a": [-3, 4]}, kind="score").tables
     for tables in (curves, of_scores):
         assert {name: list(table) for name, table in tables.items()} == COLUMNS
     assert all(len(table) for table in curves.values())
@@ -57,7 +59,7 @@ def test_the_roc_curve_is_ranked_within_strata(cohort):
     analysis = analysed(
         cohort.assign(stratum=stratum, risk_b=cohort.risk_b - 5 * stratum), "auc", kind="score"
     )
-    roc = of_b(analysis.curves()["roc"])
+    roc = of_b(analysis.tables["roc"])
     assert [np.trapezoid(roc.sensitivity, roc.false_positive_rate)] == pytest.approx(
         estimates(analysis, "auc"), abs=1e-3
     )
@@ -75,7 +77,7 @@ def test_the_decision_curve_passes_through_the_net_benefits(analysis, curves):
 def test_incidence_ends_at_the_observed_risk(analysis, curves):
     for subgroup, curve in curves["cumulative_incidence"].groupby("subgroup"):
         assert [curve.incidence.iloc[-1]] == pytest.approx(estimates(analysis, "observed", "", subgroup))
-    steps = analysed(PENCIL).curves()["cumulative_incidence"].set_index("time").loc[[0, 2, 4, 5]]
+    steps = analysed(PENCIL).tables["cumulative_incidence"].set_index("time").loc[[0, 2, 4, 5]]
     assert (list(steps.incidence), list(steps.at_risk)) == (
         pytest.approx([0, 2 / 8, 2 / 8, 0.45]),
         [8, 7, 4, 2],
@@ -93,7 +95,7 @@ def test_the_smooth_curve_of_a_true_model_holds_the_diagonal(curves):
 
 
 def test_reclassification_estimates_events_within_each_cell():
-    table = analysed(PENCIL, cuts=(0.5,)).curves()["reclassification"]
+    table = analysed(PENCIL, cuts=(0.5,)).tables["reclassification"]
     assert list(table.model_label) == ["< 50%", "≥ 50%"] * 2
     assert (list(table.n), list(table.events)) == ([1, 3, 2, 2], [0, 1, 1, 1])
     assert list(table.estimated_events) == pytest.approx([0, 2, 1, 1])
@@ -109,12 +111,12 @@ def test_reclassification_estimates_events_within_each_cell():
     ],
 )
 def test_calibration_groups(groups, starts, sizes):
-    table = analysed(PENCIL, groups=RiskGroups(**groups)).curves()["calibration"].query("model == 'a'")
+    table = analysed(PENCIL, calibration_groups=groups).tables["calibration"].query("model == 'a'")
     assert (list(table.risk_from), list(table.n)) == (pytest.approx(starts), sizes)
 
 
 def test_each_calibration_group_has_its_own_follow_up():
-    table = analysed(PENCIL, groups=RiskGroups(cuts=(0.5,))).curves()["calibration"].query("model == 'a'")
+    table = analysed(PENCIL, calibration_groups={"cuts": [0.5]}).tables["calibration"].query("model == 'a'")
     # Below the cut, D dies (1 of 4), E is lost, and F is 1 of the last 2. Above it, A and B are 2 of 4.
     assert list(table.observed) == pytest.approx([3 / 4 / 2, 2 / 4])
     assert list(table.expected) == pytest.approx([1.2 / 4, 2.5 / 4])
@@ -122,7 +124,7 @@ def test_each_calibration_group_has_its_own_follow_up():
 
 def test_a_common_risk_does_not_swallow_the_higher_ones():
     cohort = {"status": [0, 1] * 50, "risk_a": [0.1] * 95 + [0.5] * 5}
-    assert list(analysed(cohort).curves()["calibration"].n) == [95, 5]
+    assert list(analysed(cohort).tables["calibration"].n) == [95, 5]
 
 
 @pytest.mark.parametrize(

@@ -1,141 +1,26 @@
 """CSV and TSV files. Every cell stays text until something says what its column is."""
 
-import re
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
-from riskbench.columns import IntArray
-from riskbench.data.faults import MOST_ROWS
-from riskbench.data.readers.tidying import no_rows, tidied
+from riskbench.data.readers.tidying import tidied
 from riskbench.data.table import Table
-from riskbench.errors import InputError
 from riskbench.frames import TEXT
 from riskbench.parsing.decoding import decode
+from riskbench.parsing.delimited import parse_delimited
 from riskbench.parsing.files import unpacked
 from riskbench.parsing.settings import ReadSettings
-from riskbench.parsing.text_layout import Layout, layout_of
-
-TOP_CHARACTERS = 2_000_000
-BLOCK_BYTES = 1 << 24
-
-# R's write.table puts a backslash before a quote. Elsewhere, a backslash and a quote could only end a cell.
-_ESCAPED_QUOTE = re.compile(r'\\"[^"\t;,| \n]')
 
 
 def read_delimited(path: Path, read: ReadSettings) -> Table:
     text, encoding = decode(unpacked(path), read.encoding)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text[:TOP_CHARACTERS].partition("\n")[0]:
-        raise InputError(
-            f"{path}: this is not a text file, as it holds a NUL; give it the suffix of its format, such as "
-            ".xlsx, or for UTF-16 without a byte-order mark set `read: {encoding: utf-16-le}`"
-        )
-    # Marked as a bad byte, a NUL stops only a study that uses its cell.
-    text = text.replace("\0", "\ufffd")
-    if text.startswith('"') and "\\" in text and _ESCAPED_QUOTE.search(text):
-        text = text.replace('\\"', '""')
-    layout = layout_of(text[:TOP_CHARACTERS], path, read)
-    text, separator = text[layout.body_start :], layout.separator
-    quoted = '"' in text
-    if quoted and separator != " " and f'{separator} "' in text:
-        # The parser takes a quote for text unless it opens its cell. Each match passes over a whole cell.
-        text = re.sub(rf'(?<![^{separator}\n]) *+("[^"]*+(?:""[^"]*+)*+")', r"\1", text)
-    body = text.encode()
+    layout, cells, lines = parse_delimited(text, path, read)
     del text
-    cells, lines = _parsed(body, layout, path, quoted)
-    for unnamed in cells.columns[len(layout.names) :]:
-        if (row := pc.index(pc.match_substring_regex(unnamed, r"\S"), True).as_py()) >= 0:
-            raise _ragged(path, layout, {int(lines[row]): layout.width})
     frame = cells.to_pandas(types_mapper={pa.large_string(): TEXT}.get).set_axis(pd.Index(lines, name="line"))
     frame = frame.iloc[:, : len(layout.names)]
     found = {"encoding": encoding, "separator": layout.separator_name, "header_line": layout.header_start}
     if layout.row_names is not None:
         found["row_names"] = "true" if layout.row_names else "false"
     return tidied(frame.set_axis(layout.names[: frame.shape[1]], axis=1), path, read, layout.titles, found)
-
-
-def _parsed(body: bytes, layout: Layout, path: Path, quoted: bool) -> tuple[Any, IntArray]:
-    """The cells, and the line on which each row starts."""
-    blank: list[int] = []
-    ragged: dict[int, int] = {}
-
-    def on_odd_row(row: Any) -> str:
-        if row.text.strip(f" \t\x1a{layout.separator}"):
-            ragged[row.number] = row.actual_columns
-        blank.append(row.number - 1)
-        return "error" if len(ragged) > 1000 else "skip"
-
-    names = [str(position) for position in range(layout.width)]
-    if not body:
-        raise no_rows(path)
-    try:
-        cells = pa.csv.read_csv(
-            pa.BufferReader(body),
-            # One thread, since only then does the parser number the rows that it cannot use.
-            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
-            pa.csv.ParseOptions(
-                delimiter=layout.separator,
-                newlines_in_values=quoted,
-                ignore_empty_lines=False,
-                invalid_row_handler=on_odd_row,
-            ),
-            pa.csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, pa.large_string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
-    except pa.ArrowInvalid:
-        if not ragged:
-            raise InputError(
-                f"{path}: a row is over {BLOCK_BYTES:,} bytes long; is a quote left open?"
-            ) from None
-        raise _ragged(
-            path, layout, {layout.header_end + row: width for row, width in ragged.items()}
-        ) from None
-    spans = np.ones(len(cells) + len(blank), dtype=np.int64)
-    rows = np.delete(np.arange(len(spans)), blank)
-    broken = [column for column in cells.columns if quoted and _holds_line_break(column)]
-    for column in broken:
-        spans[rows] += np.asarray(pc.count_substring(column, "\n").fill_null(0))
-    lines = layout.header_end + 1 + np.cumsum(spans) - spans
-    if ragged:
-        raise _ragged(path, layout, {int(lines[row - 1]): width for row, width in ragged.items()})
-    for column in broken:
-        swallowed = pc.index(pc.match_substring_regex(column, _whole_row(layout)), True).as_py()
-        if swallowed >= 0:
-            raise InputError(
-                f"{path}, line {lines[rows[swallowed]]}: a quote is left open, and takes in the rows below"
-            )
-    return cells, lines[rows]
-
-
-def _holds_line_break(column: Any) -> bool:
-    return any(b"\n" in data.to_pybytes() for chunk in column.chunks if (data := chunk.buffers()[2]))
-
-
-def _whole_row(layout: Layout) -> str:
-    """Matches a cell in which a later line has as many cells as a row."""
-    return rf"\n([^\n{layout.separator}]*[{layout.separator}]){{{min(max(layout.width - 1, 1), 200)}}}"
-
-
-def _ragged(path: Path, layout: Layout, widths: dict[int, int]) -> InputError:
-    shown = ", ".join(f"{width} on line {line}" for line, width in islice(widths.items(), MOST_ROWS))
-    more = ", and more" if len(widths) > MOST_ROWS else ""
-    longer = len(layout.names) + 1 in widths.values()
-    nameless = "set `read: {row_names: true}` if rows start with a name, " if longer else ""
-    return InputError(
-        f"{path}: expected {len(layout.names)} cells in each row, as on line {layout.header_end}, "
-        f"but found {shown}{more}. Quote a value that holds a {layout.separator_name}, "
-        f"{nameless}complete a short row, delete a footer, "
-        "or set `read: {header_line: ..., separator: ...}`"
-    )

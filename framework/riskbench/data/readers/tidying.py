@@ -9,8 +9,8 @@ import pandas as pd
 
 from riskbench.columns import IntArray
 from riskbench.data.table import Table
-from riskbench.errors import InputError
 from riskbench.frames import TEXT
+from riskbench.parsing.header import no_rows
 from riskbench.parsing.settings import ReadSettings
 
 
@@ -33,10 +33,6 @@ def tidied(
         notes={note: count for note, count in notes.items() if count},
         inferred={(key, str(value)) for key, value in found.items() if getattr(read, key) is None},
     )
-
-
-def no_rows(path: Path) -> InputError:
-    return InputError(f"{path}: there are no rows of data below the header")
 
 
 def _rows_where_all(frame: pd.DataFrame, holds: Callable[[Any], Any]) -> IntArray:

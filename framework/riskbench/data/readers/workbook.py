@@ -11,11 +11,12 @@ import pandas as pd
 from attrs import evolve
 
 from riskbench.data.readers.merged import Merged, Sheet, merged_in_archive
-from riskbench.data.readers.tidying import no_rows, tidied
+from riskbench.data.readers.tidying import tidied
 from riskbench.data.table import Table
 from riskbench.errors import InputError, choices
 from riskbench.frames import TEXT
 from riskbench.parsing.files import refuse_above_limit
+from riskbench.parsing.header import no_rows
 from riskbench.parsing.settings import ReadSettings
 from riskbench.parsing.spelling import cell_text
 

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from riskbench.censoring.age_cap import cannot_reach
 from riskbench.censoring.cox_model import Covariates, in_censoring_groups
+from riskbench.censoring.follow_up import followed_to
 from riskbench.columns import BoolArray, Categories, FloatArray
 from riskbench.engines.recalibrated import RecalibratedModel, log_odds
 from riskbench.engines.wrapping import wrapped
@@ -18,6 +19,7 @@ from riskbench.spec.schema import TIMED, Kind
 from riskbench.stats.regression.design import Design, require_events
 from riskbench.stats.regression.estimates import Estimates, printed
 from riskbench.stats.regression.logistic import INTERCEPT, logistic_fit
+from riskbench.study.predictions import observed_kind
 
 SLOPE = "slope"
 
@@ -89,9 +91,7 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
 
     def _kind(self, data: FitData) -> Kind:
         """The kind of risk that the data show."""
-        from riskbench.study.predictions import observed_kind
-
-        parent, kind = self.model.spec, observed_kind(data.outcome)
+        parent, kind = self.model.spec, observed_kind(data.outcome.type)
         if self.settings.horizon is None:
             if parent.kind in TIMED or data.outcome.time is not None:
                 raise self.settings.place.error("give the years at which to recalibrate, such as horizon: 5")
@@ -112,9 +112,7 @@ def _age(data: FitData) -> FloatArray | None:
 
 def _outcome_at(data: FitData, horizon: float | None, log_odds: FloatArray) -> tuple[BoolArray, FloatArray]:
     """Who has the event by the horizon, and the weights with which the evaluator allows for censoring."""
-    from riskbench.study.analysis import follow
-
-    follow_up = follow(data.outcome, horizon)
+    follow_up = followed_to(horizon, data.outcome)
     covariates = Covariates(_age(data), data.outcome.reentry)[follow_up.rows]
     if grouped := in_censoring_groups(follow_up, [(log_odds[follow_up.rows], "score")], covariates):
         follow_up = grouped.traced_through(follow_up)

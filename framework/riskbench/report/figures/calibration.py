@@ -104,12 +104,13 @@ def plot_risk_distribution(
     Scores have scales of their own, so they are left out of a figure that has risks.
     """
     bins = rows_of(results, "risk_distribution", horizon, by)
-    models = results.comparison(chosen_horizon(results, horizon)).scored
-    risks = bins[bins["model"].isin([name for name, model in models.items() if model.kind != "score"])]
+    risks = bins[
+        bins["model"].isin([name for name, model in results.models.items() if model.kind != "score"])
+    ]
     bins = _as_heights(risks if len(risks) else bins)
     if bins["share"].isna().all():
         return notice("There is no distribution to show.")
-    cuts = at_horizon(results.main.run.study.cuts, chosen_horizon(results, horizon), ()) if len(risks) else ()
+    cuts = at_horizon(results.study.cuts, chosen_horizon(results, horizon), ()) if len(risks) else ()
     by_outcome = not by and bins["share_events"].notna().any()
     outlined = "share_events" if by_outcome else "share"
     top = 1.05 * np.nanmax([0.01, bins[outlined].max(), bins["share_nonevents"].max() * by_outcome])

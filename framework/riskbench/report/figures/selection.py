@@ -6,6 +6,7 @@ from riskbench.columns import FloatArray
 from riskbench.errors import InputError, choices
 from riskbench.report.figures.sheet import Look, look
 from riskbench.study.results import Results
+from riskbench.study.subgroups import subgroup_label
 from riskbench.study.summary import rows_at
 
 
@@ -19,10 +20,10 @@ def chosen_horizon(results: Results, horizon: float | None) -> float | None:
 
 def levels_of(results: Results, by: str, horizon: float | None) -> dict[str, str]:
     """The levels of a subgroup, under their labels in the tables."""
-    comparison = results.comparison(horizon)
-    if by not in comparison.subgroups:
-        raise InputError(f"the study has no subgroup {by!r}; {choices(by, comparison.subgroups)}")
-    return {f"{by}={level}": level for level in (*comparison.subgroups[by].levels, "unknown")}
+    subgroups = results.subgroups[horizon]
+    if by not in subgroups:
+        raise InputError(f"the study has no subgroup {by!r}; {choices(by, subgroups)}")
+    return {subgroup_label(by, level): level for level in subgroups[by]}
 
 
 def rows_of(results: Results, name: str, horizon: float | None, by: str | None = None) -> pd.DataFrame:
@@ -42,7 +43,7 @@ def split(table: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
 
 def model_looks(results: Results) -> dict[str, Look]:
     """A model looks the same in every figure."""
-    names = dict.fromkeys(name for run in results.runs for name in run.entrants)
+    names = dict.fromkeys(name for each in results.analyses for name in each.models)
     return {name: look(index) for index, name in enumerate(names)}
 
 

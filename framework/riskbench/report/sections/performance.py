@@ -39,7 +39,7 @@ class _At:
 
     @property
     def kinds(self) -> set[Kind]:
-        return {model.kind for model in self.results.comparison(self.horizon).scored.values()}
+        return {model.kind for model in self.results.models.values()}
 
     def titled(self, title: str) -> str:
         return f"{title} at {horizon_text(self.horizon)}" if self.horizon else title
@@ -53,7 +53,7 @@ class _At:
     def tables(self, title: str, chosen: Callable[[Metric], object], caption: str = "") -> Iterator[Table]:
         """Everyone's estimates of the chosen metrics."""
         rows = rows_of(self.results, "results", self.horizon)
-        named = self.results.main.run.study.metrics or ()
+        named = self.results.study.metrics or ()
         metrics = (each for each in self.results.metrics.values() if chosen(each))
         rows = rows[
             rows["metric"].isin(
@@ -62,7 +62,8 @@ class _At:
         ]
         for part, differences in _that_fit(self.results, rows):
             grid = by_model(part, self.results.metrics, _models(self.results))
-            ratios = any(cell.text.startswith("×") for row in grid.rows for cell in row.cells)
+            contrasts = part.query("reference != '' and estimate.notna()")["metric"]
+            ratios = any(self.results.metrics[name].scale == "log" for name in contrasts)
             words = (caption if not differences else "") + (_CONTRASTS if ratios else "")
             yield Table(self.titled(title) + (": differences" if differences else ""), grid, words)
 
@@ -79,8 +80,8 @@ class _At:
         )
 
     def drawn_subgroups(self) -> list[str]:
-        comparison = self.results.comparison(self.horizon)
-        return [name for name, levels in comparison.subgroups.items() if len(levels.counts()) <= MOST_PANELS]
+        subgroups = self.results.subgroups[self.horizon]
+        return [name for name, levels in subgroups.items() if len(levels) <= MOST_PANELS]
 
 
 def _each(results: Results) -> list[_At]:
@@ -88,7 +89,7 @@ def _each(results: Results) -> list[_At]:
 
 
 def _models(results: Results) -> list[str]:
-    return list(dict.fromkeys(name for run in results.runs for name in run.entrants))
+    return list(dict.fromkeys(name for each in results.analyses for name in each.models))
 
 
 def _batches(names: list[str], most: int) -> list[list[str]]:
@@ -115,7 +116,7 @@ def _that_fit(
 
 
 def _intervals(results: Results) -> str:
-    return f"{percent_text(results.main.run.study.confidence)} intervals"
+    return f"{percent_text(results.study.confidence)} intervals"
 
 
 def _merged(results: Results, table: str) -> bool:
@@ -125,14 +126,12 @@ def _merged(results: Results, table: str) -> bool:
 
 def _steps(results: Results, table: str, words: str = "Each step holds") -> str:
     """A caption's sentence on a curve that has been coarsened."""
-    return (
-        f" {words} at least {results.main.run.study.limits.fewest} events." if _merged(results, table) else ""
-    )
+    return f" {words} at least {results.study.limits.fewest} events." if _merged(results, table) else ""
 
 
 def summary(results: Results) -> Blocks:
     ratio = " E/O is expected over observed risk, so it is above 1 when a model predicts too much."
-    cautions = Cautions({name: found for name, found in results.main.run.cautions.items() if found})
+    cautions = Cautions({name: model.cautions for name, model in results.models.items() if model.cautions})
     for at in _each(results):
         caption = f"{size_text(results, at.horizon)}; {_intervals(results)}."
         caption += ratio if results.table.query("metric == 'eo_ratio'")["estimate"].count() else ""
@@ -149,7 +148,7 @@ def summary(results: Results) -> Blocks:
 def calibration(results: Results) -> Blocks:
     for at in _each(results):
         caption = (
-            f"Points are {risk_groups(results.main.run)}, with {_intervals(results)}. "
+            f"Points are {risk_groups(results)}, with {_intervals(results)}. "
             "Below the diagonal, a model predicts too much."
         )
         caption += _steps(results, "calibration", "Groups are merged until each holds")
@@ -167,7 +166,7 @@ def calibration(results: Results) -> Blocks:
 def _featured(results: Results, rows: pd.DataFrame) -> list[Metric]:
     """E/O, the AUC, and every metric that is there only because the study asks for it."""
     valued = set(rows.dropna(subset="estimate")["metric"])
-    named = {"eo_ratio", "auc", *(name for run in results.runs for name in run.study.metrics or ())}
+    named = {"eo_ratio", "auc", *(name for each in results.analyses for name in each.study.metrics or ())}
     named = (named & valued) - ({"observed", "expected"} if "eo_ratio" in valued else set())
     chosen = [each for name, each in results.metrics.items() if name in named and not each.at]
     return sorted(chosen, key=lambda each: each.name != "eo_ratio")
@@ -197,7 +196,7 @@ def _forest_caption(results: Results, metric: Metric) -> str:
 
 
 def subgroups(results: Results) -> Blocks:
-    for at in _each(results) if results.main.run.study.subgroups else ():
+    for at in _each(results) if results.study.subgroups else ():
         rows, lines = rows_at(results.table, at.horizon), subgroup_lines(results, at.horizon)
         featured = _featured(results, rows)
         for metric in [each for each in featured if each.subject == "model"][:1]:
@@ -257,29 +256,29 @@ def variations(results: Results) -> Blocks:
     # Beside the main tables, these would give small cells by subtraction.
     near = set(rows.loc[rows["n"].isna(), "variation"])
     shown = [name for name in results.variations if name not in near]
-    for name in () if results.main.run.study.limits.hides_counts else shown:
+    for name in () if results.study.limits.hides_counts else shown:
         yield from (
             Text(each, name) for each in results.variation(name).headlines if each not in results.headlines
         )
         for table in _tables_of_variation(results, name):
             yield evolve(table, title=f"{table.title}, in “{name}”")
-    main = results.main.run.cautions
+    said = {(model, caution) for model, each in results.models.items() for caution in each.cautions}
     yield Cautions(
         {
             f"{model}, in “{name}”": new
-            for name, findings in results.variations.items()
-            for model, cautions in findings.run.cautions.items()
-            if (new := [caution for caution in cautions if caution not in main.get(model, ())])
+            for name, varied in results.variations.items()
+            for model, each in varied.models.items()
+            if (new := [caution for caution in each.cautions if (model, caution) not in said])
         }
     )
-    for name, findings in results.variations.items():
-        yield from (Text(note, name) for note in findings.notes if note not in results.main.notes)
+    for name, varied in results.variations.items():
+        yield from (Text(note, name) for note in varied.design_notes if note not in results.design_notes)
 
 
 def _tables_of_variation(results: Results, name: str) -> Iterator[Table]:
     """The tables by category of risk, for a variation that changes the people or the categories."""
-    main, varied = results.main.run.study, results.variation(name)
-    study = varied.main.run.study
+    main, varied = results.study, results.variation(name)
+    study = varied.study
     regrouped = study.cuts != main.cuts or list(study.include) != list(main.include)
     for at in _each(varied):
         if regrouped and at_horizon(study.cuts, at.horizon, ()):
@@ -300,7 +299,5 @@ def subgroup_curves(results: Results) -> Blocks:
         for name, (title, draw) in curves.items():
             if len(rows_of(results, name, at.horizon, by)):
                 yield at.plot(name, f"{title} by {by}", draw, by=by)
-    if long := [
-        group.name for group in results.main.run.study.subgroups if group.name not in at.drawn_subgroups()
-    ]:
+    if long := [group.name for group in results.study.subgroups if group.name not in at.drawn_subgroups()]:
         yield Text(f"Too many levels to draw: {', '.join(long)}. Their curves are in the folder of tables.")

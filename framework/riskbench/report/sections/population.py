@@ -5,15 +5,17 @@ from typing import Any
 import pandas as pd
 
 from riskbench.frames import records
+from riskbench.model import unknown_note
 from riskbench.report.figures.flow import plot_flow
 from riskbench.report.figures.selection import split
 from riskbench.report.lines import subgroup_lines
 from riskbench.report.sections.blocks import Blocks, Plot, References, Table, Text
 from riskbench.report.wording import citations, methods
+from riskbench.spec.schema import HANDLING
 from riskbench.study.results import Results
-from riskbench.study.summary import EMPTY, Cell, Grid, Row, count_text, horizon_text, number_text
-from riskbench.study.tables.participants import UNKNOWN
-from riskbench.study.tables.table_one import KNOWN, MEDIAN, NOT_APPLICABLE, specs_of
+from riskbench.study.subgroups import UNKNOWN
+from riskbench.study.summary import EMPTY, Cell, Grid, Row, count_text, horizon_text, number_text, rows_at
+from riskbench.study.tables.table_one import KNOWN, MEDIAN, NOT_APPLICABLE
 
 
 def _whom(results: Results) -> str:
@@ -49,8 +51,16 @@ def _counted_by_model(table: pd.DataFrame, column: str) -> Grid:
 
 
 def flow(results: Results) -> Blocks:
-    comparisons = results.main.run.comparisons
-    differs = any(each.left_out.counts() != comparisons[0].left_out.counts() for each in comparisons)
+    excluded = results.tables["flow"].query("step == 'left out'").fillna({"n": 0})
+    differs = (
+        len(
+            {
+                tuple(rows_at(excluded, each)[["reason", "n"]].itertuples(index=False))
+                for each in results.horizons
+            }
+        )
+        > 1
+    )
     for horizon in results.horizons if differs else [None]:
         at, name = (f" at {horizon_text(horizon)}", f"flow-{horizon:g}y") if horizon else ("", "flow")
         caption = "Each row is counted under the first reason that applies to it."
@@ -159,7 +169,7 @@ def characteristics(results: Results) -> Blocks:
     yield Table(
         "Characteristics by outcome", grid, f"{_whom(results)} Medians are given with quartiles.{sources}"
     )
-    if results.main.run.study.subgroups:
+    if results.study.subgroups:
         yield Table(
             "The subgroups", _subgroups(results), f"{_whom(results)} Ages are medians, with quartiles."
         )
@@ -175,14 +185,14 @@ def missing_data(results: Results) -> Blocks:
     caption = "Of the eligible, whether or not they were compared. Counts are unweighted."
     yield Table("Unknown inputs by outcome", Grid(("", *outcomes), rows), caption)
     never = "Never unknown where they apply"
-    if results.main.run.study.imputations:
+    if results.study.imputations:
         never = "Complete in the imputed data, which do not show how much was unknown before"
     for words, names in ((never, complete), ("Not recorded", absent)):
         if names:
             yield Text(f"{words}: {', '.join(names)}.")
     assumed = results.tables["assumptions"]
     # The cautions beside each model's results say this already.
-    assumed = assumed[~assumed["note"].isin([f"{name} unknown: scope not checked" for name in absent])]
+    assumed = assumed[~assumed["note"].isin([unknown_note(name, HANDLING["in_scope"]) for name in absent])]
     yield Table("What was assumed", _counted_by_model(assumed, "note"))
 
 
@@ -201,7 +211,7 @@ def withheld(results: Results) -> Blocks:
     for name, part in split(table, "table").items():
         counts = dict(zip(part["what"], map(count_text, part["count"]), strict=True))
         rows.append(Row(_capital(name.replace("_", " ")), [Cell(counts.get(kind, EMPTY)) for kind in kinds]))
-    fewest = results.main.run.study.limits.fewest
+    fewest = results.study.limits.fewest
     caption = (
         f"No group of fewer than {fewest} people is described, and no curve has a step of fewer than "
         f"{fewest} events. A study with suppress_below: 0 shows everything."
@@ -211,8 +221,8 @@ def withheld(results: Results) -> Blocks:
 
 def how(results: Results) -> Blocks:
     yield from (Text(text, topic) for topic, text in methods(results).items())
-    if specs_of(results.main.run):
-        yield References(citations(results.main.run))
+    if cited := citations(results):
+        yield References(cited)
 
 
 def provenance(results: Results) -> Blocks:

@@ -4,7 +4,7 @@ A subgroup's label, such as `race=white`, is one condition on a cell. The functi
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -15,9 +15,10 @@ from riskbench.censoring.follow_up import EVENT
 from riskbench.columns import Categories, IntArray
 from riskbench.frames import records
 from riskbench.metrics.thresholds import category
+from riskbench.study.comparison import ALL, Comparison, at_longest_horizon
 from riskbench.study.disclosure.ledger import Cell, Ledger
-from riskbench.study.selection import Run
-from riskbench.study.tables.participants import ALL, UNKNOWN, Described, by_outcome, crossed_counts
+from riskbench.study.subgroups import UNKNOWN, subgroup_label
+from riskbench.study.tables.participants import by_outcome, crossed_counts
 
 Conditions: TypeAlias = tuple[Hashable, ...]
 # A cell's horizon, its table, its subgroup, its other conditions and its count.
@@ -30,12 +31,12 @@ def at(horizon: float | None) -> Hashable:
     return "horizon", 0.0 if horizon is None or np.isnan(horizon) else horizon
 
 
-def fate(outcome: str) -> Conditions:
+def of_status(outcome: str) -> Conditions:
     return () if outcome == ALL else (("event", outcome == "event"), ("outcome", outcome))
 
 
 def ending(row: Any) -> Conditions:
-    return () if row.outcome == ALL else (*fate(row.outcome), ("reason", row.reason))
+    return () if row.outcome == ALL else (*of_status(row.outcome), ("reason", row.reason))
 
 
 def categories(row: Any) -> Conditions:
@@ -55,10 +56,10 @@ def step(row: Any) -> Cell:
 class Disclosure:
     """Says which of a study's cells must be hidden."""
 
-    def __init__(self, run: Run, tables: Mapping[str, pd.DataFrame]) -> None:
-        self.ledger, self.tables = Ledger(run.study.limits.count), tables
-        self.people = {at(each.horizon): Described(run, each) for each in run.comparisons}
-        self.longest = at(Described.at_longest_horizon(run).comparison.horizon)
+    def __init__(self, comparisons: Sequence[Comparison], tables: Mapping[str, pd.DataFrame]) -> None:
+        self.ledger, self.tables = Ledger(comparisons[0].study.limits.count), tables
+        self.people = {at(each.horizon): each for each in comparisons}
+        self.longest = at(at_longest_horizon(comparisons).horizon)
         marked = records(tables["results"].dropna(subset="threshold"))
         self._thresholds = {
             horizon: tuple(sorted({row.threshold for row in marked if at(row.horizon) == horizon}))
@@ -67,12 +68,12 @@ class Disclosure:
         self.column_of: dict[Hashable, str] = {
             label: name
             for people in self.people.values()
-            for name, column in people.subgroups.items()
+            for name, column in people.labelled_subgroups.items()
             for label in column.levels
         }
         levels = [(row.characteristic, row.level) for row in records(tables["characteristics"])]
         levels += [(name, UNKNOWN) for name in self.people[self.longest].unknown]
-        self.column_of |= {f"{name}={level}": name for name, level in levels}
+        self.column_of |= {subgroup_label(name, level): name for name, level in levels}
         for horizon, people in self.people.items():
             self._enter_people(horizon, people)
         self._enter_flow()
@@ -99,7 +100,7 @@ class Disclosure:
     def _bands(self, horizon: Hashable, model: str) -> list[Hashable]:
         return [("risk", model, *limits) for limits in pairwise([0.0, *self._thresholds[horizon], 1.0])]
 
-    def _enter_people(self, horizon: Hashable, people: Described) -> None:
+    def _enter_people(self, horizon: Hashable, people: Comparison) -> None:
         """Everyone and each subgroup by event, and by each model's band between the thresholds."""
 
         def enter(column: Categories, codes: IntArray, keys: list[Conditions], spared: bool) -> None:
@@ -111,16 +112,21 @@ class Disclosure:
             }
             self.ledger.add_table(horizon, table, spared)
 
-        side = (people.outcome.codes != EVENT).astype(np.int8)
+        side = (people.status.codes != EVENT).astype(np.int8)
         thresholds = self._thresholds[horizon]
         for column in people.with_everyone:
             enter(column, side, [(each,) for each in _SIDES], spared=True)
-            for name, model in people.comparison.scored.items():
-                if model.kind != "score" and len(thresholds):
+            for name in people.everyone.risk_models:
+                if len(thresholds):
                     keys: list[Conditions] = [
                         (one, each) for one in self._bands(horizon, name) for each in _SIDES
                     ]
-                    enter(column, 2 * category(model.values, thresholds) + side, keys, spared=False)
+                    enter(
+                        column,
+                        2 * category(people.everyone.samples[name].risk, thresholds) + side,
+                        keys,
+                        spared=False,
+                    )
 
     def _enter_flow(self) -> None:
         rows = {step(row): row for row in records(self.tables["flow"])}
@@ -153,14 +159,17 @@ class Disclosure:
 
         people = self.people[self.longest]
         for row in of_outcomes("characteristics"):
-            label = f"{row.characteristic}={row.level}"
-            yield self.longest, ("levels", row.characteristic), "", (label, *fate(row.outcome)), row.n
+            label = subgroup_label(row.characteristic, row.level)
+            yield self.longest, ("levels", row.characteristic), "", (label, *of_status(row.outcome)), row.n
         for name, rows in people.unknown.items():
-            for outcome, unknown in by_outcome(people.outcome.codes[people.of(rows)], people.totals).items():
-                counts = {f"{name}={UNKNOWN}": unknown, ("known", name): people.totals[outcome] - unknown}
+            for outcome, unknown in by_outcome(people.status.codes[people.of(rows)], people.totals).items():
+                counts = {
+                    subgroup_label(name, UNKNOWN): unknown,
+                    ("known", name): people.totals[outcome] - unknown,
+                }
                 for known, count in counts.items() if outcome != ALL else ():
-                    yield self.longest, ("unknown", name), "", (known, *fate(outcome)), count
+                    yield self.longest, ("unknown", name), "", (known, *of_status(outcome)), count
         for row in of_outcomes("follow_up"):
             yield self.longest, "endings", row.subgroup, ending(row), row.n
         for row in of_outcomes("outcomes"):
-            yield self.longest, "outcomes", "", fate(row.outcome), row.n
+            yield self.longest, "outcomes", "", of_status(row.outcome), row.n

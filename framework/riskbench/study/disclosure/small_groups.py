@@ -5,7 +5,7 @@ cell of a reclassification. The people with one outcome are a group too where a 
 A larger group's counts of events are among its results, and stay.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,9 +17,10 @@ from riskbench.columns import BoolArray, Categories, IntArray
 from riskbench.frames import records
 from riskbench.metrics.steps import is_few, spaced
 from riskbench.metrics.thresholds import category
+from riskbench.study.comparison import ALL, Comparison
 from riskbench.study.disclosure.ledger import blanked, covered, kept, without_estimates
-from riskbench.study.selection import Run
-from riskbench.study.tables.participants import ALL, QUARTILES, UNKNOWN, Described, crossed_counts
+from riskbench.study.subgroups import UNKNOWN
+from riskbench.study.tables.participants import QUARTILES, crossed_counts
 
 RARE = "(rare values)"
 # The points of an incidence curve that, taken from everyone's, would leave that of a small subgroup.
@@ -28,21 +29,21 @@ COVER_POINTS = 5
 
 @frozen(eq=False, slots=False)
 class SmallGroups:
-    run: Run
+    comparisons: Sequence[Comparison]
     whole: Mapping[str, pd.DataFrame]
     """The tables with nothing hidden."""
 
     def treated(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """`table` is the one of that name, perhaps without some of its rows and values."""
         if "subgroup" in table:
-            horizons = table.get("horizon", [self._longest.comparison.horizon] * len(table))
+            horizons = table.get("horizon", [self._longest.horizon] * len(table))
             places = zip(map(_horizon, horizons), table["subgroup"], strict=True)
             table = kept(table, (place not in self.small for place in places))
         return _TREATMENTS[name](self, table) if name in _TREATMENTS and len(table) else table
 
     @property
     def fewest(self) -> int:
-        return self.run.study.limits.fewest
+        return self.comparisons[0].study.limits.fewest
 
     @cached_property
     def small(self) -> set[tuple[float, str]]:
@@ -63,26 +64,25 @@ class SmallGroups:
         return hidden - self.small
 
     @cached_property
-    def _people(self) -> dict[float, Described]:
-        return {_horizon(each.horizon): Described(self.run, each) for each in self.run.comparisons}
+    def _people(self) -> dict[float, Comparison]:
+        return {_horizon(each.horizon): each for each in self.comparisons}
 
     @property
-    def _longest(self) -> Described:
+    def _longest(self) -> Comparison:
         return self._people[max(self._people)]
 
     @cached_property
     def _sizes(self) -> list[tuple[float, dict[str, int]]]:
         return [
-            (at, each.counts()) for at, people in self._people.items() for each in people.subgroups.values()
+            (at, each.counts())
+            for at, people in self._people.items()
+            for each in people.labelled_subgroups.values()
         ]
 
     def _counts(self, horizon: float, codes: IntArray, size: int) -> Iterator[tuple[str, IntArray]]:
         """How many people have each code, among everyone and in each subgroup."""
-        people = self._people[horizon]
-        weight = people.comparison.outcome.weight
-        counted = None if weight is None else np.sign(weight)
-        for column in people.with_everyone:
-            counts = crossed_counts(column, Categories(codes, ("",) * size), counted).astype(np.int64)
+        for column in self._people[horizon].with_everyone:
+            counts = crossed_counts(column, Categories(codes, ("",) * size))
             for label, line in zip(column.levels, counts, strict=True):
                 # A cohort too small to divide has only its results as a whole.
                 if label or line.sum() >= 2 * self.fewest:
@@ -95,10 +95,12 @@ class SmallGroups:
         marked = self.whole["results"].query("model != '' and threshold.notna()")
         for (at, model), rows in marked.groupby([marked["horizon"].fillna(0), "model"]):
             horizon, cuts = _horizon(at), np.unique(rows["threshold"])
-            scored = self._people[horizon].comparison.scored[str(model)]
-            if scored.kind == "score":
+            everyone = self._people[horizon].everyone
+            if model not in everyone.risk_models:
                 continue
-            for label, line in self._counts(horizon, category(scored.values, cuts), len(cuts) + 1):
+            for label, line in self._counts(
+                horizon, category(everyone.samples[str(model)].risk, cuts), len(cuts) + 1
+            ):
                 below = np.cumsum(line)[:, None]
                 shown = spaced(below[:-1], below[-1], self.fewest)
                 narrow |= {(horizon, label, str(model), cut) for cut in cuts[~shown].tolist()}
@@ -112,14 +114,14 @@ class SmallGroups:
         for horizon, model, reference in {(_horizon(row.horizon), row.model, row.reference) for row in rows}:
             people = self._people[horizon]
             after, before = (
-                category(people.comparison.scored[m].values, people.cuts) for m in (model, reference)
+                category(people.everyone.samples[m].risk, people.everyone.cuts) for m in (model, reference)
             )
             for label, (_, moved) in self._counts(horizon, (after != before).astype(np.int8), 2):
                 if 0 < moved < self.fewest:
                     yield horizon, label, model
 
     def _results(self, table: pd.DataFrame) -> pd.DataFrame:
-        metrics = (metric for each in self.run.comparisons for metric in each.analysis.metrics)
+        metrics = (metric for each in self.comparisons for metric in each.metrics)
         of_moves, rows = {metric.name for metric in metrics if "cuts" in metric.needs}, records(table)
         few = set(self._few_move(row for row in rows if row.metric in of_moves and row.reference))
         return without_estimates(

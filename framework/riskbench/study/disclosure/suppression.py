@@ -3,30 +3,32 @@
 The curves come here with no step below the limit, and small groups are left out afterwards.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from riskbench.frames import records
+from riskbench.study.comparison import ALL, Comparison
 from riskbench.study.disclosure.counts import (
     Conditions,
     Disclosure,
     at,
     categories,
     ending,
-    fate,
     moved,
+    of_status,
     step,
 )
 from riskbench.study.disclosure.ledger import blanked, kept, without_estimates
-from riskbench.study.selection import Run
-from riskbench.study.tables.participants import ALL, UNKNOWN
+from riskbench.study.subgroups import UNKNOWN, subgroup_label
 
 
-def suppressed(run: Run, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+def suppressed(
+    comparisons: Sequence[Comparison], tables: Mapping[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
     """The same tables. A hidden count is empty."""
-    rules = Disclosure(run, tables)
+    rules = Disclosure(comparisons, tables)
     return {name: _TREATMENTS[name](rules, tables[name]) for name in tables if name != "variations"}
 
 
@@ -61,7 +63,7 @@ def _of_shown_subgroups(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    metrics = (metric for people in rules.people.values() for metric in people.comparison.analysis.metrics)
+    metrics = (metric for people in rules.people.values() for metric in people.metrics)
     of_moves = {metric.name for metric in metrics if "cuts" in metric.needs}
 
     def reveals(row: Any) -> bool:
@@ -76,7 +78,7 @@ def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calibration(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    groups = rules.people[rules.longest].run.study.calibration_groups
+    groups = rules.people[rules.longest].study.calibration_groups
     return (_shared_bins if groups.cuts or groups.width else _of_shown_subgroups)(rules, table)
 
 
@@ -131,7 +133,7 @@ def _assumptions(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     unknown = [
         people.of(rows).sum()
         for name, rows in people.unknown.items()
-        if rules.hides(rules.longest, f"{name}={UNKNOWN}")
+        if rules.hides(rules.longest, subgroup_label(name, UNKNOWN))
     ]
     near = (any(abs(n - other) < rules.ledger.limit for other in unknown) for n in table["n"])
     return blanked(
@@ -154,21 +156,26 @@ def _described(
     table = blanked(table, hidden, "n", *estimates)
     # A count and its share would give a hidden total.
     return blanked(
-        table, (rules.hides(rules.longest, *fate(row.outcome)) for row in rows), *table.filter(["share"])
+        table, (rules.hides(rules.longest, *of_status(row.outcome)) for row in rows), *table.filter(["share"])
     )
 
 
 def _characteristics(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     return _described(
-        rules, table, lambda row: (f"{row.characteristic}={row.level}", *fate(row.outcome)), "share"
+        rules,
+        table,
+        lambda row: (subgroup_label(row.characteristic, row.level), *of_status(row.outcome)),
+        "share",
     )
 
 
 def _missingness(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     """The ledger knows only those compared, so the outcomes of a wider set of people are not shown."""
     people = rules.people[rules.longest]
-    table = _described(rules, table, lambda row: (f"{row.input}={UNKNOWN}", *fate(row.outcome)), "share")
-    if people.rows is None:
+    table = _described(
+        rules, table, lambda row: (subgroup_label(row.input, UNKNOWN), *of_status(row.outcome)), "share"
+    )
+    if not people.excludes_anyone:
         return table
     in_flow = _flow(rules, rules.tables["flow"])["n"].isna().any()
     few = {name for name in people.unknown if any(map(rules.ledger.is_small, people.unknown_parts(name)))}
@@ -199,7 +206,7 @@ _TREATMENTS: Mapping[str, Callable[[Disclosure, pd.DataFrame], pd.DataFrame]] = 
     "cumulative_incidence": _incidence,
     "flow": _flow,
     "unscored": _unscored,
-    "outcomes": lambda rules, table: _described(rules, table, lambda row: fate(row.outcome)),
+    "outcomes": lambda rules, table: _described(rules, table, lambda row: of_status(row.outcome)),
     "follow_up": _follow_up,
     "subgroups": _subgroups,
     "characteristics": _characteristics,

@@ -12,7 +12,7 @@ from riskbench.metrics.roc import COARSE_POINTS, coarse_roc_curve, roc_curve
 from riskbench.metrics.steps import Groups, Steps, spaced
 from riskbench.sample import Sample
 from riskbench.stats.statistic import Undefined
-from riskbench.study.analysis_set import People
+from riskbench.study.analysis_set import AnalysisSet
 from riskbench.study.limits import Limits
 
 MERGED, LEFT_OUT = "points merged", "curves left out"
@@ -31,7 +31,7 @@ class Coarsening:
     def of_nobody(cls, limits: Limits) -> Self:
         return cls(limits, Groups(limits.fewest), {}, Counter())
 
-    def extended(self, people: People) -> Self:
+    def extended(self, people: AnalysisSet) -> Self:
         """For everyone, or for one of their subgroups, whose cuts also keep clear of everyone's."""
         if not self.limits.fewest:
             return self

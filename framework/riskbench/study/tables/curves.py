@@ -1,6 +1,6 @@
 """Computes the tables that `riskbench.study.tables.curve_columns` describes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain, pairwise, product
@@ -15,8 +15,8 @@ from riskbench.metrics.reclassification import cells
 from riskbench.metrics.thresholds import at_or_above
 from riskbench.sample import Sample
 from riskbench.stats.statistic import Undefined
-from riskbench.study.analysis_set import People
-from riskbench.study.limits import NO_LIMITS, Limits
+from riskbench.study.analysis_set import AnalysisSet
+from riskbench.study.comparison import Comparison
 from riskbench.study.settings import RiskGroups
 from riskbench.study.tables.calibration import grouped_calibration, risk_cuts, smooth_calibration
 from riskbench.study.tables.coarsening import Coarsening
@@ -31,14 +31,14 @@ DECISION_STEPS = 40
 TIME_STEPS = 100
 
 
-def curve_tables(
-    sets: Iterable[People], groups: RiskGroups, confidence: float, limits: Limits = NO_LIMITS
-) -> dict[str, pd.DataFrame]:
-    """Every curve of the first set of people, who are everyone, and the cheaper curves of the others."""
+def curve_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    """Every curve of everyone, and the cheaper curves of each subgroup."""
+    study = comparison.study
+    groups, confidence, limits = study.calibration_groups, study.confidence, study.limits
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
     edges: dict[str, FloatArray] = {}
     of_everyone = Coarsening.of_nobody(limits)
-    for people in sets:
+    for people in comparison.analysis_sets():
         edges, coarse = edges or _histogram_edges(people), of_everyone.extended(people)
         of_everyone = of_everyone if people.label else coarse
         # The curves with the fewest cuts of risk have the first choice of them.
@@ -59,7 +59,11 @@ def curve_tables(
 
 
 def _of_any_set(
-    people: People, coarse: Coarsening, edges: Mapping[str, FloatArray], groups: RiskGroups, confidence: float
+    people: AnalysisSet,
+    coarse: Coarsening,
+    edges: Mapping[str, FloatArray],
+    groups: RiskGroups,
+    confidence: float,
 ) -> Iterator[Curve]:
     risks = people.risk_models
 
@@ -80,14 +84,14 @@ def _of_any_set(
         yield "cumulative_incidence", {}, partial(_incidence, people.follow_up, coarse)
 
 
-def _roc_curves(people: People, coarse: Coarsening) -> Iterator[Curve]:
+def _roc_curves(people: AnalysisSet, coarse: Coarsening) -> Iterator[Curve]:
     for name, sample in people.samples.items():
         thresholds = people.thresholds if name in people.risk_models else ()
         yield "roc", {"model": name}, partial(coarse.roc, name, sample, thresholds)
 
 
 def _of_everyone(
-    people: People, coarse: Coarsening, edges: Mapping[str, FloatArray], confidence: float
+    people: AnalysisSet, coarse: Coarsening, edges: Mapping[str, FloatArray], confidence: float
 ) -> Iterator[Curve]:
     if not (risks := people.risk_models):
         return
@@ -113,7 +117,7 @@ def _of_everyone(
         )
 
 
-def _histogram_edges(people: People) -> dict[str, FloatArray]:
+def _histogram_edges(people: AnalysisSet) -> dict[str, FloatArray]:
     """Bins of a round width that hold nearly everyone, the same for all models of risk."""
     tops = {name: np.quantile(sample.risk, 0.995) for name, sample in people.samples.items()}
     risks, edges = people.risk_models, {}
@@ -129,7 +133,7 @@ def _histogram_edges(people: People) -> dict[str, FloatArray]:
     return edges
 
 
-def _histogram(people: People, model: str, edges: FloatArray, coarse: Coarsening) -> Table:
+def _histogram(people: AnalysisSet, model: str, edges: FloatArray, coarse: Coarsening) -> Table:
     sample, size = people.samples[model], len(edges) - 1
     bins = np.clip((sample.risk - edges[0]) / (edges[1] - edges[0]) + 1e-9, 0, size - 1).astype(np.intp)
     known = sample.follow_up.ipcw_weight * sample.follow_up.complete

@@ -7,37 +7,40 @@ from pathlib import Path
 
 import pandas as pd
 
-from riskbench.study.selection import Run
+from riskbench.study.comparison import Comparison
+from riskbench.study.settings import Study
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "matplotlib")
 
 
-def provenance(runs: list[Run]) -> pd.DataFrame:
-    """Of the main run, which comes first, and its variations."""
-    study = runs[0].study
+def provenance(comparison: Comparison) -> pd.DataFrame:
+    study, cohort = comparison.study, comparison.cohort
     plugins = sorted({entry.dist.name for entry in entry_points(group="riskbench") if entry.dist})
     records = [("version", name, version(name)) for name in ("riskbench", *plugins, *_LIBRARIES)]
     records += [("version", "python", platform.python_version()), ("seed", "study", str(study.seed))]
-    if study.simulate and not runs[0].cohort.sources:
+    if study.simulate and not cohort.sources:
         records.append(("seed", "simulation", str(study.simulate.seed)))
-    records += [("study SHA-256", path.name, _sha256(path)) for path in study_files(runs[0])]
-    for sources, cohort in {run.cohort.sources: run.cohort for run in reversed(runs)}.items():
-        # One of many files may be named after a person or a family.
-        name = sources[0].name if len(sources) == 1 else f"{len(sources):,} files" if sources else "table"
-        records.append(("data SHA-256", name, cohort.sha256()))
-    records += [("spec SHA-256", path.name, _sha256(path)) for path in spec_files(runs)]
-    inferred = (each for run in runs for each in run.cohort.inferred)
-    records += [(f"inferred from {each.file}", each.key, each.value) for each in inferred]
+    records += [("study SHA-256", path.name, _sha256(path)) for path in _study_files(study)]
+    # One of many files may be named after a person or a family.
+    sources = cohort.sources
+    name = sources[0].name if len(sources) == 1 else f"{len(sources):,} files" if sources else "table"
+    records.append(("data SHA-256", name, cohort.sha256()))
+    records += [("spec SHA-256", path.name, _sha256(path)) for path in _spec_files(comparison)]
+    records += [(f"inferred from {each.file}", each.key, each.value) for each in cohort.inferred]
     return pd.DataFrame(dict.fromkeys(records).keys(), columns=["item", "name", "value"])
 
 
-def study_files(run: Run) -> list[Path]:
-    path = run.study.place.node.file
+def input_files(comparison: Comparison) -> list[Path]:
+    return [*comparison.cohort.sources, *_study_files(comparison.study), *_spec_files(comparison)]
+
+
+def _study_files(study: Study) -> list[Path]:
+    path = study.place.node.file
     return [path] if path and path.is_file() else []
 
 
-def spec_files(runs: list[Run]) -> list[Path]:
-    models = [entrant.model for run in runs for entrant in run.entrants.values() if entrant.model]
+def _spec_files(comparison: Comparison) -> list[Path]:
+    models = [each.model for each in comparison.models.values() if each.model]
     return list(dict.fromkeys(path for model in models for path in model.files()))
 
 

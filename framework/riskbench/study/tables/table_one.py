@@ -7,19 +7,11 @@ import numpy as np
 import pandas as pd
 
 from riskbench.columns import Categories, Column, FloatArray, is_unknown
-from riskbench.spec.schema import Input, Spec
-from riskbench.study.selection import Run
+from riskbench.spec.schema import Input
+from riskbench.study.comparison import ALL, Comparison
 from riskbench.study.settings import Subgroup
-from riskbench.study.tables.participants import (
-    ALL,
-    QUARTILES,
-    UNKNOWN,
-    Described,
-    crossed_counts,
-    known_sorted,
-    quartiles,
-    with_unknown,
-)
+from riskbench.study.subgroups import UNKNOWN, with_unknown
+from riskbench.study.tables.participants import QUARTILES, crossed_counts, known_sorted, quartiles
 
 KNOWN = "known"
 MEDIAN = "median"
@@ -30,7 +22,7 @@ _COUNT_LEVELS = ("0", "1", "2", "3 or more")
 _WHOLE_NUMBERS = re.compile(r"(?P<low>\d+)(?:[-–](?P<high>\d+)|(?P<open> or more| and over|\+))?")
 
 
-def characteristics(people: Described) -> pd.DataFrame:
+def characteristics(people: Comparison) -> pd.DataFrame:
     """A row for each level and outcome. A measurement also has the level `median`, with its quartiles."""
     records = [
         {"characteristic": group.name, **record}
@@ -42,10 +34,10 @@ def characteristics(people: Described) -> pd.DataFrame:
     ).astype({"n": "Int64"})
 
 
-def development(run: Run) -> pd.DataFrame:
+def development(people: Comparison) -> pd.DataFrame:
     """As each spec prints it. The rows without a characteristic give the cohort's size and events."""
     records = []
-    for name, spec in specs_of(run).items():
+    for name, spec in people.specs.items():
         if cohort := spec.development:
             sizes = {"people": cohort.size, "events": cohort.events}
             printed = {"": {level: f"{size:,}" for level, size in sizes.items() if size is not None}}
@@ -54,23 +46,19 @@ def development(run: Run) -> pd.DataFrame:
     return pd.DataFrame(records, columns=["model", "source", "characteristic", "level", "value"])
 
 
-def specs_of(run: Run) -> dict[str, Spec]:
-    return {name: entrant.model.spec for name, entrant in run.entrants.items() if entrant.model}
-
-
-def _declared(run: Run) -> dict[str, Input]:
+def _declared(people: Comparison) -> dict[str, Input]:
     declared: dict[str, Input] = {}
-    for spec in specs_of(run).values():
+    for spec in people.specs.values():
         declared |= {name: each for name, each in spec.inputs.items() if name not in declared}
     return declared
 
 
-def _chosen(people: Described) -> list[Subgroup]:
+def _chosen(people: Comparison) -> list[Subgroup]:
     """By default: age, the inputs that were recorded and bear on risk, and the subgroups."""
-    study, cohort = people.run.study, people.run.cohort
+    study, cohort = people.study, people.cohort
     if study.characteristics is not None:
         return list(study.characteristics)
-    inputs = [name for name, each in _declared(people.run).items() if each.unknown != "in_scope"]
+    inputs = [name for name, each in _declared(people).items() if each.unknown != "in_scope"]
     names = [
         name for name in ("age", *inputs) if cohort.has(name) and not is_unknown(cohort.column(name)).all()
     ]
@@ -78,11 +66,11 @@ def _chosen(people: Described) -> list[Subgroup]:
     return [Subgroup(column=name) for name in dict.fromkeys(names)]
 
 
-def _records(people: Described, group: Subgroup) -> Iterator[dict[str, object]]:
-    column = people.of(people.run.cohort.column(group.column)) if group.column else None
+def _records(people: Comparison, group: Subgroup) -> Iterator[dict[str, object]]:
+    column = people.of(people.cohort.column(group.column)) if group.column else None
     levels = _levels(people, group, column)
-    identifies = group.column in (people.run.study.id or "id", people.run.study.cluster)
-    declared = _declared(people.run).get(group.name)
+    identifies = group.column in (people.study.id or "id", people.study.cluster)
+    declared = _declared(people).get(group.name)
     if identifies or (_is_like_an_id(levels) and not (declared or group.bands or group.quantiles)):
         levels = Categories(np.minimum(levels.codes, 0), (KNOWN,))
     if (
@@ -91,39 +79,43 @@ def _records(people: Described, group: Subgroup) -> Iterator[dict[str, object]]:
         and (declared.type == "number" if declared else levels.levels == (KNOWN,) or _is_measured(column))
     ):
         everyone = known_sorted(column)
-        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.fewest)}
-        for outcome in people.outcome.counts():
-            values = known_sorted(column[people.outcome.codes == people.outcome.levels.index(outcome)])
-            yield {"level": MEDIAN, "outcome": outcome, **quartiles(values, people.fewest, everyone)}
+        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.study.limits.fewest)}
+        for outcome in people.status.counts():
+            values = known_sorted(column[people.status.codes == people.status.levels.index(outcome)])
+            yield {
+                "level": MEDIAN,
+                "outcome": outcome,
+                **quartiles(values, people.study.limits.fewest, everyone),
+            }
     if group.name in people.unknown:
         levels = levels.otherwise(
             Categories(people.of(people.unknown[group.name]).astype(np.int8), (NOT_APPLICABLE, UNKNOWN))
         )
     levels = with_unknown(levels)
-    for level, counts in zip(levels.levels, crossed_counts(levels, people.outcome), strict=True):
-        by_outcome = {ALL: counts.sum(), **dict(zip(people.outcome.levels, counts, strict=True))}
+    for level, counts in zip(levels.levels, crossed_counts(levels, people.status), strict=True):
+        by_outcome = {ALL: counts.sum(), **dict(zip(people.status.levels, counts, strict=True))}
         for outcome, total in people.totals.items() if counts.any() else ():
             count = by_outcome[outcome]
             yield {"level": level, "outcome": outcome, "n": count, "share": count / total}
 
 
-def _levels(people: Described, group: Subgroup, column: Column | None) -> Categories:
+def _levels(people: Comparison, group: Subgroup, column: Column | None) -> Categories:
     """The levels that the study asks for; else a development cohort's, a subgroup's, or the column's own."""
     if column is None or group.bands or group.quantiles:
         return people.groups(group)
     if isinstance(column, Categories):
         return column
-    as_subgroup = people.comparison.subgroups.get(group.name)
+    as_subgroup = people.subgroups.get(group.name)
     # Two ways of banding one column would let a small cell be found from their difference.
-    if as_subgroup is not None and people.run.study.limits.count:
+    if as_subgroup is not None and people.study.limits.count:
         return as_subgroup
-    for spec in specs_of(people.run).values():
+    for spec in people.specs.values():
         printed = spec.development.characteristics.get(group.name, {}) if spec.development else {}
         if (like_theirs := _banded_as_printed(column, printed)) is not None:
             return like_theirs
     if as_subgroup is not None:
         return as_subgroup
-    declared = _declared(people.run).get(group.name)
+    declared = _declared(people).get(group.name)
     if declared and declared.type in ("yes_no", "count"):
         levels = ("no", "yes") if declared.type == "yes_no" else _COUNT_LEVELS
         return Categories(np.nan_to_num(np.minimum(column, len(levels) - 1), nan=-1).astype(np.int8), levels)
