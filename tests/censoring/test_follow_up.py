@@ -58,7 +58,7 @@ def test_a_stratum_that_nobody_completes_joins_the_one_that_most_do():
     analysis = analysed(cohort.assign(site=np.repeat(list("xyz"), sizes)))
     merged = analysed(cohort.assign(site=np.repeat(list("xyx"), sizes)))
     pd.testing.assert_frame_equal(analysis.table, merged.table)
-    assert [note.count for note in analysis.notes] == [50]
+    assert [note.rpartition(": ")[2] for note in analysis.notes] == ["50."]
 
 
 def test_a_subgroup_is_analysed_as_a_cohort_of_its_own():
@@ -72,6 +72,6 @@ def test_a_subgroup_is_analysed_as_a_cohort_of_its_own():
 def test_rows_of_weight_zero_are_left_out_and_counted():
     analysis = analysed(PENCIL.assign(weight=[1, 1, 1, 1, 1, 1, 1, 0]))
     pd.testing.assert_frame_equal(analysis.table, analysed(PENCIL[:-1]).table)
-    assert [note.sentence() for note in analysis.notes] == ["Rows with a weight of 0 were left out: 1."]
-    with pytest.raises(InputError, match="every weight is 0"):
+    assert analysis.tables["flow"].set_index("reason").n["the weight is 0"] == 1
+    with pytest.raises(InputError, match="nobody is left"):
         analysed(PENCIL.assign(weight=0))

@@ -100,7 +100,7 @@ def test_an_alias_bomb_is_refused_within_little_memory(cli):
 def test_ctrl_c_ends_a_run_with_no_traceback_and_no_output(cli, cohort, monkeypatch):
     cohort.to_csv("cohort.csv", index=False)
     monkeypatch.setattr(
-        "riskbench.study.selection.analyse", lambda *_, **__: signal.raise_signal(signal.SIGINT)
+        "riskbench.study.evaluate.estimates", lambda *_, **__: signal.raise_signal(signal.SIGINT)
     )
     assert "Aborted" in cli("evaluate", "study.yaml", "--out", "out", exit_code=1)
     assert not Path("out").exists()

@@ -123,7 +123,7 @@ def test_a_file_that_excel_opens_during_the_run_leaves_the_old_outputs_whole(tmp
 KILLED = """
 import os, sys
 from pathlib import Path
-from riskbench import write_files
+from riskbench.toolkit import write_files
 replace = os.replace
 os.replace = lambda draft, path: os._exit(9) if Path(path).name == "b" else replace(draft, path)
 write_files({Path(sys.argv[1], name): "the risks" for name in "ab"})

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 from scipy.special import logit
 
-from riskbench import InputError, Metric, Statistic, registry, workers
+from benchmarks.designs import Design, dropout
+from riskbench import InputError, Metric, Statistic, evaluate, registry, workers
 from riskbench.study.pooling import pool
 from tests.metrics.cohorts import PENCIL, analysed, first, simulated
 
@@ -94,7 +95,7 @@ def test_the_ici_has_an_interval_with_or_without_a_bootstrap():
 
 def test_the_standard_set_follows_the_outcome_and_the_study():
     def names(cohort, **plan):
-        return {metric.name for metric in analysed(cohort, **plan).metrics}
+        return set(analysed(cohort, **plan).metrics)
 
     binary = PENCIL[["status", "risk_a"]].replace({"status": {2: 0}})
     calibration = {"eo_ratio", "calibration_intercept", "calibration_slope", "ici", "e50", "e90"}
@@ -147,8 +148,8 @@ def test_the_bootstrap_depends_on_the_seed_and_not_on_the_workers():
 
 
 def test_rubins_rules_pool_on_the_metrics_scale():
-    table = analysed(PENCIL.drop(columns="risk_b"), ["eo_ratio", "brier", "auc"]).rows
-    table = table.assign(corrected_se=0.1, freedom=np.inf)
+    table = analysed(PENCIL.drop(columns="risk_b"), ["eo_ratio", "brier", "auc"]).table
+    table = table.assign(corrected_se=0.1, freedom=np.inf, resolution=0.0, by_drawing=False)
     tables = [table.assign(estimate=[math.exp(x), 0.4 + x, x or np.nan], se=0.1) for x in (0, 0.1, 0.2)]
     ratio, brier, auc = pool(tables, registry.metrics().values()).itertuples()
     # Within 0.01 and between 0.01 * 4/3 give 2 * (7/4)^2 = 6.125 degrees of freedom, and t = 2.4349.
@@ -162,8 +163,12 @@ def test_rubins_rules_pool_on_the_metrics_scale():
 
 
 def test_pooling_equal_tables_changes_nothing():
-    analysis = analysed(simulated(200), cuts=(0.2,))
-    pd.testing.assert_frame_equal(pool([analysis.rows] * 3, analysis.metrics), analysis.table)
+    design = Design(dropout(0.1), competing=True, hazard=0.05)
+    study, cohort = design.study(cuts=[0.2], suppress_below=0), design.draw(200, 1)
+    copies = pd.concat([cohort.assign(copy=number) for number in (1, 2, 3)])
+    pd.testing.assert_frame_equal(
+        evaluate(study | {"imputations": "copy"}, copies).table, evaluate(study, cohort).table
+    )
 
 
 def families(rng, count):
@@ -179,7 +184,7 @@ def families(rng, count):
     )
     event, lost = luck / (rate * np.exp(own)), rng.exponential(12 * np.exp(-0.06 * (age - 55)))
     return {
-        "time": np.minimum(event, lost),
+        "time": np.minimum(event, lost).clip(max=10),
         "status": event <= lost,
         "age": age,
         "cluster": np.arange(size) // 4,
@@ -193,7 +198,9 @@ def test_intervals_cover_with_families_and_censoring_by_age():
     rng = np.random.default_rng(1)
     metrics = ["observed", "eo_ratio", "calibration_slope", "auc", "brier", "idi"]
     everyone = families(rng, 100_000)
-    truth = analysed(everyone | {"time": everyone["uncensored"], "status": 1}, metrics).table.estimate
+    truth = analysed(
+        everyone | {"time": np.minimum(everyone["uncensored"], 10), "status": 1}, metrics
+    ).table.estimate
     tables = [analysed(families(rng, 300), metrics).table for _ in range(250)]
     coverage = np.mean([(table.lower <= truth) & (truth <= table.upper) for table in tables], axis=0)
     # One coverage from 250 runs has a standard error of 0.014.

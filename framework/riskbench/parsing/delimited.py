@@ -23,6 +23,12 @@ _ESCAPED_QUOTE = re.compile(r'\\"[^"\t;,| \n]')
 MOST_LINES = 5
 
 
+class RaggedRows(InputError):
+    """Rows of another width than the header. The caller ends the message with the remedies that it has."""
+
+    one_too_many = False
+
+
 def parse_delimited(text: str, path: Path, read: ReadSettings) -> tuple[Layout, Any, IntArray]:
     """The layout, an Arrow table of the cells below the header as text, and each row's line."""
     if "\r" in text:
@@ -117,14 +123,13 @@ def _whole_row(layout: Layout) -> str:
     return rf"\n([^\n{layout.separator}]*[{layout.separator}]){{{min(max(layout.width - 1, 1), 200)}}}"
 
 
-def _ragged(path: Path, layout: Layout, widths: dict[int, int]) -> InputError:
+def _ragged(path: Path, layout: Layout, widths: dict[int, int]) -> RaggedRows:
     shown = ", ".join(f"{width} on line {line}" for line, width in islice(widths.items(), MOST_LINES))
     more = ", and more" if len(widths) > MOST_LINES else ""
-    longer = len(layout.names) + 1 in widths.values()
-    nameless = "set `read: {row_names: true}` if rows start with a name, " if longer else ""
-    return InputError(
+    error = RaggedRows(
         f"{path}: expected {len(layout.names)} cells in each row, as on line {layout.header_end}, "
         f"but found {shown}{more}. Quote a value that holds a {layout.separator_name}, "
-        f"{nameless}complete a short row, delete a footer, "
-        "or set `read: {header_line: ..., separator: ...}`"
+        "close an open quote, complete a short row, delete a footer"
     )
+    error.one_too_many = len(layout.names) + 1 in widths.values()
+    return error

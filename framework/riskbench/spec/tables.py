@@ -172,9 +172,11 @@ SpecTable: TypeAlias = TableFile | InlineTable
 @lru_cache(maxsize=32)
 def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     """The columns, and the line of each row."""
-    from riskbench.parsing.delimited import parse_delimited
+    from riskbench.parsing.delimited import RaggedRows, parse_delimited
 
     text, whole = unicodedata.normalize("NFC", decoded(content)), Place(Node(None, path))
+    if "\0" in text:
+        raise whole.error("this is not text; save it as CSV in UTF-8")
     whole.at_most(MAX_TABLE_ROWS, max(map(text.count, "\n\r")), "lines")
     whole.at_most(MAX_TABLE_CELLS, sum(map(text.count, ",;\t")), "separators between cells")
     lines = [
@@ -184,7 +186,10 @@ def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     first = next((number for number, line in enumerate(lines) if line.strip(' ,;\t\n"')), 0)
     separator = max(_SEPARATORS, key=lambda name: "".join(lines[first : first + 1]).count(SEPARATORS[name]))
     read = ReadSettings(separator=separator, header_line=first + 1, row_names=False)
-    layout, cells, numbers = parse_delimited("".join(lines), path, read)
+    try:
+        layout, cells, numbers = parse_delimited("".join(lines), path, read)
+    except RaggedRows as error:
+        raise InputError(f"{error}, or start a title or a note with #") from None
 
     named = [name for name in layout.names if name]
     Place(Node(None, path, first + 1)).at_most(MAX_TABLE_COLUMNS, len(named), "columns")

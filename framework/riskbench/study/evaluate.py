@@ -50,7 +50,8 @@ def evaluate(study: str | Path | Mapping[str, object] | Study, data: Data | None
         for name, varied in studies.items()
     ]
     variations = run_all(_variation, tasks, label="Variations", heavy=False)
-    return finish(variations=dict(zip(studies, variations, strict=True)))
+    # Results are assembled here, since a cluster's workers may not have the files that provenance reads.
+    return finish(variations={name: each() for name, each in zip(studies, variations, strict=True)})
 
 
 def comparisons_of(
@@ -132,9 +133,9 @@ def _imputation(study: Study, table: Table) -> pd.DataFrame:
     return _estimates(comparisons)
 
 
-def _variation(task: tuple[str, Study, Sequence[Table]]) -> Results:
+def _variation(task: tuple[str, Study, Sequence[Table]]) -> Callable[..., Results]:
     name, study, tables = task
     try:
-        return _run(study, tables)()
+        return _run(study, tables)
     except InputError as error:
         raise InputError(*(f"in the variation {name!r}: {problem}" for problem in error.args)) from None

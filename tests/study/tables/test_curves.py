@@ -38,9 +38,9 @@ def of_b(curve):
 def test_every_table_has_its_columns_even_when_empty(curves):
     of_scores = analysed({"status": [0, 1], "risk_a": [-3, 4]}, kind="score").tables
     for tables in (curves, of_scores):
-        assert {name: list(table) for name, table in tables.items()} == COLUMNS
-    assert all(len(table) for table in curves.values())
-    assert [name for name, table in of_scores.items() if len(table)] == ["risk_distribution", "roc"]
+        assert {name: list(table) for name, table in tables.items() if name in COLUMNS} == COLUMNS
+    assert all(len(curves[name]) for name in COLUMNS)
+    assert [name for name in COLUMNS if len(of_scores[name])] == ["risk_distribution", "roc"]
 
 
 def test_the_roc_curve_has_the_auc_as_its_area_and_holds_the_thresholds(analysis, curves):

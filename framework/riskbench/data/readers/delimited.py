@@ -7,16 +7,21 @@ import pyarrow as pa
 
 from riskbench.data.readers.tidying import tidied
 from riskbench.data.table import Table
+from riskbench.errors import InputError
 from riskbench.frames import TEXT
 from riskbench.parsing.decoding import decode
-from riskbench.parsing.delimited import parse_delimited
+from riskbench.parsing.delimited import RaggedRows, parse_delimited
 from riskbench.parsing.files import unpacked
 from riskbench.parsing.settings import ReadSettings
 
 
 def read_delimited(path: Path, read: ReadSettings) -> Table:
     text, encoding = decode(unpacked(path), read.encoding)
-    layout, cells, lines = parse_delimited(text, path, read)
+    try:
+        layout, cells, lines = parse_delimited(text, path, read)
+    except RaggedRows as error:
+        nameless = "set `read: {row_names: true}` if rows start with a name, " if error.one_too_many else ""
+        raise InputError(f"{error}, {nameless}or set `read: {{header_line: ..., separator: ...}}`") from None
     del text
     frame = cells.to_pandas(types_mapper={pa.large_string(): TEXT}.get).set_axis(pd.Index(lines, name="line"))
     frame = frame.iloc[:, : len(layout.names)]
