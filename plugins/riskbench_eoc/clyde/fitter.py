@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
-from riskbench import Fit, FitData, Fitter, Spec, Variables, inputs_of
-from riskbench.toolkit import Derived, Place, Shape, structure
+from riskbench import Fit, FitData, Fitter, Spec, inputs_of
+from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.settings import COHORT, STRATUM, Settings
 
 
@@ -15,21 +15,9 @@ class ClydeFitter(Fitter[Settings]):
 
     def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
         super().__init__(settings, outline, parent)
-        own, inherited = settings.place, parent.place.at("numbers") if parent else Place()
-        for name in {STRATUM, COHORT} & {settings.site, *outline.inputs, *settings.covariates}:
-            raise own.error(f"{name} has a meaning of its own here; map that column to another name")
-        # Where each derived variable is written, with the strata last.
-        self.places = {
-            str(each.keys[-1]): each for at in (inherited, own) for each in at.at("derived").children()
-        }
-        if (strata := (own if settings.strata else inherited).at("strata")).node.value:
-            self.places[STRATUM] = strata
-        self.inherited_population = inherited.at("population").children()
-        derived: dict[str, Any] = {name: structure(place, Derived) for name, place in self.places.items()}  # type: ignore[arg-type]
-        self.variables = Variables(outline.inputs, derived)
-        self.shapes = {name: Shape(name, term, self.variables) for name, term in settings.all_terms.items()}
+        self.definition = ModelDefinition(settings, outline, parent)
         if not find_spec("polyagamma"):
-            raise own.error(
+            raise settings.place.error(
                 "the method clyde needs polyagamma: install riskbench with its extra [clyde]. Where "
                 "polyagamma has no wheel, as for Python 3.14, that takes a C compiler"
             )
@@ -48,15 +36,9 @@ class ClydeFitter(Fitter[Settings]):
 
     @property
     def columns(self) -> Sequence[str]:
-        settings = self.settings
-        wanted = {settings.site, *(settings.cohort.names if settings.cohort else ())}
-        computed = {STRATUM, COHORT}
-        for name, covariate in settings.covariates.items():
-            wanted |= covariate.reads - computed
-            (computed if covariate.equals else wanted).add(name)
-        return sorted(wanted - self.outline.inputs.keys())
+        return self.definition.columns
 
     def fit(self, data: FitData) -> Fit:
         from riskbench_eoc.clyde.nested import fit_nested
 
-        return fit_nested(self, data)
+        return fit_nested(self.definition, data)

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from riskbench import Categories, Dataset, Expression, FitData, InputError, Term
 from riskbench.toolkit import BoolArray, Column, IntArray, Problems, Shape, is_unknown
-from riskbench_eoc.clyde.fitter import ClydeFitter
+from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.hierarchy import Hierarchy
 from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected
 from riskbench_eoc.clyde.settings import COHORT, STRATUM
@@ -57,11 +57,11 @@ class Joint:
         return [step.name for step in self.steps if not isinstance(step, Formula)]
 
 
-def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None) -> Dataset:
+def read_columns(definition: ModelDefinition, data: FitData, like: Dataset | None = None) -> Dataset:
     """The inputs and the other columns. Categories get the levels that they have in `like`."""
-    settings, size = fitter.settings, len(data.inputs)
+    settings, size = definition.settings, len(data.inputs)
     columns: dict[str, Column] = dict(data.inputs.columns)
-    for name in dict.fromkeys([settings.site, *fitter.columns]):
+    for name in dict.fromkeys([settings.site, *definition.columns]):
         before = like.columns[name] if like else None
         column = data.cohort.categories(name) if name == settings.site else data.cohort.column(name)
         if isinstance(column, Categories) and name != settings.site and not isinstance(before, Categories):
@@ -71,7 +71,7 @@ def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None
         columns[name] = _with_levels(column, before) if isinstance(column, Categories) else column
 
     everyone = Categories(np.zeros(size, dtype=np.int64), ("",))
-    columns[STRATUM] = fitter.variables.complete(data.inputs, [STRATUM]).columns.get(STRATUM, everyone)
+    columns[STRATUM] = definition.variables.complete(data.inputs, [STRATUM]).columns.get(STRATUM, everyone)
     columns[COHORT] = settings.cohort.evaluate(columns, size) if settings.cohort else everyone
     problems = Problems()
     for key, name in (("site", settings.site), ("strata", STRATUM), ("cohort", COHORT)):
@@ -86,16 +86,18 @@ def read_columns(fitter: ClydeFitter, data: FitData, like: Dataset | None = None
     return Dataset(size, columns)
 
 
-def joint_model(fitter: ClydeFitter, shapes: Mapping[str, Shape], data: Dataset, case: BoolArray) -> Joint:
+def joint_model(
+    definition: ModelDefinition, shapes: Mapping[str, Shape], data: Dataset, case: BoolArray
+) -> Joint:
     """The model with these terms, and the covariates that bear on them."""
-    settings, sequencer = fitter.settings, Sequencer(data.columns, len(data))
-    roots = fitter.variables.roots(name for shape in shapes.values() for name in shape.reads)
+    settings, sequencer = definition.settings, Sequencer(data.columns, len(data))
+    roots = definition.variables.roots(name for shape in shapes.values() for name in shape.reads)
     for name, covariate in connected(settings.covariates, roots).items():
         sequencer.declare(name, covariate)
     sites, groups = data.categories(settings.site).levels, data.categories(STRATUM).levels
     design = [sequencer.row_for(Formula.of(Expression(_quoted(settings.site)), site)) for site in sites]
     for shape in shapes.values():
-        design += [sequencer.row_for(formula) for formula in _formulas(shape, fitter)]
+        design += [sequencer.row_for(formula) for formula in _formulas(shape, definition)]
     women = _women(sequencer, design)
     case = case[women.order]
 
@@ -151,15 +153,15 @@ def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:
     return Women(Sheet(columns, design), order, edges)
 
 
-def _formulas(shape: Shape, fitter: ClydeFitter) -> list[Formula]:
+def _formulas(shape: Shape, definition: ModelDefinition) -> list[Formula]:
     """A term that is simply an input shares that input's row."""
     if (
-        shape.name in fitter.outline.inputs
+        shape.name in definition.outline.inputs
         and not shape.levels
         and shape.term == Term(place=shape.term.place)
     ):
         return [Formula.of(Expression(_quoted(shape.name), shape.term.place))]
-    return [Formula.of_term(shape, index, fitter.variables) for index in range(len(shape.columns))]
+    return [Formula.of_term(shape, index, definition.variables) for index in range(len(shape.columns))]
 
 
 def _quoted(name: str) -> str:

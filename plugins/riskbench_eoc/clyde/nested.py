@@ -23,7 +23,7 @@ from riskbench import (
 )
 from riskbench.toolkit import BoolArray, Kind, Shape, binary_auc
 from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
-from riskbench_eoc.clyde.fitter import ClydeFitter
+from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.imputer import Imputer
 from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
 from riskbench_eoc.clyde.settings import STRATUM
@@ -35,13 +35,13 @@ _MOST_CODES = 10
 
 @frozen(eq=False, kw_only=True)
 class ClydeFit(Fit):
-    fitter: ClydeFitter
+    definition: ModelDefinition
     training: Dataset
     posteriors: Mapping[str, tuple[Joint, Draws]]
 
     def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
         """The probability of being a case in this study, with its site intercepts and cohort effects."""
-        columns = read_columns(self.fitter, data, like=self.training)
+        columns = read_columns(self.definition, data, like=self.training)
         found, predictions = {}, {}
         for name, (joint, draws) in self.posteriors.items():
             women = other_women(joint, columns)
@@ -61,18 +61,18 @@ class ClydeFit(Fit):
 
 
 @one_blas_thread()
-def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
-    settings, outcome = fitter.settings, data.outcome
+def fit_nested(definition: ModelDefinition, data: FitData) -> ClydeFit:
+    settings, outcome = definition.settings, data.outcome
     if outcome.time is not None or outcome.weight is not None or outcome.cluster is not None:
         raise InputError(
             "Clyde's method takes independent cases and controls; remove `time`, `weight` and `cluster`"
         )
-    training, posteriors, tables = read_columns(fitter, data), {}, {}
-    refuse_the_outcome_as_a_predictor(fitter, training, data.event)
-    for index, (name, shapes) in enumerate(nested_terms(fitter).items()):
+    training, posteriors, tables = read_columns(definition, data), {}, {}
+    refuse_the_outcome_as_a_predictor(definition, training, data.event)
+    for index, (name, shapes) in enumerate(nested_terms(definition).items()):
         if index and not data.in_fold:
             break
-        joint = joint_model(fitter, shapes, training, data.event)
+        joint = joint_model(definition, shapes, training, data.event)
         require_estimable(joint)
         data.require_large(_carriers(joint))
         seed = np.random.SeedSequence([data.seed, 0, index])
@@ -80,7 +80,7 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
         tables[name] = summarise(joint, draws, name)
         posteriors[name] = joint, draws
 
-    joint, summary = posteriors[fitter.outline.name][0], tables[fitter.outline.name]
+    joint, summary = posteriors[definition.outline.name][0], tables[definition.outline.name]
     rows = [row for table in summary.values() for row in table if "ess_bulk" in row]
     if "site_intercepts" in summary:
         sizes = Counter(
@@ -98,34 +98,34 @@ def fit_nested(fitter: ClydeFitter, data: FitData) -> ClydeFit:
         **{note: str(count) for note, count in joint.notes.items()},
     }
     return ClydeFit(
-        spec=spec_keys(fitter, summary["coefficients"], data.inputs[~data.event], data.fewest),
+        spec=spec_keys(definition, summary["coefficients"], data.inputs[~data.event], data.fewest),
         tables=summary,
         details=details,
-        fitter=fitter,
+        definition=definition,
         training=training,
         posteriors=posteriors,
     )
 
 
-def nested_terms(fitter: ClydeFitter) -> dict[str, Mapping[str, Shape]]:
+def nested_terms(definition: ModelDefinition) -> dict[str, Mapping[str, Shape]]:
     """The terms of each distinct model, with the full one first."""
-    settings = fitter.settings
+    settings = definition.settings
     models = {
-        fitter.outline.name: {*settings.terms, *settings.snps},
+        definition.outline.name: {*settings.terms, *settings.snps},
         "without SNPs": {*settings.terms},
         "without risk factors": {*settings.matched, *settings.snps},
         "sites and matching only": {*settings.matched},
     }
     return {
-        name: {term: shape for term, shape in fitter.shapes.items() if term in terms}
+        name: {term: shape for term, shape in definition.shapes.items() if term in terms}
         for index, (name, terms) in enumerate(models.items())
         if terms not in list(models.values())[:index]
     }
 
 
-def refuse_the_outcome_as_a_predictor(fitter: ClydeFitter, data: Dataset, case: BoolArray) -> None:
+def refuse_the_outcome_as_a_predictor(definition: ModelDefinition, data: Dataset, case: BoolArray) -> None:
     """Multiple imputation needs the outcome among its predictors. Here it would leak into the validation."""
-    for covariate in fitter.settings.covariates.values():
+    for covariate in definition.settings.covariates.values():
         for name in sorted(covariate.reads & data.columns.keys()):
             column = data.columns[name]
             values = column.codes if isinstance(column, Categories) else column

@@ -7,21 +7,23 @@ import numpy as np
 
 from riskbench import Categories, Dataset
 from riskbench.toolkit import Column, Place, TableFile
-from riskbench_eoc.clyde.fitter import ClydeFitter
+from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.settings import STRATUM
 from riskbench_eoc.clyde.summary import Table
 
 MOST_POINTS = 10
 
 
-def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset, fewest: int) -> dict[str, Any]:
+def spec_keys(
+    definition: ModelDefinition, coefficients: Table, controls: Dataset, fewest: int
+) -> dict[str, Any]:
     estimates: dict[str, Any] = {}
     for row in coefficients:
         text = f"{row['median']:.6g} ({row['lower']:.6g} to {row['upper']:.6g})"
         estimates[row["term"]] = (
             {**estimates.get(row["term"], {}), row["stratum"]: text} if row["stratum"] else text
         )
-    derived = {name: place.node.plain() for name, place in fitter.places.items()}
+    derived = {name: place.node.plain() for name, place in definition.places.items()}
     strata = derived.pop(STRATUM, None)
     numbers = {
         "derived": derived,
@@ -30,9 +32,9 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset, fewes
             "source": "Posterior medians with 95% intervals, from Clyde's method",
             "status": "derived",
             "scale": "log",
-            "terms": {name: shape.written(estimates) for name, shape in fitter.shapes.items()},
+            "terms": {name: shape.written(estimates) for name, shape in definition.shapes.items()},
         },
-        "population": _population(fitter, controls, fewest),
+        "population": _population(definition, controls, fewest),
     }
     return {
         "engine": "logistic",
@@ -43,13 +45,13 @@ def spec_keys(fitter: ClydeFitter, coefficients: Table, controls: Dataset, fewes
     }
 
 
-def _population(fitter: ClydeFitter, controls: Dataset, fewest: int) -> dict[str, Any]:
+def _population(definition: ModelDefinition, controls: Dataset, fewest: int) -> dict[str, Any]:
     """The parent's distributions, and the controls' own for any other input that the spec averages."""
-    blocks = {str(place.keys[-1]): _self_contained(place) for place in fitter.inherited_population}
+    blocks = {str(place.keys[-1]): _self_contained(place) for place in definition.inherited_population}
     described = {name for key, block in blocks.items() for name in np.atleast_1d(block.get("of", key))}
-    reads = {name for shape in fitter.shapes.values() for name in shape.reads}
-    for name in sorted(fitter.variables.roots(reads, described) - described):
-        if fitter.outline.inputs[name].unknown == "average" and (
+    reads = {name for shape in definition.shapes.values() for name in shape.reads}
+    for name in sorted(definition.variables.roots(reads, described) - described):
+        if definition.outline.inputs[name].unknown == "average" and (
             shares := _shares(controls.columns[name], fewest)
         ):
             source = "The controls of the fitted data whose value is known"
