@@ -14,7 +14,6 @@ from riskbench.censoring.follow_up import LATE, FollowUp
 from riskbench.censoring.strata import FEWEST_REACHING, Strata
 from riskbench.columns import BoolArray, FloatArray, IntArray
 from riskbench.spec.schema import Kind
-from riskbench.stats.links import logit
 from riskbench.stats.regression.newton import combine, cross_products
 
 SIGNIFICANCE = 0.01
@@ -53,12 +52,14 @@ def in_censoring_groups(
 
     if not can_be_grouped(follow_up):
         return None
-    design = _design([_log_odds(*each) for each in predictions], covariates.age, covariates.reentry)
-    hazard = _cumulative_hazard(follow_up, np.ones(len(follow_up)))
-    residual = follow_up.weight * (follow_up.censored - hazard)
-    components = _principal_components(cross_products(design, residual * residual))
+    design = _design(predictions, covariates.age, covariates.reentry)
+    hazard = _cumulative_hazard(follow_up, None)
     # The robust score test, which holds under sampling weights and tied times.
-    score = components.T @ np.einsum("ki,i->k", design, residual)
+    residual = follow_up.censored - hazard
+    residual *= follow_up.weight
+    score = np.einsum("ki,i->k", design, residual)
+    components = _principal_components(cross_products(design, np.square(residual, out=residual)))
+    score = components.T @ score
     if not len(score) or chdtrc(len(score), score @ score) >= SIGNIFICANCE:
         return None
     predictor = _linear_predictor(follow_up, design, components, hazard)
@@ -69,27 +70,33 @@ def in_censoring_groups(
     return grouped if len(grouped.starts) > 1 else None
 
 
-def _log_odds(values: FloatArray, kind: Kind) -> FloatArray:
-    return values if kind == "score" else logit(np.clip(values, LEAST_RISK, 1 - LEAST_RISK))
-
-
 def _design(
-    predictions: Sequence[FloatArray], age: FloatArray | None, reentry: BoolArray | None
+    predictions: Sequence[tuple[FloatArray, Kind]], age: FloatArray | None, reentry: BoolArray | None
 ) -> FloatArray:
     """Centred terms. Distances from the mean allow both ends of age, or of risk, to be lost sooner."""
-    terms: list[FloatArray | BoolArray] = [*predictions]
-    total = sum(predictions[1:], predictions[0])
-    terms.append(np.abs(total - total.mean()))
+    others: list[FloatArray | BoolArray] = []
     if age is not None and not (unknown := np.isnan(age)).all():
         centred = np.where(unknown, 0, age - age[~unknown].mean())
-        terms += [centred, np.abs(centred), unknown]
+        others += [centred, np.abs(centred), *([unknown] if unknown.any() else [])]
     if reentry is not None:
-        terms.append(reentry)
-    terms = [term for term in terms if float(term.max()) - float(term.min()) > 1e-9]
-    design = np.empty((len(terms), len(total)))
-    for row, term in zip(design, terms, strict=True):
+        others.append(reentry)
+    # Filled in place, since this runs in every study and a fresh array costs more than its arithmetic.
+    count = len(predictions)
+    design = np.empty((count + 1 + len(others), len(predictions[0][0])))
+    distance = design[count]
+    for row, (values, kind) in zip(design, predictions, strict=False):
+        if kind == "score":
+            row[:] = values
+        else:
+            np.clip(values, LEAST_RISK, 1 - LEAST_RISK, out=row)
+            row /= np.subtract(1, row, out=distance)
+            np.log(row, out=row)
+        row -= row.mean()
+    np.abs(np.sum(design[:count], axis=0, out=distance), out=distance)
+    for row, term in zip(design[count:], [distance, *others], strict=True):
         np.subtract(term, term.mean(), out=row)
-    return design
+    varies = [np.ptp(row[:1000]) > 1e-9 or np.ptp(row) > 1e-9 for row in design]
+    return design if all(varies) else design[varies]
 
 
 def _principal_components(covariance: FloatArray) -> FloatArray:
@@ -102,18 +109,23 @@ def _principal_components(covariance: FloatArray) -> FloatArray:
     return components
 
 
-def _cumulative_hazard(follow_up: FollowUp, ratio: FloatArray) -> FloatArray:
-    """Breslow's hazard of censoring to each row's exit, given each row's hazard ratio."""
+def _cumulative_hazard(follow_up: FollowUp, ratio: FloatArray | None) -> FloatArray:
+    """Breslow's hazard of censoring to each row's exit, given each row's hazard ratio if they differ."""
     early = int(follow_up.key.searchsorted(LATE))
     key, weight = follow_up.key[:early], follow_up.weight
-    exposure = weight * ratio
+    exposure = weight.copy() if ratio is None else weight * ratio
     at_risk = np.cumsum(exposure[:early][::-1])[::-1] + exposure[early:].sum()
-    starts = np.flatnonzero(np.append(True, key[1:] != key[:-1]))
-    steps = np.zeros(early)
-    steps[starts] = np.add.reduceat(weight[:early] * follow_up.censored[:early], starts) / at_risk[starts]
+    steps = weight[:early] * follow_up.censored[:early]
+    # Tied rows share the risk set of the first of them, and take their step together.
+    if (tied := key[1:] == key[:-1]).any():
+        starts = np.flatnonzero(np.append(True, ~tied))
+        totals, steps = np.add.reduceat(steps, starts), np.zeros(early)
+        steps[starts] = totals
+    steps /= at_risk
     np.cumsum(steps, out=exposure[:early])
     exposure[early:] = exposure[early - 1]
-    exposure *= ratio
+    if ratio is not None:
+        exposure *= ratio
     return exposure
 
 

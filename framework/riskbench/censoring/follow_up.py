@@ -194,7 +194,7 @@ def followed_to(horizon: float | None, outcome: Outcome, strata: Strata | None =
 
 
 def _early_keys(outcome: Outcome, horizon: float | None) -> tuple[IntArray, IntArray]:
-    """The rows that do not outlast the horizon, and their keys."""
+    """The rows that end by the horizon, and their keys."""
     if outcome.time is None:
         cases = np.flatnonzero(outcome.status == Status.EVENT)
         return cases, np.zeros_like(cases)

@@ -57,7 +57,7 @@ METRICS = (
         label="AUC",
         compute=auc,
         method="The AUC is the chance that someone with the event by the horizon is ranked above someone "
-        "without, with censoring weights, and with competing events as controls (Blanche et al. 2013).",
+        "without, with IPCW, and with competing events as controls (Blanche et al. 2013).",
         range=(0, 1),
         better="higher",
         kinds=ANY_KIND,

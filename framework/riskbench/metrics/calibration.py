@@ -40,7 +40,7 @@ METRICS = (
         name="calibration_intercept",
         label="Calibration intercept",
         compute=calibration_intercept,
-        method="The calibration intercept comes from a logistic regression with censoring weights, in which "
+        method="The calibration intercept comes from a logistic regression with IPCW, in which "
         "the log odds of risk are an offset (Cox 1958).",
         ideal=0,
         standard=ANY_OUTCOME,
@@ -50,7 +50,7 @@ METRICS = (
         label="Calibration slope",
         compute=calibration_slope,
         method="The calibration slope is the coefficient of the log odds of risk in a logistic regression "
-        "with censoring weights (Cox 1958).",
+        "with IPCW (Cox 1958).",
         ideal=1,
         standard=ANY_OUTCOME,
     ),

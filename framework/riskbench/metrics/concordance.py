@@ -107,7 +107,7 @@ METRICS = (
         name="c_harrell",
         label="Harrell's C",
         compute=c_harrell,
-        method="Harrell's C compares each event by the horizon with everyone who outlasts it, and treats "
+        method="Harrell's C compares each event by the horizon with everyone followed beyond it, and treats "
         "competing events as censoring (Harrell et al. 1982).",
         range=(0, 1),
         better="higher",
@@ -120,7 +120,7 @@ METRICS = (
         label="Uno's C",
         compute=c_uno,
         method="Uno's C weights Harrell's pairs by the inverse chance that both people stay uncensored, and "
-        "its error takes that chance as known (Uno et al. 2011).",
+        "its standard error takes that chance as known (Uno et al. 2011).",
         range=(0, 1),
         better="higher",
         kinds=ANY_KIND,
@@ -132,8 +132,8 @@ METRICS = (
         name="c_wolbers",
         label="Wolbers' C",
         compute=c_wolbers,
-        method="Wolbers' C compares each event by the horizon with everyone who outlasts it or has had a "
-        "competing event, with censoring weights (Wolbers et al. 2014).",
+        method="Wolbers' C compares each event by the horizon with everyone followed beyond it or has had a "
+        "competing event, with IPCW (Wolbers et al. 2014).",
         range=(0, 1),
         better="higher",
         kinds=ANY_KIND,

@@ -1,4 +1,4 @@
-"""Logistic regression of the outcome on a function of the log odds of risk, with censoring weights."""
+"""Logistic regression of the outcome on a function of the log odds of risk, with IPCW."""
 
 from collections.abc import Callable
 from contextlib import suppress

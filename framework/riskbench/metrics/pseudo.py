@@ -72,7 +72,7 @@ METRICS = tuple(
         label=f"Pseudo-value {name}",
         compute=compute,
         method=f"The pseudo-value {name} comes from a least-squares fit of leave-one-out pseudo-values on "
-        "the complementary log-log of risk, with a sandwich error (van Geloven et al. 2022).",
+        "the complementary log-log of risk, with a sandwich standard error (van Geloven et al. 2022).",
         ideal=ideal,
         accepts_weights=False,
         jackknife_exception="the sandwich takes the pseudo-values as given",

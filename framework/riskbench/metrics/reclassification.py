@@ -84,7 +84,7 @@ METRICS = (
         label="NRI",
         compute=nri,
         method="The net reclassification improvement is the sum of its parts for events and non-events, "
-        "with censoring weights (Pencina et al. 2008).",
+        "with IPCW (Pencina et al. 2008).",
         range=(-2, 2),
     ),
     _net_share(
@@ -114,7 +114,7 @@ METRICS = (
         label="IDI",
         compute=idi,
         method="The integrated discrimination improvement is the mean rise in risk among events less that "
-        "among non-events, with censoring weights (Pencina et al. 2008).",
+        "among non-events, with IPCW (Pencina et al. 2008).",
         range=(-2, 2),
         ideal=0,
     ),

@@ -87,7 +87,7 @@ METRICS = tuple(
         unit="percent",
         compute=partial(_error, name),
         method="ICI, E50 and E90 are the mean, median and 90th percentile of the distance between predicted "
-        "risk and a three-knot spline of the outcome on the log odds of risk, fitted with censoring weights "
+        "risk and a three-knot spline of the outcome on the log odds of risk, fitted with IPCW "
         "(after Austin and Steyerberg 2019). Their intervals come from curves drawn with the "
         "spline's covariance.",
         range=(0, 1),

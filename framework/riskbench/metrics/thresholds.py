@@ -75,7 +75,7 @@ def _positive(sample: Sample) -> BoolArray:
     return at_or_above(sample.risk, sample.threshold)
 
 
-_WEIGHTED = "under the censoring weights of the AUC"
+_WEIGHTED = "under the IPCW weights of the AUC"
 
 METRICS = (
     Metric(

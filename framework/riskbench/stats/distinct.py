@@ -8,7 +8,7 @@ from riskbench.columns import Categories, Column, IntArray
 
 
 def distinct(columns: Iterable[Column], size: int) -> tuple[IntArray, IntArray]:
-    """One row of each kind, and each row's kind."""
+    """One row with each covariate pattern, and each row's pattern."""
     patterns: IntArray = np.zeros(size, dtype=np.int64)
     count = 1
     for column in columns:

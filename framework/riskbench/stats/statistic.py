@@ -90,7 +90,10 @@ class Statistic:
         resolution = 0.0
         if self.resolution and other.resolution:
             resolution = max(abs(slope) * self.resolution, abs(other_slope) * other.resolution)
-        influence = slope * self.influence + other_slope * other.influence
+        if (slope, other_slope) == (1, -1):
+            influence = self.influence - other.influence  # every paired difference, so worth one pass
+        else:
+            influence = slope * self.influence + other_slope * other.influence
         return Statistic(estimate, influence, note, resolution=resolution)
 
 

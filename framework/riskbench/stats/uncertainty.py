@@ -21,13 +21,13 @@ class Uncertainty:
     se: float = math.nan
     """The infinitesimal jackknife, as it is reported."""
     corrected_se: float = math.nan
-    """The error behind the interval and the test."""
+    """The standard error behind the confidence interval and the test."""
     freedom: float = math.inf
     """Degrees of freedom of the t distribution."""
     resolution: float = 0.0
-    """That of the statistic."""
+    """As in `Statistic`."""
     by_drawing: bool = False
-    """Whether `corrected_se` stands for a reach that was found by drawing, on the estimate's own scale."""
+    """Whether `corrected_se` is a margin of error found by drawing, on the estimate's own scale."""
 
 
 @frozen(eq=False)
@@ -106,10 +106,10 @@ def covariance_of(influences: tuple[FloatArray, ...], clusters: Clusters | None)
 
 
 def drawn_uncertainty(distance: Distance, clusters: Clusters | None, confidence: float) -> Uncertainty:
-    """How far draws of the coefficients move a distance, as the error of a normal interval of that reach.
+    """A margin of error for a distance, from draws of its coefficients, as the equivalent standard error.
 
     Noise can only add to a distance that is truly 0. So draws are made around the estimate, and also around
-    the plausible truth nearest to 0, and the longer reach is taken.
+    the plausible truth nearest to 0, and the wider margin is taken.
     """
     from scipy.special import chdtri, ndtri, stdtrit
 
@@ -128,8 +128,9 @@ def drawn_uncertainty(distance: Distance, clusters: Clusters | None, confidence:
         plausible = chdtri(len(change), 1 - confidence)
         truths.append(covariance[:, own] @ scaled * math.sqrt(plausible / max(change @ scaled, plausible)))
     values = np.array([distance.at(truth + draws) for truth in truths])
-    reach = np.quantile(np.abs(values[:, 1:] - values[:, :1]), confidence, axis=1).max()
-    return Uncertainty(corrected_se=float(reach / z), by_drawing=True)
+    changes = np.sort(np.abs(values[:, 1:] - values[:, :1]))
+    margin = max(np.interp(confidence * (DRAWS - 1), np.arange(DRAWS), row) for row in changes)
+    return Uncertainty(corrected_se=float(margin / z), by_drawing=True)
 
 
 @cache
