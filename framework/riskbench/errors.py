@@ -10,7 +10,12 @@ MOST_CHOICES = 200
 
 
 class InputError(ValueError):
-    """Input that cannot be used. Each problem names the place, what was found and what would work."""
+    """Data, settings or a spec that cannot be used. The command line prints it without a traceback.
+
+    Args:
+        *problems: One message for each problem, naming the place, what was found and what would work.
+            They are kept in `args`.
+    """
 
     def __str__(self) -> str:
         if len(self.args) == 1:

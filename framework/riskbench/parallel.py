@@ -19,7 +19,18 @@ _inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
 
 @contextmanager
 def workers(executor: Executor | int | str | None) -> Iterator[None]:
-    """Run the block's parallel work on an executor, a number of threads, or a Dask scheduler's address."""
+    """Choose where the parallel work of a `with` block runs. Results do not depend on the choice.
+
+    Args:
+        executor: A `concurrent.futures` executor, a number of local threads, or the address of a Dask
+            scheduler, to which the data are then sent. None gives the default: every core, for heavy work.
+
+    Returns:
+        A context manager.
+
+    Raises:
+        InputError: If Dask is not installed, or no scheduler answers at the address.
+    """
     with ExitStack() as stack:
         if isinstance(executor, int):
             executor = stack.enter_context(_threads(executor))

@@ -55,11 +55,27 @@ def predict(
     kind: Kind | None = None,
     explain: bool = False,
 ) -> pd.DataFrame:
-    """One row for each input row, in order, with its predictions or the reason why it has none.
+    """Score each row of a table with one model.
 
-    A horizon is a number of years, or the column that holds each person's; with none and no `to_age`, it
-    is 5. `mapping` is a map file or a mapping of its shape. `explain` adds a column for each term. The result
-    keeps a DataFrame's index.
+    Args:
+        model: A model's name, the path of its spec, a `Spec` or a `Model`.
+        data: A pandas DataFrame, a frame with the Arrow interface, or the paths of files or folders.
+        horizons: One or more numbers of years, or names of columns that hold each person's years.
+            Default: 5, unless `to_age` is given or the model has no horizon.
+        from_age: Start everyone's risk at this age, in place of their own.
+        to_age: Give the risk up to this age.
+        mapping: A map file, or a mapping with its keys, for the data's own names and codes.
+        options: Values for the model's options.
+        kind: `absolute` or `net`. Default: the kind that was published.
+        explain: Whether to add a column `term_NAME` for each of the model's terms.
+
+    Returns:
+        One row for each input row, in order, with a DataFrame's own index. The columns are `id`, one for
+        each horizon (such as `risk_5`) or else one named after the kind, any further outputs, the `reason`
+        why a row has no prediction, and a `note`.
+
+    Raises:
+        InputError: If the model, the data or an argument cannot be used, or nobody can be scored.
     """
     chosen = [] if horizons is None else np.array(horizons, dtype=object).ravel().tolist()
     frame = predictions(

@@ -30,16 +30,24 @@ _TYPOGRAPHY = str.maketrans(
 
 @frozen
 class Expression:
-    """Arithmetic, comparisons and logic over columns. What depends on an unknown value is unknown.
+    """Arithmetic, comparisons and logic over columns, such as `40 <= age < 75`. It never runs as Python.
 
-    True and false are 1 and 0. A name with spaces goes in backticks.
+    True and false are 1 and 0, and a result that depends on an unknown value is unknown. A name with
+    spaces goes in backticks. In an engine's `numbers_type`, a field of this type is read from its text.
+
+    Attributes:
+        text: The expression as written.
+        place: Where it is written, for error messages.
+        names: The columns that it reads.
+
+    Raises:
+        InputError: If the text is not a valid expression.
     """
 
     text: str
     place: Place = field(default=Place(), eq=False, repr=False)
     _tree: ast.expr = field(init=False, eq=False, repr=False)
     names: tuple[str, ...] = field(init=False, eq=False, repr=False)
-    """The columns that it reads."""
 
     def __attrs_post_init__(self) -> None:
         try:
@@ -51,11 +59,19 @@ class Expression:
 
     @classmethod
     def from_place(cls, place: Place) -> Self:
+        """Read an expression from a YAML file.
+
+        Args:
+            place: Where its text stands.
+
+        Returns:
+            The expression.
+        """
         return cls(str(place.node.value), place)
 
     @property
     def searched(self) -> set[str]:
-        """The columns in which it looks for prefixes, and which are therefore text."""
+        """The columns that it passes to `starts_with`, which must therefore be read as text."""
         found = set()
         for node in ast.walk(self._tree):
             match node:
@@ -64,9 +80,18 @@ class Expression:
         return found
 
     def evaluate(self, columns: Mapping[str, Any], size: int, *, strict: bool = False) -> Column:
-        """The value on each row. Columns are numbers, `Categories` or datetime64 arrays.
+        """Compute the value on each row.
 
-        With `strict`, comparing a category with a level that it does not have is an error.
+        Args:
+            columns: By name, arrays of numbers or of datetime64, or `Categories`.
+            size: The number of rows.
+            strict: Whether it is an error to compare a category with a level that it does not have.
+
+        Returns:
+            Numbers, or `Categories` if the expression gives text.
+
+        Raises:
+            InputError: If a column is absent, or of the wrong type.
         """
         try:
             with np.errstate(all="ignore"):
@@ -79,13 +104,34 @@ class Expression:
             raise self.place.error(f"in {self.text[:80]!r}: {error}") from None
 
     def numbers(self, columns: Mapping[str, Any], size: int, *, strict: bool = False) -> FloatArray:
+        """Compute the value on each row, which must be a number or a truth value.
+
+        Args:
+            columns: By name, arrays of numbers or of datetime64, or `Categories`.
+            size: The number of rows.
+            strict: Whether it is an error to compare a category with a level that it does not have.
+
+        Returns:
+            A read-only array, with NaN for unknown.
+
+        Raises:
+            InputError: As `evaluate` does, or if the expression gives text.
+        """
         value = self.evaluate(columns, size, strict=strict)
         if isinstance(value, Categories):
             raise self.place.error(f'{self.text!r} gives a category; compare it, as in {self.text} == "a"')
         return value
 
     def live_names(self, blank: Mapping[str, Any], fixed: Collection[str]) -> set[str]:
-        """The columns that can still change its value, once the `fixed` are as in the one-row `blank`."""
+        """Find the columns that can still change the value when others, such as options, are fixed.
+
+        Args:
+            blank: One row of every column, with the values of the fixed ones.
+            fixed: The names of the fixed columns.
+
+        Returns:
+            The names of the other columns, without those in branches that are never taken.
+        """
         with np.errstate(all="ignore"):
             return _live_names(self._tree, _Interpreter(blank, False), {*fixed, *TRUTH})
 
@@ -134,7 +180,7 @@ def _parse(text: str) -> ast.expr:
         with _WARNING_FILTERS, warnings.catch_warnings(action="error"):
             tree = ast.parse(source, mode="eval").body
     except (SyntaxError, RecursionError, MemoryError):
-        raise ValueError("this cannot be read; write it like: age >= 50 and race == 'white'") from None
+        raise ValueError("this cannot be read; write it like: age >= 50 and sex == 'female'") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             node.id = quoted.get(node.id, node.id)

@@ -15,12 +15,20 @@ from riskbench.parsing.spelling import YES_NO, code_key
 
 @frozen
 class Flow:
+    """How many rows were read, and how many were excluded.
+
+    Attributes:
+        total: The number of rows before any exclusion.
+        excluded: Counts by reason, in order. A row counts under its first reason only. Each of the study's
+            rules is listed, even if it excluded nobody.
+    """
+
     total: int
     excluded: Mapping[str, int]
-    """By reason, in order. Each of the study's rules is listed, even if it removed nobody."""
 
     @property
     def remaining(self) -> int:
+        """The number of rows that were not excluded."""
         return self.total - sum(self.excluded.values())
 
 

@@ -23,7 +23,7 @@ from riskbench.data.exits import (
 )
 from riskbench.data.faults import Faults
 from riskbench.data.mapping.columns import MappedColumns
-from riskbench.data.outcome_settings import ENDINGS, Ages, Coverage, OutcomeSettings
+from riskbench.data.settings import ENDINGS, Ages, Coverage, OutcomeSettings
 from riskbench.dataset import Status
 from riskbench.errors import InputError, Problems
 from riskbench.parsing.dates import DateArray, days_between

@@ -10,17 +10,32 @@ if TYPE_CHECKING:
 
 
 class Preparation(Protocol):
-    """A study or a map file names it under `prepare`, with settings that are read as `settings_type`.
+    """A step that reshapes raw rows before they are mapped, registered with `riskbench_preparations`.
 
-    It may also have a `mark`: a column that its plugin writes into tables where it has filled in values.
-    No outcome is read from such a table without this preparation.
+    It may also have an attribute `mark`: the name of a column that its plugin adds to tables in which it
+    has imputed values. A study cannot read an outcome from such a table without this preparation.
     """
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The key by which a study or a map file names it under `prepare`."""
 
     @property
-    def settings_type(self) -> type[Any]: ...
+    def settings_type(self) -> type[Any]:
+        """The attrs class that the settings under that key are read into."""
 
     def apply(self, table: Table, settings: Any, data_settings: DataSettings) -> Table:
-        """Leave this table as it is. Take rows with `table[rows]`, so that errors keep their lines."""
+        """Make the prepared table.
+
+        Args:
+            table: The rows so far, which must not be changed in place. Select rows with `table[rows]`, so
+                that error messages keep their line numbers.
+            settings: An instance of `settings_type`.
+            data_settings: The data settings of the study, map or fit file.
+
+        Returns:
+            A new table.
+
+        Raises:
+            InputError: If the rows or the settings cannot be used.
+        """

@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 
 @frozen
 class Inferred:
-    """Something about a file that its contents settled, as the key of `read` that would have said it."""
+    """A setting of `read` that was inferred from a file's contents.
+
+    Attributes:
+        file: The file's name, or the number of files if there are several.
+        key: The key of `read`, such as `decimal`.
+        value: The value that was inferred.
+    """
 
     file: str
     key: str
@@ -26,32 +32,44 @@ class Inferred:
 
 @frozen(eq=False)
 class Table:
+    """Raw rows, as a reader returns them and a preparation reshapes them.
+
+    `len(table)` counts the rows. `table[rows]` selects some by a mask or by positions, together with
+    their attachments and exclusions.
+
+    Attributes:
+        frame: Text, numbers or dates. An index named `line` or `row` locates each row in its file.
+        sources: The files that the rows came from.
+        attachments: By name, data for each row that is not a column, such as a pedigree.
+        exclusions: Masks of the rows to exclude, by reason and in order. They come first in a study's flow,
+            and are a row's reason in `predict`.
+        notes: Counts of what was imputed or ignored. Reports show them, so they must name no person.
+        labels: Value labels by column, as Stata and SPSS keep them.
+        cluster: The column to cluster by unless the study names one, as when a preparation repeats people.
+        entry_number: The column that numbers each person's entries from 1, if people can enter again.
+        id_scope: The column within which ids are unique, such as a family's. `predict` writes it too.
+        exclusion_detail: The column that says more about why a row is excluded. Only `predict` shows it.
+        disease: The disease that the outcome follows, named as in a spec's `outcome`, if that is known.
+        simulated: Whether the rows are simulated.
+        consulted: Further files that were read, such as a catalog of value labels.
+        inferred: The keys of `read` that were inferred, each with its value. A column adds its decimal mark
+            or date order when it is first used, so tables made from this one share the set.
+    """
+
     frame: DataFrame
-    """Text, numbers or dates. An index named `line` or `row` says where each row stands in its file."""
     sources: tuple[Path, ...] = ()
     attachments: Mapping[str, Attachment] = Factory(dict)
     exclusions: Mapping[str, BoolArray] = Factory(dict)
-    """Ordered reasons to leave rows out. They open a study's flow, and are a row's reason in `predict`."""
     notes: Mapping[str, int] = Factory(dict)
-    """Counts of what was imputed or ignored. Reports show them, so they name no person."""
     labels: Mapping[str, Mapping[float | str, str]] = Factory(dict)
-    """Value labels by column, as Stata and SPSS keep them."""
     cluster: str | None = None
-    """The column to cluster by unless the study names one, as when a preparation repeats people."""
     entry_number: str | None = None
-    """The column that numbers each person's entries from 1, when a preparation lets people enter again."""
     id_scope: str | None = None
-    """The column within which ids are unique, such as a family's. `predict` writes it beside the id."""
     exclusion_detail: str | None = None
-    """The column that says more about why a row is excluded. Only `predict` shows it."""
     disease: str | None = None
-    """The disease that the study's outcome follows, named as a spec's `outcome`, if a preparation knows."""
     simulated: bool = False
     consulted: tuple[Path, ...] = ()
-    """Further files that a preparation read."""
     inferred: set[tuple[str, str]] = Factory(set)
-    """Keys of `read` that the contents settled, with their values. Columns are converted when first used,
-    and add their decimal mark or date order then, so tables made from this one share the set."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -65,13 +83,25 @@ class Table:
         )
 
     def inferences(self) -> list[Inferred]:
-        # One of many files may be named after a person.
+        """List the settings that have been inferred so far.
+
+        Returns:
+            Each setting with its file, sorted by key.
+        """
+        # Several files are only counted, since each may be named after a person.
         count = len(self.sources)
         file = self.sources[0].name if count == 1 else f"{count:,} files" if count else "table"
         return [Inferred(file, key, value) for key, value in sorted(self.inferred)]
 
     def locate(self, rows: IntArray) -> str:
-        """Where these rows stand, for an error message."""
+        """Say where rows stand in their file, for an error message.
+
+        Args:
+            rows: Positions in this table, counted from 0.
+
+        Returns:
+            Text such as `lines 3, 7`.
+        """
         index = self.frame.index
         if index.name in ("line", "row"):
             unit, places = str(index.name), [str(place) for place in index[rows]]

@@ -144,7 +144,3 @@ def _naming(path: Path) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
-
-
-def write_new_files(contents: Mapping[Path, str]) -> None:
-    write_files(contents)

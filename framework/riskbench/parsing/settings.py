@@ -11,30 +11,39 @@ from riskbench.config.times import Day
 
 @frozen(kw_only=True)
 class ReadSettings:
-    """What a file's own contents may not settle."""
+    """How a data file is written. A setting that is None is inferred from the file, where that is safe.
+
+    Attributes:
+        encoding: The encoding of its text, such as `cp1251`.
+        separator: What separates the cells of a text file.
+        header_line: The line or row that names the columns, counted from 1.
+        row_names: Whether rows start with a name that the header lacks, as from R's `write.table`.
+        sheet: The sheet of a workbook. Default: the largest that is visible.
+        dataset: One of the data sets in a SAS transport file, or of the data frames in an R file.
+        catalog: The `.sas7bcat` file that holds a SAS file's value labels.
+        decimal: The decimal mark.
+        date_order: The order of day, month and year.
+        latest_year: A two-digit year is read as the last such year up to this one.
+        date_origin: Day 0, for dates written as counts of days.
+        swapped_dates: The columns in which a spreadsheet swapped day and month wherever it could.
+        time_zone: The time zone of R's date-times that name none.
+        missing: Codes that mean unknown in every column.
+    """
 
     encoding: str | None = None
     separator: Literal["comma", "semicolon", "tab", "bar", "space"] | None = None
     header_line: int | None = None
     row_names: bool | None = None
-    """Whether rows start with a name that the header lacks, as R's write.table writes them."""
     sheet: str | None = None
     dataset: str | None = None
-    """One of the data sets in a SAS transport file, or of the data frames in an R file."""
     catalog: Path | None = None
-    """The .sas7bcat file that holds a SAS file's value labels."""
     decimal: Literal["point", "comma"] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     latest_year: int | None = None
-    """A two-digit year is the last such year up to this one."""
     date_origin: Day | None = None
-    """Day 0, for dates written as counts of days."""
     swapped_dates: tuple[str, ...] | None = None
-    """The columns in which a spreadsheet swapped day and month wherever it could."""
     time_zone: str | None = None
-    """For R's date-times that name none."""
     missing: tuple[str, ...] = ()
-    """Codes for unknown in every column."""
 
     def __attrs_post_init__(self) -> None:
         if self.header_line is not None and self.header_line < 1:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from riskbench.config.tree import Place
-from riskbench.data.outcome_settings import OutcomeSettings
+from riskbench.data.settings import OutcomeSettings
 from riskbench.frames import records
 from riskbench.metric import Metric
 from riskbench.spec.schema import TIMED, Spec

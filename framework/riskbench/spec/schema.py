@@ -32,7 +32,15 @@ HANDLING = {
 
 @frozen(kw_only=True)
 class Sourced:
-    """A block of numbers, with where they come from."""
+    """A block of numbers, with where they come from.
+
+    Subclass it, as a keyword-only attrs class, for each block of an engine's `numbers_type`.
+
+    Attributes:
+        source: The paper and the table or page, or how the numbers were obtained.
+        status: Whether they are published, derived from published figures, or assumed.
+        place: Where the block is written, for error messages.
+    """
 
     source: str
     status: Literal["published", "derived", "assumed"]
@@ -41,19 +49,31 @@ class Sourced:
 
 @frozen(kw_only=True)
 class Input:
+    """What a model declares about one of its inputs.
+
+    Attributes:
+        type: The kind of value. Counts and yes or no (1 or 0) are held as numbers.
+        unknown: What an empty cell leads to: the population `average`, the model's own `rule`, or no
+            prediction (`refuse`). `in_scope` is for an input that only scope rules read.
+        rule: With `unknown: rule`, that rule in a few words.
+        optional: Whether the whole column may be absent.
+        applies: A condition. Where it is false, an empty cell is not counted as unknown.
+        unit: The unit of a number.
+        levels: The levels of a category.
+        range: The lowest and highest possible values. Anything else is an error in the data, whereas a
+            spec's `scope` says who may be scored.
+        monotone: The direction in which risk must move as the input rises, which `check` tests.
+        description: Its meaning, for the model's card.
+    """
+
     type: Literal["number", "count", "yes_no", "category"]
     unknown: Literal["average", "rule", "refuse", "in_scope"]
-    """What an empty cell means. `in_scope` is for an input that only scope rules read."""
     rule: str = ""
-    """With `unknown: rule`, that rule in a few words."""
     optional: bool = False
-    """Whether the whole column may be absent."""
     applies: Expression | None = None
-    """Where this is false, an empty cell is not counted as unknown."""
     unit: str = ""
     levels: tuple[str, ...] = ()
     range: tuple[float, float] | None = None
-    """The possible values: anything else is a fault in the data. Who may be scored is said by `scope`."""
     monotone: Literal["increasing", "decreasing"] | None = None
     description: str = ""
 
@@ -69,13 +89,23 @@ class Input:
 
     @property
     def may_be_absent(self) -> bool:
+        """Whether data may lack the whole column."""
         return self.optional or self.unknown == "in_scope"
 
     @property
     def handling(self) -> str:
+        """What is done about an unknown value, in words."""
         return self.rule or HANDLING[self.unknown]
 
     def unknown_column(self, size: int) -> Column:
+        """Make a column of this input that is unknown for everyone.
+
+        Args:
+            size: The number of rows.
+
+        Returns:
+            `Categories` for a category, or else an array of NaN.
+        """
         if self.type == "category":
             return Categories(np.full(size, -1, dtype=np.int8), self.levels)
         return np.full(size, np.nan)
@@ -122,7 +152,7 @@ class Example:
     kind: Kind | None = None
     options: Mapping[str, str] = Factory(dict)
     output: str | None = None
-    """A further output to test in place of the prediction, such as `p_BRCA1`."""
+    """One of the model's further outputs, to test in place of the prediction."""
     expect: Printed | None = None
     table: TableFile | None = None
     """Many examples: columns `expect`, `horizon`, inputs, and `versus.INPUT`, which add to the keys above."""
@@ -159,6 +189,30 @@ class Fitted:
 
 @frozen(kw_only=True)
 class Spec:
+    """A model as its YAML file declares it, with what it inherits already merged in.
+
+    Attributes:
+        format: The version of the file format.
+        name: The name by which commands and studies find the model.
+        title: Its name in words.
+        extends: The name or file of the spec that it changes.
+        engine: The name of the engine that computes it.
+        citation: The publication that it comes from.
+        outcome: The disease or event, such as `stroke`. Only models that name the same one are compared.
+        kind: The kind of prediction, as published.
+        horizons: The years for which it was published. Default: any that its numbers allow.
+        caveat: A sentence or two that every report prints beside its results.
+        notes: Paragraphs for its card: the choices made, and how far it is verified.
+        scope: The rules that a person must meet to be scored, under their meaning in words.
+        inputs: Its inputs, by name.
+        options: By name, each option's `default`, `choices` and `description`.
+        numbers: The engine's block as written. A model receives it as the engine's `numbers_type`.
+        examples: The known answers that `check` tests.
+        development: The cohort in which it was developed.
+        fitted: How `riskbench fit` made it, if it did.
+        place: Where the spec is written, for error messages.
+    """
+
     format: Literal[1] = 1
     name: str
     title: str
@@ -166,20 +220,14 @@ class Spec:
     engine: str
     citation: str
     outcome: str
-    """The disease. Models are compared only if they name the same one, such as `breast_cancer`."""
     kind: Kind
     horizons: tuple[float, ...] | None = None
-    """The years for which its authors published it. Default: whichever its numbers give."""
     caveat: str = ""
-    """A sentence or two that every report prints beside this model's results."""
     notes: tuple[str, ...] = ()
-    """Paragraphs for the model's card: choices made, and how far it is verified."""
     scope: Mapping[str, Expression] = Factory(dict)
-    """Rules that a person must meet, under their meaning in words."""
     inputs: Mapping[str, Input] = Factory(dict)
     options: Mapping[str, Option] = Factory(dict)
     numbers: Node
-    """The engine's block, typed by its `numbers_type`."""
     examples: tuple[Example, ...] = ()
     development: Development | None = None
     fitted: Fitted | None = None
@@ -202,14 +250,25 @@ class Spec:
         problems.raise_any()
 
     def files(self) -> list[Path]:
-        """The files that this spec is made of: its own, its ancestors' and its tables."""
+        """List the files that the spec is made of.
+
+        Returns:
+            Its own file, those of the specs that it extends, and its tables.
+        """
         tables = [table.path for table in tables_under(self.place)]
         written = [place.node.file for place, _ in self.place.leaves() if place.node.file]
         shared = vocabulary_files()
         return [path for path in dict.fromkeys([*written, *tables]) if path.is_file() and path not in shared]
 
     def reading_only(self, read: Collection[str]) -> Self:
-        """The spec, asking for none of its other inputs. One set aside earlier comes back if it is read."""
+        """Stop asking for the inputs that a model does not read under its options.
+
+        Args:
+            read: The inputs that it reads. One that an earlier call set aside is restored.
+
+        Returns:
+            A copy in which every other input is optional, and never counted as unknown.
+        """
         declared = {
             name: each.declared if isinstance(each, UnreadInput) else each
             for name, each in self.inputs.items()
@@ -218,12 +277,23 @@ class Spec:
         return evolve(self, inputs=inputs)
 
     def example_counts(self) -> dict[str, int]:
-        """How many known answers there are of each origin."""
+        """Count the known answers.
+
+        Returns:
+            Their number under each origin, `outside` and `snapshot`.
+        """
         counts = {"outside": 0, "snapshot": 0}
         for example in self.examples:
             counts[example.origin] += len(example.table) if example.table else 1
         return counts
 
     def unknown_columns(self, size: int) -> dict[str, Column]:
-        """Every input, unknown for everyone: enough to try an expression's names and levels."""
+        """Make every input unknown for everyone, as for checking an expression's names and levels.
+
+        Args:
+            size: The number of rows.
+
+        Returns:
+            A column for each input, by name.
+        """
         return {name: declared.unknown_column(size) for name, declared in self.inputs.items()}
