@@ -23,7 +23,7 @@ def test_one_row_for_each_input_row_with_a_risk_or_a_reason(cli, files):
     assert risks.iloc[0, 1:4].tolist() == pytest.approx([1 - 0.9**2, 1 - 0.8**2, 1 - 0.9**2])
     assert risks.risk_5[3] == pytest.approx(0.1)
     assert list(risks.reason[1:]) == [
-        "outside the model's scope: aged 40 or more",
+        "the model requires: aged 40 or more",
         "density is unknown",
         "a horizon is unknown or already past",
     ]

@@ -5,6 +5,7 @@ from .data.preparation import Preparation as Preparation
 from .data.reader import Reader as Reader
 from .data.settings import DataSettings as DataSettings
 from .data.table import Table as Table
+from .dataset import Attachment as Attachment
 from .dataset import Dataset as Dataset
 from .dataset import Outcome as Outcome
 from .dataset import Status as Status

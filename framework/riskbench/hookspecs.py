@@ -12,6 +12,7 @@ import pluggy
 
 hookspec = pluggy.HookspecMarker("riskbench")
 hookimpl = pluggy.HookimplMarker("riskbench")
+"""Decorator that marks a plugin's function as a hook. The function's name says which hook it is."""
 
 
 @hookspec

@@ -23,13 +23,13 @@ class Computed:
     """What an engine returns for the rows that it was given."""
 
     values: FloatArray
-    """Shape (horizons, rows); one row of values for a score or a probability."""
+    """Shape (horizons, rows), or (1, rows) for a score or a probability. NaN where there is a reason."""
     reasons: Categories | None = None
     """Why the engine could not score a row. Reports count these, so they name no person."""
     details: Categories | None = None
     """More about a reason, for that row of `predict` alone; it may name a family or a person."""
     notes: Mapping[str, BoolArray] = Factory(dict)
-    """What was assumed or ignored, and for whom."""
+    """Each assumption that was made, with a mask of the rows that it concerns."""
     extras: Mapping[str, FloatArray] = Factory(dict)
     """Further outputs, such as `p_BRCA1`. They may stand on a row that has no risk."""
     strata: Categories | None = None
@@ -38,9 +38,22 @@ class Computed:
 
 @frozen(eq=False)
 class Prediction:
-    """A model's answer for every row. A value is NaN only on a row that has a reason."""
+    """A model's predictions for every row. A value is NaN only on a row that has a reason.
+
+    Attributes:
+        outcome: The event that is predicted, as the spec names it.
+        kind: `absolute`, `net`, `probability` or `score`.
+        horizons: In years, each one number or one for each row. Empty for a score or a probability.
+        values: Shape (horizons, rows), or (1, rows) for a score or a probability.
+        reasons: Why a row lacks a value; unknown for a row that was scored.
+        details: More about each reason. It may name a family or a person.
+        notes: Each assumption that was made, with a mask of the rows that it concerns.
+        extras: The engine's further outputs, by name.
+        strata: For a score, the groups within which it can be compared.
+    """
 
     NOT_FINITE: ClassVar[str] = "the model gave no finite value"
+    """The reason given where an engine returned neither a finite value nor a reason."""
 
     outcome: str
     kind: Kind
@@ -54,13 +67,21 @@ class Prediction:
 
 
 class Model(ABC, Generic[Numbers]):
-    """Subclass this to write an engine: name it, type its `numbers` block and implement `compute`.
+    """A risk model. To write an engine, subclass it, set `engine` and `numbers_type`, and write `compute`.
 
-    Raise `InputError` from `__init__` for numbers that do not fit together.
+    `load_model` calls the constructor, and its arguments become attributes of the same names. Raise
+    `InputError` from `__init__` for numbers that do not fit together.
+
+    Args:
+        spec: The model's spec.
+        numbers: The spec's `numbers` block, as an instance of `numbers_type`.
+        options: The value of each of the spec's options.
     """
 
     engine: ClassVar[str]
+    """The name that specs give under `engine`."""
     numbers_type: ClassVar[type[Any]]
+    """An attrs class. A spec's `numbers` are read and checked by the types of its fields."""
     subject_options: tuple[str, ...] = ()
     """Options that only `subjects` reads, and that so play no part in a study."""
     unread: tuple[str, ...] = ()
@@ -73,9 +94,15 @@ class Model(ABC, Generic[Numbers]):
 
     @abstractmethod
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
-        """Score rows that are in scope. Each horizon is in years: one number, or one per row.
+        """Score rows that are in scope. `predict` calls it, after the scope and the rules for unknowns.
 
-        Where one horizon of a row is out of reach, give NaN there, and a reason for the row.
+        Args:
+            data: The inputs of those rows.
+            horizons: In years, each one number or one for each row. Empty for a score or a probability.
+            kind: One of `kinds`.
+
+        Returns:
+            The values. Where a row cannot be scored at a horizon, give NaN there and a reason for the row.
         """
 
     @property
@@ -85,7 +112,7 @@ class Model(ABC, Generic[Numbers]):
 
     @property
     def outcomes(self) -> tuple[str, ...]:
-        """The diseases whose follow-up can test it."""
+        """The events against which it can be validated."""
         return (self.spec.outcome,)
 
     @property
@@ -94,7 +121,14 @@ class Model(ABC, Generic[Numbers]):
         return self.spec.horizons
 
     def unpublished(self, years: Years) -> BoolArray:
-        """Where a horizon is not one of those. Half a day's difference is rounding."""
+        """Find horizons that are not among `published_horizons`, to within half a day.
+
+        Args:
+            years: One horizon, or an array of them.
+
+        Returns:
+            A boolean array of the same shape.
+        """
         published = self.published_horizons
         found = np.full(np.shape(years), published is not None)
         for each in published or ():
@@ -102,7 +136,11 @@ class Model(ABC, Generic[Numbers]):
         return found
 
     def horizon_limits(self) -> str:
-        """The published horizons in words, to follow "it" or "the model"."""
+        """Put `published_horizons` in words.
+
+        Returns:
+            A phrase to follow "it" or "the model".
+        """
         verb = "fitted" if self.spec.fitted else "published"
         if not self.published_horizons:
             return f"was not {verb} for risk at any horizon"
@@ -110,20 +148,49 @@ class Model(ABC, Generic[Numbers]):
         return f"was {verb} only for risk at {' and '.join(listed.rsplit(', ', 1))} years"
 
     def files(self) -> list[Path]:
-        """The files that it is made of: its spec's, and the tables that its options name."""
+        """List the files that the model is made of.
+
+        Returns:
+            Those of its spec, and the tables that its options name.
+        """
         tables = [Path(value).expanduser() for value in self.options.values() if names_a_table(value)]
         return list(dict.fromkeys([*self.spec.files(), *filter(Path.is_file, tables)]))
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
-        """Each term's contribution to the log relative risk or log odds, at the age of entry."""
+        """Break predictions into terms. Override it to support `riskbench predict --explain`.
+
+        Args:
+            data: The inputs.
+
+        Returns:
+            Each term's contribution to the log relative risk or log odds, at the age of entry.
+
+        Raises:
+            InputError: If the engine does not explain its predictions.
+        """
         raise InputError(f"{self.spec.name} has no terms to show: its engine does not explain predictions")
 
     def subjects(self, data: Dataset) -> BoolArray:
-        """The rows that `riskbench predict` reports on."""
+        """Choose the rows that `riskbench predict` reports on, such as one person in each pedigree.
+
+        Args:
+            data: The inputs.
+
+        Returns:
+            A mask. Default: every row.
+        """
         return np.ones(len(data), dtype=bool)
 
     def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Attachment]:
-        """What this engine needs beside columns, for checks: the plainest, or random with a seed."""
+        """Make up what this engine needs beside columns, for examples and conformance checks.
+
+        Args:
+            data: Made-up people.
+            seed: For random attachments, or None for the simplest.
+
+        Returns:
+            The attachments by name. Default: none.
+        """
         return {}
 
     def predict(
@@ -134,7 +201,20 @@ class Model(ABC, Generic[Numbers]):
         *,
         excluded: Categories | None = None,
     ) -> Prediction:
-        """Score the rows that can be scored, and give the others a reason. `excluded` rows bring theirs."""
+        """Score the rows that can be scored, and give each of the others a reason.
+
+        Args:
+            data: The inputs. For a DataFrame or a file, use `riskbench.predict`.
+            horizons: In years, each one number or one for each row. A score or a probability ignores them.
+            kind: One of `kinds`. Default: the spec's.
+            excluded: Rows that are not to be scored, each labelled with its reason.
+
+        Returns:
+            A prediction for every row.
+
+        Raises:
+            InputError: If the model cannot give that kind, or needs a horizon and has none.
+        """
         kind = kind or self.spec.kind
         if kind not in self.kinds:
             raise InputError(f"{self.spec.name} cannot give {kind} risk, only: {', '.join(self.kinds)}")
@@ -191,7 +271,14 @@ class Model(ABC, Generic[Numbers]):
         )
 
     def unknown_inputs(self, data: Dataset) -> dict[str, BoolArray]:
-        """For each input, the rows where it applies and is not known."""
+        """Find the missing values.
+
+        Args:
+            data: The inputs.
+
+        Returns:
+            For each input, a mask of the rows where it applies and is unknown.
+        """
         unknown = {}
         for name, declared in self.spec.inputs.items():
             rows = is_unknown(data.columns[name])
@@ -211,7 +298,7 @@ class Model(ABC, Generic[Numbers]):
 
     def _refusals(self, data: Dataset, unknown: Mapping[str, BoolArray]) -> dict[str, BoolArray]:
         refusals = {
-            f"outside the model's scope: {meaning}": rule.numbers(data.columns, len(data)) == 0
+            f"the model requires: {meaning}": rule.numbers(data.columns, len(data)) == 0
             for meaning, rule in self.spec.scope.items()
         }
         for name, rows in unknown.items():

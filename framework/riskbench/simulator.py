@@ -16,12 +16,16 @@ MAX_SIZE = 50_000_000
 
 @frozen
 class Simulator:
+    """A simulated cohort, as a plugin registers it."""
+
     name: str
+    """Its name for `riskbench simulate`, and under a study's `simulate`."""
     summary: str
+    """One line that describes it."""
     size: int
     """The default number of people, or of families for pedigrees."""
     simulate: Callable[[int, int], DataFrame]
-    """Called with the size and the seed."""
+    """Takes the size and the seed, and returns the cohort as a DataFrame."""
     study: Path
     """A study file for these data, with `data: cohort.csv` and `simulated: true`."""
     demo_folder: str | None = None

@@ -49,7 +49,7 @@ def command(study: Path, model: str | None, out: Path | None, force: bool, **snp
         weight=sample.weight[in_order] if sample.follow_up.weighted else None,
         strata=None if sample.strata is None else sample.strata[in_order] - 1,
         seed=comparison.study.seed,
-        fewest=comparison.study.limits.fewest,
+        fewest=comparison.limits.fewest,
         **snps,
     )
     low, high = found.interval

@@ -81,7 +81,7 @@ def test_models_are_compared_on_the_same_people_and_the_others_are_counted(women
 
 
 def test_nobody_scored_is_an_error_with_the_reasons(women):
-    with pytest.raises(InputError, match=r"(?s)nobody is left.*400: bcsc: outside the model's scope"):
+    with pytest.raises(InputError, match=r"(?s)nobody is left.*400: bcsc: the model requires"):
         evaluate(study(**BCSC), women.assign(age=28))
 
 

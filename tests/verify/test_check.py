@@ -54,7 +54,7 @@ def test_cells_of_a_table_are_reached_one_by_one(tmp_path):
         ),
         ("horizon: 5", "options: {x: 1}", "line 26, examples[1].options: small: there is no option 'x'"),
         ("0.190", "19.0", "for a percentage, write `unit: percent`"),
-        ("{age: 50,", "{age: 30,", "found nothing (outside the model's scope: aged 40 or more)"),
+        ("{age: 50,", "{age: 30,", "found nothing (the model requires: aged 40 or more)"),
         ("{age: 50,", "{agee: 50,", "agee is not an input"),
         ("density: c}", "density: e}", "line 26"),
         ("age: {unknown", "age: {monotone: decreasing, unknown", "not decreasing in age"),

@@ -16,7 +16,19 @@ from riskbench.spec.tables import located
 def load_model(
     model: str | Path | Spec, options: Mapping[str, object] | None = None, folders: Sequence[Path] = ()
 ) -> Model[Any]:
-    """Build a model, given its registered name, the path of its spec, or the spec."""
+    """Build a model from its spec.
+
+    Args:
+        model: A registered name, the path of a spec, or a `Spec`.
+        options: Values for the spec's options. The others keep their defaults.
+        folders: Further folders of specs in which to look for names.
+
+    Returns:
+        An instance of the engine that the spec names.
+
+    Raises:
+        InputError: For an unknown name or option, or a faulty spec.
+    """
     spec = model if isinstance(model, Spec) else load_spec(model, folders)
     engine: type[Model[Any]] = registry.pick(
         registry.engines(), spec.engine, "engine", spec.place.at("engine")

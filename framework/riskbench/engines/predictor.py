@@ -32,11 +32,19 @@ MAX_STRATA = 200
 
 @frozen(kw_only=True)
 class PredictorNumbers:
+    """The part of a spec's `numbers` that defines a linear predictor. Subclass it to add keys.
+
+    The fields are those keys, which are filled in when the spec is read.
+    """
+
     derived: Mapping[str, Derived] = Factory(dict)
     """Further variables. Each may read those above it."""
     strata: Derived | None = None
+    """The variable whose levels have coefficients of their own."""
     effects: tuple[Effects, ...]
+    """Blocks of terms with their coefficients, one for each table of the source."""
     population: Mapping[str, Distribution] = Factory(dict)
+    """The distributions of risk factors, over which unknown inputs are averaged."""
     flags: Mapping[str, Expression] = Factory(dict)
     """Notes in words, each with the condition under which a person gets it."""
 
@@ -73,7 +81,20 @@ class _Component:
 
 
 class Predictor:
-    """Its methods take data that `variables.complete` has filled in."""
+    """A spec's linear predictor, for an engine to build on.
+
+    Its methods take data that `variables.complete` has filled in.
+
+    Args:
+        spec: The model's spec.
+        numbers: Its numbers.
+        options: The value of each of its options.
+
+    Attributes:
+        spec: The spec, with an input for each SNP.
+        variables: Its inputs, options and derived variables.
+        strata: The names of its strata, if it has any.
+    """
 
     def __init__(self, spec: Spec, numbers: PredictorNumbers, options: Mapping[str, str]) -> None:
         chosen = {
@@ -121,13 +142,27 @@ class Predictor:
         self._components = self._find_components()
 
     def inputs_read(self, *others: str) -> set[str]:
-        """The inputs behind the terms, under any option, and behind these other variables."""
+        """Find the inputs that the terms read, under any choice of options.
+
+        Args:
+            *others: Further variables that the engine reads.
+
+        Returns:
+            The names of the inputs behind the terms and those variables.
+        """
         used = {block for component in self._components for block in component.blocks}
         described = {name for block in used for name in (*block.given, *block.cells.columns)}
         return self.variables.roots({*self._mentioned, *described, *others})
 
     def inputs_needed(self, *others: str) -> set[str]:
-        """Those of `inputs_read` that matter under the chosen options."""
+        """Find the inputs that matter under the chosen options.
+
+        Args:
+            *others: Further variables that the engine reads.
+
+        Returns:
+            A subset of `inputs_read`.
+        """
         terms = [(term.shape.of, term.shape.term) for term in self.terms.values()]
         formulas = [
             *self._flags.values(),
@@ -143,7 +178,11 @@ class Predictor:
         return names & self.spec.inputs.keys()
 
     def require_averages(self) -> None:
-        """Refuse a spec that promises to average an input which its population does not describe."""
+        """Check that the population describes every input with `unknown: average`.
+
+        Raises:
+            InputError: If it does not.
+        """
         for name in sorted(self.variables.roots(self.reads, self.distributed) - self.distributed):
             if self.spec.inputs[name].unknown == "average":
                 raise self.spec.place.at("inputs", name, "unknown").error(
@@ -152,20 +191,42 @@ class Predictor:
 
     @property
     def reads(self) -> set[str]:
+        """The variables that the terms read directly."""
         return {name for term in self.terms.values() for name in term.reads}
 
     def notes(self, data: Dataset) -> dict[str, BoolArray]:
-        """Whom each flag concerns. The inputs are enough."""
+        """Evaluate the spec's `flags`.
+
+        Args:
+            data: The people. Their inputs alone are enough.
+
+        Returns:
+            A mask for each flag, as `Computed.notes` takes them.
+        """
         data = self.variables.complete(data, (name for flag in self._flags.values() for name in flag.names))
         return {note: flag.numbers(data.columns, len(data)) == 1 for note, flag in self._flags.items()}
 
     def observed(self, data: Dataset) -> dict[str, FloatArray]:
-        """Each term, NaN where it is unknown."""
+        """Evaluate each term, without averaging.
+
+        Args:
+            data: The people.
+
+        Returns:
+            Each term's value on the log scale, NaN where it is unknown.
+        """
         with np.errstate(all="ignore"):
             return {name: term.value(data) for name, term in self.terms.items()}
 
     def contributions(self, data: Dataset) -> dict[str, FloatArray]:
-        """Each term, with the log of the mean ratio in place of what is unknown."""
+        """Evaluate each term, with the log of the population's mean ratio in place of an unknown one.
+
+        Args:
+            data: The people.
+
+        Returns:
+            Named values on the log scale, which add up to the linear predictor.
+        """
         values = self.observed(data)
         for component in self._components:
             rows = np.flatnonzero(np.isnan(sum(values[name] for name in component.terms)))
@@ -183,32 +244,28 @@ class Predictor:
         return values
 
     def has_gaps(self, data: Dataset) -> BoolArray:
-        """Who has a term that must be averaged."""
+        """Find who has an unknown term that must be averaged.
+
+        Args:
+            data: The people.
+
+        Returns:
+            A mask.
+        """
         gaps = np.zeros(len(data), dtype=bool)
         for component in self._components:
             gaps |= self._is_unknown(component, data)
         return gaps
 
-    def spread(self, data: Dataset) -> Discrete:
-        """How far the linear predictor may lie from the sum of `contributions`, over all that is unknown."""
-        unknown = np.array([self._is_unknown(component, data) for component in self._components])
-        # Each row lists the parts of its own sum. Part 0 adds nothing, and fills a short list up.
-        parts, listed = [Discrete(np.zeros((1, 1)), np.ones((1, 1)))], 1
-        chosen = np.zeros((len(data), unknown.sum(axis=0).max()), dtype=np.int32)
-        counts = np.zeros(len(data), dtype=np.int64)
-        for component, rows in zip(self._components, map(np.flatnonzero, unknown), strict=True):
-            if rows.size:
-                people = self._context(component, data)[rows]
-                part, kinds = spread(partial(self._total, component), component.blocks, people)
-                chosen[rows, counts[rows]] = listed + kinds
-                counts[rows] += 1
-                parts.append(part)
-                listed += len(part)
-        rows, kinds = distinct((column - column.min() + 0.0 for column in chosen.T), len(data))
-        return sums(Discrete.stacked(parts), chosen[rows])[kinds]
-
     def log_population_mean(self, data: Dataset) -> FloatArray:
-        """The log of the mean ratio among people of each row's age and group."""
+        """Average the relative risk over the population.
+
+        Args:
+            data: The people.
+
+        Returns:
+            For each row, the log of the mean ratio among people of that age and group.
+        """
         averaged = {name for component in self._components for name in component.terms}
         total = np.zeros(len(data))
         for name in self.terms.keys() - averaged:
@@ -270,6 +327,25 @@ class Predictor:
     def _total(self, component: _Component, people: Dataset) -> Any:
         people = self.variables.complete(people, self._reads_of(component))
         return sum(self.terms[name].value(people) for name in component.terms)
+
+
+def unknown_part(predictor: Predictor, data: Dataset) -> Discrete:
+    """The distribution of the linear predictor about the sum of `contributions`, over the unknown inputs."""
+    unknown = np.array([predictor._is_unknown(component, data) for component in predictor._components])
+    # Each row lists the parts of its own sum. Part 0 adds nothing, and pads a short list.
+    parts, listed = [Discrete(np.zeros((1, 1)), np.ones((1, 1)))], 1
+    chosen = np.zeros((len(data), unknown.sum(axis=0).max()), dtype=np.int32)
+    counts = np.zeros(len(data), dtype=np.int64)
+    for component, rows in zip(predictor._components, map(np.flatnonzero, unknown), strict=True):
+        if rows.size:
+            people = predictor._context(component, data)[rows]
+            part, kinds = spread(partial(predictor._total, component), component.blocks, people)
+            chosen[rows, counts[rows]] = listed + kinds
+            counts[rows] += 1
+            parts.append(part)
+            listed += len(part)
+    rows, kinds = distinct((column - column.min() + 0.0 for column in chosen.T), len(data))
+    return sums(Discrete.stacked(parts), chosen[rows])[kinds]
 
 
 def summed(contributions: Mapping[str, FloatArray], size: int) -> tuple[FloatArray, Categories]:

@@ -23,16 +23,33 @@ _ROWS_AT_ONCE = 16_384  # so that a step's arrays stay in the processor's cache
 
 @frozen(kw_only=True, slots=False)
 class ProjectionNumbers:
+    """The part of a spec's `numbers` that gives a population's rates. Subclass it to add keys.
+
+    The fields are those keys, which are filled in when the spec is read.
+    """
+
     incidence: Rates
+    """The rates of the event, by age."""
     competing: Mapping[str, CompetingRates] = Factory(dict)
+    """The rates of each competing event, by age."""
     attributable: Attributable | None = None
+    """The attributable fraction, which turns the incidence into a baseline hazard."""
     integration: Rule = "exact"
+    """The rule by which hazards become a risk: `exact`, `yearly` or `icare`."""
     update_at: tuple[str, ...] = ()
-    """Ages on reaching which the relative risk is worked out afresh; or `never`, or `yearly`."""
+    """The ages at which the relative risk is recomputed; or `never`, or `yearly`."""
     place: Place = Place()
+    """Where the block stands in its file, for messages."""
 
 
 class Projection:
+    """Turns relative risks and a population's rates into risks by a horizon, for an engine to build on.
+
+    Args:
+        numbers: The rates.
+        variables: The variables by which they may be split, such as `Predictor.variables`.
+    """
+
     def __init__(self, numbers: ProjectionNumbers, variables: Variables) -> None:
         self.rule = numbers.integration
         self.hazards = Hazards.of(
@@ -41,11 +58,26 @@ class Projection:
         self._updates = np.append(_update_ages(numbers), np.inf)
 
     def entry_ages(self, data: Dataset) -> FloatArray:
-        """The rules that step by whole years start at the last birthday."""
+        """Give the ages from which risk is projected.
+
+        Args:
+            data: People with an `age`.
+
+        Returns:
+            Exact ages; or ages at the last birthday, under the rules that step by whole years.
+        """
         ages = data.numbers("age")
         return ages if self.rule == "exact" else np.floor(ages + NOISE)
 
     def log_baseline_share(self, data: Dataset) -> FloatArray:
+        """Relate the baseline hazard to the population's incidence.
+
+        Args:
+            data: People with an `age`, and the variables by which the rates are split.
+
+        Returns:
+            The log of their ratio, at each person's age of entry.
+        """
         share = self.hazards.baseline_share[group_of(data, self.hazards.keys), year_of(self.entry_ages(data))]
         with np.errstate(divide="ignore"):
             return np.log(share)
@@ -58,10 +90,19 @@ class Projection:
         log_ratios: FloatArray,
         updated: Callable[[Dataset], FloatArray] | None = None,
     ) -> Computed:
-        """Project from the log relative risks at entry. The data hold `age` and the keys of the rates.
+        """Project risks from the age of entry.
 
-        `updated` gives them afresh for the people who reach an age in `update_at`, which is then their `age`.
-        iCARE's sum can pass 1 at enormous ratios, and is not capped here.
+        Args:
+            data: People with an `age`, and the variables by which the rates are split.
+            horizons: In years, each one number or one for each row.
+            kind: `absolute` allows for competing events, and `net` does not.
+            log_ratios: The log relative risks at entry.
+            updated: Recomputes them for the people who reach an age in `update_at`, which is then their
+                `age`.
+
+        Returns:
+            The risks, with a reason where the rates do not cover a person. Under the rule `icare` a risk can
+            exceed 1 at enormous ratios, and is not capped here.
         """
         steps = _Steps(self.hazards, self.rule, kind)
         groups, ages = group_of(data, self.hazards.keys), self.entry_ages(data)

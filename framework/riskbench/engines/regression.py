@@ -9,7 +9,7 @@ from attrs import Factory, frozen
 from riskbench.columns import Categories, FloatArray, IntArray
 from riskbench.dataset import Dataset
 from riskbench.engines.inputs import without_unread
-from riskbench.engines.predictor import STRATUM, Predictor, PredictorNumbers, summed
+from riskbench.engines.predictor import STRATUM, Predictor, PredictorNumbers, summed, unknown_part
 from riskbench.engines.projection import NOISE
 from riskbench.engines.schedule import YEARS
 from riskbench.engines.terms import Effect
@@ -48,7 +48,7 @@ class _Regression(Model[Numbers]):
         gaps = np.flatnonzero(self.predictor.has_gaps(data) & np.isfinite(total))
         for at in range(0, len(gaps), _ROWS_AT_ONCE):
             rows = gaps[at : at + _ROWS_AT_ONCE]
-            spread = self.predictor.spread(data[rows])
+            spread = unknown_part(self.predictor, data[rows])
             yield rows, Discrete(total[rows, None] + spread.points, spread.weights)
 
 

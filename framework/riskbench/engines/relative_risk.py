@@ -27,6 +27,15 @@ class RelativeRiskNumbers(PredictorNumbers, ProjectionNumbers):
 
 
 class RelativeRiskModel(Model[RelativeRiskNumbers]):
+    """The engine `relative_risk`: relative risks applied to a population's incidence and competing rates.
+
+    It is built like any `Model`, by `load_model`.
+
+    Attributes:
+        predictor: Its `Predictor`.
+        projection: Its `Projection`.
+    """
+
     engine = "relative_risk"
     numbers_type = RelativeRiskNumbers
 
@@ -48,9 +57,20 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
+        """Net risk; and absolute risk too, if the spec has competing rates."""
         return ("absolute", "net") if self.numbers.competing else ("net",)
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
+        """Project each person's relative risk to the horizons.
+
+        Args:
+            data: The inputs of the rows in scope.
+            horizons: In years, each one number or one for each row.
+            kind: One of `kinds`.
+
+        Returns:
+            The risks, with a reason where there is none.
+        """
         notes, data = self.predictor.notes(data), self._at_entry(data)
         if self.projection.rule == "exact" or self.sample:
             return evolve(self._compute(data, horizons, kind), notes=notes)
@@ -61,6 +81,14 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds], notes=notes)
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
+        """Break the log relative risk at entry into terms.
+
+        Args:
+            data: The inputs.
+
+        Returns:
+            Each term's contribution, and that of any `standardisation`.
+        """
         data = self.predictor.variables.complete(self._at_entry(data))
         terms = self._terms(data)
         if self.sample and (rows := self._with_gaps(terms, data)).size:

@@ -85,25 +85,33 @@ class WithAge:
 
 @frozen(kw_only=True)
 class Term:
-    """A term as it is written. A fit file leaves the effects out, and may list levels or bands."""
+    """A term of a linear predictor, as a spec or a fit file writes it.
+
+    The fields are its keys. A fit file omits the effects, and may just list levels or bands.
+    """
 
     of: Expression | None = None
-    """Default: the variable that the term is named after."""
+    """The variable or formula. Default: the variable that the term is named after."""
     effect: Effect | None = None
+    """The effect of one unit of a number."""
     levels: Mapping[str, Effect] | tuple[str, ...] = ()
+    """For a category: each level's effect."""
     bands: Mapping[str, Effect] | tuple[str, ...] = ()
+    """For a number that is cut into bands such as `under 12` and `from 12`: each band's effect."""
     reference: str | None = None
     """In a fit file, the reference level. Default: the first."""
     knots: tuple[float, ...] = ()
-    """Of a restricted cubic spline, in Harrell's basis."""
+    """The knots of a restricted cubic spline, in Harrell's basis."""
     times: Expression | None = None
     """What to multiply by, for an interaction."""
     with_age: WithAge | None = None
+    """Makes each effect a polynomial in age, with a `centre` and a `degree`."""
     when: Expression | None = None
     """Where this is false the term is zero, even if its variable is unknown."""
     frequency: float | None = None
     """For a SNP: the frequency of the counted allele."""
     place: Place = Place()
+    """Where the term stands in its file, for messages."""
 
     def __attrs_post_init__(self) -> None:
         if sum(map(bool, (self.levels, self.bands, self.knots or self.effect))) > 1:
@@ -118,7 +126,14 @@ class Term:
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        """A bare estimate is the effect of one unit of the variable."""
+        """Read a term that is written as a bare estimate.
+
+        Args:
+            text: The effect of one unit of the variable, perhaps with its confidence interval.
+
+        Returns:
+            The term.
+        """
         return cls(effect=Effect({None: (Estimate.from_text(text),)}))
 
 

@@ -110,7 +110,19 @@ Derived: TypeAlias = Expression | Grouping
 
 
 class Variables:
-    """Works derived variables out from the inputs. An option reads as a category, the same for everyone."""
+    """The variables that formulas and terms may read: inputs, options, and those derived from them.
+
+    The arguments become attributes of the same names.
+
+    Args:
+        inputs: The spec's inputs.
+        derived: Each derived variable's definition. It may read those before it.
+        options: Each option as a category of one row, whose value holds for everyone.
+
+    Attributes:
+        blank: A `Dataset` of one person of whom nothing is known, which shows each variable's type and
+            levels.
+    """
 
     def __init__(
         self,
@@ -134,15 +146,36 @@ class Variables:
                 self._fixed.add(name)
 
     def live_names(self, formula: Expression) -> set[str]:
-        """The variables that can still change a formula's value, now that the options are chosen."""
+        """Find what a formula still depends on, now that the options are chosen.
+
+        Args:
+            formula: The formula.
+
+        Returns:
+            The variables in it that can change its value.
+        """
         return formula.live_names(self.blank.columns, self._fixed) if self._fixed else set(formula.names)
 
     def never(self, condition: Expression) -> bool:
-        """Whether the options make a condition false for everyone."""
+        """Test a condition against the chosen options.
+
+        Args:
+            condition: The condition.
+
+        Returns:
+            Whether they make it false for everyone.
+        """
         return not self.live_names(condition) and condition.numbers(self.blank.columns, 1)[0] == 0
 
     def live_roots(self, names: Iterable[str]) -> set[str]:
-        """These variables, and all that can change them now that the options are chosen."""
+        """Trace variables back, now that the options are chosen.
+
+        Args:
+            names: The variables.
+
+        Returns:
+            Those variables, and all that can change them.
+        """
         found = set(names)
         for name in reversed(list(self.derived)):
             if name in found:
@@ -150,7 +183,15 @@ class Variables:
         return found
 
     def complete(self, data: Dataset, wanted: Iterable[str] | None = None) -> Dataset:
-        """The data with the variables that it lacks: all of them, or those that `wanted` need."""
+        """Compute the options and derived variables that a dataset lacks.
+
+        Args:
+            data: The inputs.
+            wanted: The variables that are needed. Default: all.
+
+        Returns:
+            The dataset with those columns added.
+        """
         columns = dict(data.columns)
         needed = self._behind(self.blank.columns if wanted is None else wanted, columns) - columns.keys()
         for name in needed & self.options.keys():
@@ -162,10 +203,29 @@ class Variables:
         return data.with_columns(columns)
 
     def roots(self, names: Iterable[str], given: Collection[str] = ()) -> set[str]:
-        """The inputs on which these variables depend, looking no further than the `given` variables."""
+        """Trace variables back to the inputs.
+
+        Args:
+            names: The variables.
+            given: Variables at which to stop, as if they were inputs.
+
+        Returns:
+            The inputs and given variables on which they depend.
+        """
         return {name for name in self._behind(names, given) if name in given or name in self.inputs}
 
     def levels(self, of: Expression) -> tuple[str, ...]:
+        """Find the levels of a category.
+
+        Args:
+            of: A variable or a formula.
+
+        Returns:
+            Its levels, which are `no` and `yes` for a condition.
+
+        Raises:
+            InputError: If it is a numeric input.
+        """
         declared = self.inputs.get(name := of.text.strip("` "))
         if declared and declared.type in ("number", "count"):
             raise of.place.error(f"{name} is a number and has no levels; cut it into `bands`")

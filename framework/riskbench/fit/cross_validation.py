@@ -63,10 +63,10 @@ def validate(
     model: Model[Any],
     data: FitData,
     cohort: Cohort,
-    left_out: Categories,
+    excluded: Categories,
     horizons: Sequence[float],
 ) -> tuple[Results, dict[str, pd.DataFrame]]:
-    """`data` holds the rows of `cohort` that are not `left_out`, and `model` was fitted to them all."""
+    """`data` holds the rows of `cohort` that are not `excluded`, and `model` was fitted to them all."""
     assert file.validation is not None
     assert cohort.outcome is not None
     split, outcome = file.validation.split, cohort.outcome
@@ -86,11 +86,11 @@ def validate(
     task = partial(_fit_and_predict, fitter, draft, data, horizons, kind)
     following = sets[1:] + sets[:1] if len(sets) > 1 else [None]
     answers, refits = zip(*run_all(task, list(zip(count(1), sets, following)), label="Folds"), strict=True)
-    places = [np.flatnonzero(left_out.codes < 0)[rows] for rows in sets]
+    places = [np.flatnonzero(excluded.codes < 0)[rows] for rows in sets]
     models = {
         name: ModelPredictions(
-            _gathered([answer.predictions[name] for answer in answers], places, left_out),
-            refitted=_gathered([refit[name] for refit in refits], places[1:] + places[:1], left_out)
+            _gathered([answer.predictions[name] for answer in answers], places, excluded),
+            refitted=_gathered([refit[name] for refit in refits], places[1:] + places[:1], excluded)
             if split.folds
             else None,
             folds=split.folds or 0,
@@ -150,12 +150,12 @@ def _fit_and_predict(
     ).predictions
 
 
-def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], left_out: Categories) -> Prediction:
+def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], excluded: Categories) -> Prediction:
     """One prediction for the whole cohort, from those for each held-out set."""
-    size = len(left_out)
+    size = len(excluded)
     values, training = np.full((len(parts[0].values), size), np.nan), np.ones(size, dtype=bool)
     notes = {note: np.zeros(size, dtype=bool) for part in parts for note in part.notes}
-    reasons, strata = left_out, None
+    reasons, strata = excluded, None
     for part, rows in zip(parts, places, strict=True):
         values[:, rows], training[rows] = part.values, False
         for note, noted in part.notes.items():

@@ -28,28 +28,38 @@ Tables: TypeAlias = "Mapping[str, DataFrame | list[dict[str, Any]]]"
 
 @frozen(eq=False)
 class FitData:
-    """People in the spec's scope. An input is unknown here only if the spec does not `refuse` that."""
+    """The people to fit to, all in the spec's scope. Index it to take some rows."""
 
     inputs: Dataset
+    """The spec's inputs. One can be unknown only if the spec does not `refuse` that."""
     outcome: Outcome
+    """Their follow-up, weights and clusters."""
     cohort: Cohort
     """The same rows, for columns that are no inputs of the spec, such as the site."""
     seed: int
+    """The fit file's seed, for whatever is random."""
     time_unit: TimeUnit = "years"
-    """Of the cohort's columns. The outcome's times are always years."""
+    """The unit of times in the cohort's columns. The outcome's times are always years."""
     in_fold: bool = False
-    """Whether this is a training set, whose tables nobody will see."""
+    """Whether this is a training set in validation, for which the fit's tables are discarded."""
     fewest: int = 0
     """The fewest people whom a number in the spec or a table may describe."""
 
     @property
     def event(self) -> BoolArray:
+        """Whether each person had the event."""
         return np.equal(self.outcome.status, Status.EVENT)
 
     def require_large(self, groups: Mapping[str, int]) -> None:
-        """Refuse groups of a few people, given by name and size, that would have a number of their own.
+        """Refuse to give a small group a number of its own, which a spec could not suppress.
 
-        A spec cannot leave such a number out, as a report does. A cohort too small to divide is exempt.
+        A cohort of fewer than twice `fewest` people is exempt.
+
+        Args:
+            groups: The size of each group, under a description for the message.
+
+        Raises:
+            InputError: If a group has people, but fewer than `fewest`.
         """
         small = [name for name, size in groups.items() if 0 < size < self.fewest]
         if small and len(self.inputs) >= 2 * self.fewest:
@@ -65,12 +75,12 @@ class FitData:
 
 @frozen(eq=False)
 class HeldOut:
-    """What a fit says of people whom it did not see."""
+    """A fit's predictions for people who were held out of it."""
 
     predictions: Mapping[str, Prediction]
-    """By model. The evaluator compares the others with the first."""
+    """By the name of the model. The evaluator compares the others with the first."""
     tables: Tables = Factory(dict)
-    """Those of several folds are stacked, under a column `fold`."""
+    """Further tables by name. Those of several folds are stacked, with a column `fold`."""
 
 
 @frozen(eq=False, kw_only=True)
@@ -80,30 +90,51 @@ class Fit:
     spec: Mapping[str, Any]
     """Keys of the spec as plain YAML values: `engine`, `kind`, `numbers`, and any others."""
     tables: Tables = Factory(dict)
-    """Each is shown, and saved as NAME.csv."""
+    """DataFrames or lists of rows, by name. Each is shown, and saved as NAME.csv."""
     left_out: Mapping[str, int] = Factory(dict)
-    """Rows that the method could not use, by reason."""
+    """How many rows the method excluded, by reason."""
     details: Mapping[str, str] = Factory(dict)
     """Short facts for the spec's `fitted` block, such as the rule for ties."""
     horizon: float = 5
     """Years at which the spec gives a risk, for its examples."""
 
     def held_out(self, model: Model[Any], data: FitData, horizons: Sequence[float], kind: Kind) -> HeldOut:
-        """Predict for other people, without reading their outcome. `model` is this fit's spec."""
+        """Predict for people who were held out, without reading their outcome.
+
+        Override it to predict in another way, as by averaging over posterior draws.
+
+        Args:
+            model: The model of this fit's spec.
+            data: The held-out people.
+            horizons: In years.
+            kind: The kind of prediction to give.
+
+        Returns:
+            The predictions. Default: those of `model`.
+        """
         return HeldOut({model.spec.name: model.predict(data.inputs, horizons, kind)})
 
 
 class Fitter(ABC, Generic[Settings]):
-    """Subclass this to write a method: name it, type the fit file's `settings` and implement `fit`.
+    """A fitting method. To write one, subclass it, set `name` and `settings_type`, and write `fit`.
 
-    Raise `InputError` from `__init__` for settings that do not fit together, and from `fit` for data that
-    cannot support the model. A fitter is pickled, and may fit several folds at once in threads.
+    `fit_model` calls the constructor, and its arguments become attributes of the same names. Raise
+    `InputError` from `__init__` for settings that do not fit together. A fitter is pickled, and may fit
+    several folds at once in threads.
+
+    Args:
+        settings: The fit file's `settings`, as an instance of `settings_type`.
+        outline: The spec that will be written, for its `inputs` and `scope`. Its engine and numbers are
+            placeholders.
+        parent: The spec that the fit file names under `parent`, if any.
     """
 
     name: ClassVar[str]
+    """The name that fit files give under `method`."""
     settings_type: ClassVar[type[Any]]
+    """An attrs class. A fit file's `settings` are read and checked by the types of its fields."""
     extends: ClassVar[bool] = False
-    """Whether the result is laid over the whole parent. If not, it takes only outcome, scope and inputs."""
+    """Whether the result extends the whole parent. If not, it inherits only outcome, scope and inputs."""
 
     def __init__(self, settings: Settings, outline: Spec, parent: Spec | None) -> None:
         self.settings = settings
@@ -113,9 +144,14 @@ class Fitter(ABC, Generic[Settings]):
 
     @classmethod
     def defaults(cls, settings: Settings) -> Mapping[str, Any]:
-        """Keys of the spec, such as `inputs`, that hold unless the parent or the fit file gives them.
+        """Supply keys of the spec that hold unless the parent or the fit file gives them.
 
-        An input may leave its `type`, or its `levels`, to be read from the data.
+        Args:
+            settings: The fit file's settings.
+
+        Returns:
+            Keys such as `inputs`, as plain YAML values. An input may leave its `type`, or its `levels`, to be
+            read from the data.
         """
         return {}
 
@@ -125,11 +161,26 @@ class Fitter(ABC, Generic[Settings]):
         return ()
 
     def without_cohort(self) -> Fit | None:
-        """The result, if the settings alone decide it. A cohort then serves only for validation."""
+        """Give the result, if the settings alone decide it. A cohort then serves only for validation.
+
+        Returns:
+            The fit; or None, the default, if `fit` must be called.
+        """
         return None
 
     @abstractmethod
-    def fit(self, data: FitData) -> Fit: ...
+    def fit(self, data: FitData) -> Fit:
+        """Fit the model: once to everyone, and once to each training set in validation.
+
+        Args:
+            data: The people.
+
+        Returns:
+            The keys of the spec, with any tables.
+
+        Raises:
+            InputError: For data that cannot support the model.
+        """
 
 
 def instead_of(old: Node | None, new: Mapping[str, Any]) -> dict[str, Any]:

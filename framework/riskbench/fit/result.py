@@ -24,25 +24,40 @@ from riskbench.study.results import Results
 
 @frozen(eq=False)
 class FittedModel:
+    """What `fit_model` returns: a spec, with the tables and validation behind it."""
+
     tree: Node
-    """The spec as it is written."""
+    """The spec as it will be written. Its type is internal; use `spec` or `write`."""
     tables: Mapping[str, pd.DataFrame]
+    """The method's tables by name, such as `coefficients`."""
     validation: Results | None
+    """The results of internal validation, if the fit file asked for it."""
     sources: tuple[Path, ...]
     """The files that were read, which are never written over."""
 
     @property
     def spec(self) -> Spec:
+        """The fitted spec."""
         return spec_of(resolved_tree(self.tree))
 
     @property
     def model(self) -> Model[Any]:
+        """The fitted model, ready for `predict`."""
         return load_model(self.spec)
 
     def write(self, path: str | Path, folder: str | Path | None = None, *, force: bool = False) -> Path:
-        """Write the spec, and the tables and any report to `folder`, which is returned. Default: NAME-fit.
+        """Write the spec, its tables and any report of validation.
 
-        A file that riskbench did not write, or that has been edited since, is replaced only with `force`.
+        Args:
+            path: The spec's file, which ends in .yaml.
+            folder: For the tables and the report. Default: NAME-fit, beside the spec.
+            force: Whether to replace a file that riskbench did not write, or that has been edited since.
+
+        Returns:
+            That folder.
+
+        Raises:
+            InputError: If a file would be replaced that may not be.
         """
         path = require_yaml(Path(path))
         folder = Path(folder or default_folder(path))

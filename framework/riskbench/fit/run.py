@@ -41,10 +41,18 @@ from riskbench.testing.sampling import random_people
 def fit_model(
     fit: str | Path | Mapping[str, object], data: Data | None = None, *, name: str = "fitted"
 ) -> FittedModel:
-    """Fit or update a model. Nothing is written until the result's `write` is called.
+    """Fit or update a model.
 
-    `fit` is the path of a fit file, or a mapping of the same shape. `data`, a DataFrame or files, replaces
-    the file's own. `name` is the model's, unless the file gives one.
+    Args:
+        fit: The path of a fit file, or a mapping of the same shape.
+        data: A DataFrame, a frame with the Arrow interface, or paths, in place of the file's own data.
+        name: The model's name, unless the file gives one.
+
+    Returns:
+        The fitted model. Nothing is written until its `write` is called.
+
+    Raises:
+        InputError: For a fit file or data that cannot be used.
     """
     file = load_fit_file(fit)
     method: type[Fitter[Any]] = registry.pick(

@@ -21,22 +21,32 @@ MAX_COLUMNS = 1000
 
 @frozen(eq=False)
 class Terms:
-    """Terms laid out for some people."""
+    """What `lay_out` returns: the design matrix of some terms, and who is in it."""
 
     shapes: Mapping[str, Shape]
+    """Each term's columns and levels. Their type is in the unstable `riskbench.toolkit`."""
     design: Design
-    """Of the people for whom every term is known."""
+    """The design matrix of the people who are not excluded."""
     levels: Mapping[str, Categories]
     """For each term with levels, each of those people's level."""
-    left_out: Categories
-    """For everyone: why she is not among them."""
+    excluded: Categories
+    """For every row of the data, the reason why it is excluded, if it is."""
 
     @property
     def known(self) -> BoolArray:
-        return self.left_out.codes < 0
+        """A mask of the rows of the data that are in the design."""
+        return self.excluded.codes < 0
 
     def require_events(self, event: BoolArray, *, nonevents: bool = False) -> None:
-        """Refuse a level whose ratio cannot be estimated. `event` is for the people in the design."""
+        """Check that every level's ratio can be estimated.
+
+        Args:
+            event: Whether each person in the design had the event.
+            nonevents: Whether each level needs non-events too, as in logistic regression.
+
+        Raises:
+            InputError: Naming each level that is empty or lacks an outcome.
+        """
         require_events(event, nonevents=nonevents)
         problems = Problems()
         for name, column in self.levels.items():
@@ -58,7 +68,15 @@ class Terms:
         problems.raise_any()
 
     def group_sizes(self, fewest: int) -> dict[str, int]:
-        """The people of each level; and for each coefficient, those who differ from the usual value."""
+        """Count the people on whom each coefficient rests.
+
+        Args:
+            fewest: As in `FitData.fewest`.
+
+        Returns:
+            For `FitData.require_large`: the size of each level, and for each column the number of people who
+            differ from its usual value.
+        """
         sizes, people = {}, self.design.totals()
         for name, shape in self.shapes.items():
             for level, count in self.levels[name].counts().items() if name in self.levels else ():
@@ -73,12 +91,27 @@ class Terms:
         return sizes
 
     def written(self, estimates: Mapping[str, Any]) -> dict[str, Any]:
-        """The `terms` of a spec, given each column's estimate as text."""
+        """Put fitted coefficients into the terms.
+
+        Args:
+            estimates: Each column's estimate as text, as from `Estimates.printed`.
+
+        Returns:
+            The `terms` of a spec, as plain YAML values.
+        """
         return {name: shape.written(estimates) for name, shape in self.shapes.items()}
 
 
 def inputs_of(terms: Mapping[str, Term], derived: Mapping[str, Derived]) -> dict[str, dict[str, Any]]:
-    """Each input that these read, with as much of its declaration as they imply."""
+    """List the inputs that terms read, for `Fitter.defaults`.
+
+    Args:
+        terms: The terms by name.
+        derived: The definitions of derived variables.
+
+    Returns:
+        Each input, with its `type` and `levels` where the terms imply them.
+    """
     names: list[str] = []
     categories: dict[str, dict[str, Any]] = {}
     for name, term in terms.items():
@@ -112,7 +145,20 @@ def shapes_of(terms: Mapping[str, Term], variables: Variables) -> dict[str, Shap
 def lay_out(
     terms: Mapping[str, Term], variables: Variables, data: Dataset, unusable: Mapping[str, BoolArray] = {}
 ) -> Terms:
-    """The design of the terms. Rows that are `unusable` are left out too, each under its reason."""
+    """Build the design matrix of some terms, excluding the rows for which a term is unknown.
+
+    Args:
+        terms: The terms by name.
+        variables: The variables that they may read.
+        data: The inputs.
+        unusable: Masks of further rows to exclude, by reason.
+
+    Returns:
+        The design, and who is in it.
+
+    Raises:
+        InputError: For a faulty term, or if every row is excluded.
+    """
     shapes = shapes_of(terms, variables)
     reads = {name for shape in shapes.values() for name in shape.reads}
     roots = {name: data.columns[name] for name in sorted(variables.roots(reads))}
@@ -124,11 +170,11 @@ def lay_out(
         f"the term {name} cannot be worked out from the inputs": ~np.isfinite(block).all(axis=1)
         for name, block in blocks.items()
     }
-    left_out = Categories.first_of(unusable, len(data)).otherwise(
+    excluded = Categories.first_of(unusable, len(data)).otherwise(
         Categories.first_of(unknown, len(rows))[kinds]
     )
-    require_someone(left_out)
-    known = left_out.codes < 0
+    require_someone(excluded)
+    known = excluded.codes < 0
     names = tuple(column for shape in shapes.values() for column in shape.columns)
     values = np.concatenate(list(blocks.values()), axis=1, out=np.empty((len(rows), len(names))))
     levels = {
@@ -136,12 +182,12 @@ def lay_out(
         for name, shape in shapes.items()
         if shape.levels
     }
-    return Terms(shapes, Design(names, values, kinds)[known], levels, left_out)
+    return Terms(shapes, Design(names, values, kinds)[known], levels, excluded)
 
 
-def require_someone(left_out: Categories) -> None:
-    if np.all(left_out.codes >= 0):
-        counts = "; ".join(f"{reason} ({count:,})" for reason, count in left_out.counts().items())
+def require_someone(excluded: Categories) -> None:
+    if np.all(excluded.codes >= 0):
+        counts = "; ".join(f"{reason} ({count:,})" for reason, count in excluded.counts().items())
         raise InputError(f"nobody is left to fit the model to: {counts}")
 
 

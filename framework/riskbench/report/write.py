@@ -9,10 +9,20 @@ from riskbench.study.results import Results
 
 
 def write_report(results: Results, folder: str | Path, *, force: bool = False) -> Path:
-    """Write every output into a folder, and return the report's path.
+    """Write the HTML report, results.csv, and every table and figure into a folder.
 
-    A file that riskbench did not write, or that has been edited since, is replaced only with `force`. Tables
-    and figures of an earlier run that this one lacks are removed, unless they have been edited.
+    Tables and figures of an earlier run that this one lacks are removed, unless they have been edited.
+
+    Args:
+        results: From `evaluate`.
+        folder: It is made if it does not exist.
+        force: Whether to replace a file that riskbench did not write, or that has been edited since.
+
+    Returns:
+        The path of report.html.
+
+    Raises:
+        InputError: If a file would be replaced that may not be.
     """
     folder = Path(folder)
     inputs = [path for each in results.analyses for path in each.input_files]

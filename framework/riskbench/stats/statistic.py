@@ -10,7 +10,10 @@ from riskbench.columns import FloatArray
 
 
 class Undefined(Exception):
-    """Raised by a metric that has no value for these people. The message becomes the row's note."""
+    """Raise it from a metric that has no value for these people.
+
+    The row of results is left empty, and the message becomes its note.
+    """
 
 
 @frozen(eq=False)
@@ -35,18 +38,33 @@ class Distance:
 
 @frozen(eq=False)
 class Statistic:
-    """An estimate and its influence. Arithmetic on statistics carries the influence along."""
+    """An estimate, with each person's influence on it. A metric returns one.
+
+    `+`, `-`, `*` and `/`, with numbers or with other statistics of the same sample, carry the influence along
+    by the delta method. The evaluator turns influence into standard errors and confidence intervals.
+    """
 
     estimate: float
+    """The value, on its natural scale even if the metric's `scale` is `log`."""
     influence: FloatArray | None = None
-    """Each row's weight times the derivative of the estimate in that weight. None asks for a bootstrap."""
+    """Each person's weight times the derivative of the estimate in that weight (infinitesimal jackknife).
+
+    With None, the standard error comes from the bootstrap, if the study asks for one.
+    """
     note: str = ""
+    """A remark for the row of results."""
     se: float | None = None
-    """In place of influence: an error from a formula, on the metric's scale. Differences get none."""
+    """In place of influence: a standard error from a formula, on the metric's scale.
+
+    Differences between models then have none.
+    """
     resolution: float = 0.0
-    """For an estimate that counts people: how far one more would move it. Its interval allows for that."""
+    """For an estimate that counts people: how far one more would move it. `Sample.mean` sets it.
+
+    The confidence interval allows for that discreteness.
+    """
     distance: Distance | None = None
-    """In place of influence: what an interval is drawn from."""
+    """In place of influence, for built-in measures such as the ICI. Its type is internal, and may change."""
 
     def __add__(self, other: Statistic | float) -> Statistic:
         return self._with(other, lambda a, b: (a + b, 1, 1))

@@ -82,7 +82,7 @@ class _Tables:
     def __init__(
         self, comparisons: Sequence[Comparison], results: pd.DataFrame, variations: Mapping[str, Results]
     ) -> None:
-        self.comparisons, self.variations, self.limits = comparisons, variations, comparisons[0].study.limits
+        self.comparisons, self.variations, self.limits = comparisons, variations, comparisons[0].limits
         self.curves = curves = cache(partial(_curves, comparisons))
         self.whole = whole = Lazy[pd.DataFrame](
             {

@@ -14,6 +14,7 @@ from riskbench.dataset import Outcome
 from riskbench.metric import Metric
 from riskbench.spec.schema import Spec
 from riskbench.study.analysis_set import AnalysisSet
+from riskbench.study.limits import Limits
 from riskbench.study.predictions import ModelPredictions
 from riskbench.study.settings import Study, Subgroup, study_metrics
 from riskbench.study.subgroups import (
@@ -49,6 +50,10 @@ class Comparison:
         """Of the eligible."""
         assert self.cohort.outcome is not None
         return self.cohort.outcome
+
+    @property
+    def limits(self) -> Limits:
+        return Limits.of(self.study.suppress_below)
 
     @property
     def excludes_anyone(self) -> bool:

@@ -17,7 +17,6 @@ from riskbench.errors import InputError, Problems, choices
 from riskbench.metric import Metric
 from riskbench.spec.schema import Kind
 from riskbench.stats.splits import Split
-from riskbench.study.limits import Limits
 
 T = TypeVar("T")
 Risks: TypeAlias = tuple[float, ...]
@@ -129,30 +128,49 @@ class RiskGroups:
 
 @frozen(kw_only=True)
 class Study(DataSettings):
+    """A study file, read and checked. Its fields are the file's keys, beside those of `DataSettings`.
+
+    `evaluate` builds one from a path or a mapping, and keeps it in `Results.study`.
+    """
+
     title: str = ""
+    """The report's title."""
     note: str = ""
     """Printed at the top of the report."""
     models: Mapping[str, ModelEntry]
+    """Each model or column of predictions, under its name in the results."""
     specs: tuple[Path, ...] = ()
     """Folders of the user's own specs."""
     reference: str | None = None
+    """The model with which the others are compared. Default: the first."""
     horizons: tuple[float, ...] = ()
+    """The years at which risk is evaluated."""
     at_age_cap: Literal["count_out", "shorten"] = "count_out"
-    """For those whom the age cap stops before the horizon; `shorten` predicts their risk to the cap."""
+    """Those who would reach `max_age` before the horizon are excluded, or get their risk to that age."""
     subgroups: tuple[Subgroup, ...] = ()
+    """The columns or risks whose levels are each analysed as a cohort of their own."""
     strata: tuple[Subgroup, ...] = ()
     """People are ranked only against others of the same stratum."""
     intercepts: Intercepts | None = None
+    """How to turn scores into probabilities in case-control data."""
     censoring_strata: tuple[Subgroup, ...] | None = None
+    """Groups that each get a censoring curve; empty for one curve. Default: from a model of censoring."""
     cuts: Risks | Mapping[float, Risks] = ()
+    """The limits between categories of risk, or such limits for each horizon."""
     thresholds: Risks | Mapping[float, Risks] | None = None
+    """The risks at which people are classed as positive, or such risks for each horizon. Default: `cuts`."""
     calibration_groups: RiskGroups = Factory(RiskGroups)
+    """The groups of risk in calibration plots."""
     metrics: tuple[str, ...] | None = None
-    """Default: the standard set, which `standard` also stands for in a list."""
+    """The names of the metrics. Default: the standard set, for which `standard` also stands in a list."""
     confidence: float = 0.95
+    """The level of the confidence intervals."""
     bootstrap: int = 0
+    """The number of resamples, for metrics that give no influence."""
     seed: int = 1
+    """For the bootstrap and for splits."""
     complete_cases: bool = False
+    """Whether to exclude everyone who has an unknown input."""
     imputations: str | None = None
     """For multiply imputed data: the column that numbers the data sets, or `files` for one set to a file."""
     characteristics: tuple[Subgroup, ...] | None = None
@@ -169,10 +187,6 @@ class Study(DataSettings):
         for key, message in self._faults():
             problems.add(self.place.at(*key), message)
         problems.raise_any()
-
-    @property
-    def limits(self) -> Limits:
-        return Limits.of(self.suppress_below)
 
     def _faults(self) -> list[tuple[tuple[str, ...], str]]:
         faults: list[tuple[tuple[str, ...], str]] = []
@@ -236,7 +250,14 @@ class Study(DataSettings):
         return {keys: value for keys, value in tied.items() if value}
 
     def varied(self) -> dict[str, "Study"]:
-        """Each variation as a study of its own."""
+        """Apply each of `variations`.
+
+        Returns:
+            Each variation as a study of its own, by name.
+
+        Raises:
+            InputError: If a variation does not give a valid study.
+        """
         problems, studies = Problems(), {}
         for name, changes in self.variations.items():
             place = self.place.at("variations", name)

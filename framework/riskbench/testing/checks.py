@@ -7,7 +7,12 @@ Subject = TypeVar("Subject")
 
 
 class ConformanceError(AssertionError):
-    """The checks that failed, by name, each with its reason."""
+    """Raised by a conformance suite, with every check that failed.
+
+    Args:
+        subject: What was checked.
+        failures: The reason for each failure, by the name of the check. It is kept as an attribute.
+    """
 
     def __init__(self, subject: str, failures: dict[str, str]) -> None:
         super().__init__("\n  ".join([f"{subject} fails:", *(f"{k}: {v}" for k, v in failures.items())]))

@@ -52,7 +52,17 @@ class _Trial:
 
 
 def check_metric(metric: Metric | str) -> None:
-    """Raise `ConformanceError`, naming each check that a metric fails. It may be given by its name."""
+    """Run the conformance suite for metrics, on a small simulated cohort for each type of outcome.
+
+    The estimate must stay in its range, ignore the order of rows and treat weights as repeats, and the
+    influence must equal numerical derivatives in the weights.
+
+    Args:
+        metric: A metric, or its registered name.
+
+    Raises:
+        ConformanceError: Naming each check that fails.
+    """
     if isinstance(metric, str):
         metric = registry.pick(registry.metrics(), metric, "metric")
     for kind in metric.outcomes:

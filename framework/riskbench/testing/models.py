@@ -42,9 +42,19 @@ def check_model(
     options: Mapping[str, object] | None = None,
     seed: int = 1,
 ) -> None:
-    """Raise `ConformanceError` unless a model has every property, in each kind that it can give.
+    """Run the conformance suite for models, for each kind of prediction that the model gives.
 
-    Without `data`, people are made up from the spec's inputs.
+    Risks must lie between 0 and 1, start at 0 and never fall with the horizon. Row order, batches and
+    pickling must change nothing, inputs must stay untouched, and `monotone` inputs must be monotone.
+
+    Args:
+        model: A model, a spec, a spec's path or a registered name.
+        data: The people to try. Default: made up from the spec's inputs.
+        options: Values for the spec's options.
+        seed: For the made-up people.
+
+    Raises:
+        ConformanceError: Naming each check that fails.
     """
     built = as_model(model, options)
     data = random_people(built, 120, seed) if data is None else data

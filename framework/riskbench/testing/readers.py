@@ -41,7 +41,19 @@ class Trial:
 
 
 def check_reader(reader: Reader, sample: str | Path, settings: DataSettings | None = None) -> None:
-    """Raise `ConformanceError` unless a reader has every property. `sample` is a small, valid file."""
+    """Run the conformance suite for readers.
+
+    The reader must give the same table each time, leave its file unchanged, and name a damaged file in an
+    `InputError`.
+
+    Args:
+        reader: The reader.
+        sample: A small, valid file.
+        settings: What to pass to `read`. Default: empty settings.
+
+    Raises:
+        ConformanceError: Naming each check that fails.
+    """
     with TemporaryDirectory() as folder:
         path = Path(shutil.copy(sample, folder))
         run_checks(reader.name, CHECKS, Trial(reader, path, path.read_bytes(), settings or DataSettings()))

@@ -22,7 +22,17 @@ def bounds(declared: Input) -> tuple[float, float]:
 
 
 def random_people(model: Model[Any], size: int, seed: int, unknown: float = 0.1) -> Dataset:
-    """People of whom most are in the model's scope, with that share of unknown cells."""
+    """Make up people from a model's declared inputs, most of them in its scope.
+
+    Args:
+        model: The model.
+        size: How many people.
+        seed: For the random draws.
+        unknown: The share of unknown cells. A required input has a fifth of that.
+
+    Returns:
+        A dataset for `Model.predict`.
+    """
     random = np.random.default_rng(seed)
     spec = model.spec
     values = {name: _draw(declared, size, unknown, random) for name, declared in spec.inputs.items()}

@@ -20,7 +20,16 @@ _SEEDS = st.integers(0, 2**32 - 1)
 def people(
     model: str | Path | Spec | Model[Any], *, min_size: int = 1, max_size: int = 20
 ) -> st.SearchStrategy[Dataset]:
-    """Datasets of a model's inputs: people mostly in its scope, with some cells at an extreme or unknown."""
+    """Draw people who are mostly in a model's scope, with some cells at an extreme or unknown.
+
+    Args:
+        model: A model, a spec, a spec's path or a registered name.
+        min_size: The fewest people.
+        max_size: The most people.
+
+    Returns:
+        A Hypothesis strategy of datasets for `Model.predict`.
+    """
     built = as_model(model)
     inputs = built.spec.inputs
 
@@ -49,9 +58,18 @@ def cohorts(
     min_size: int = 4,
     max_size: int = 40,
 ) -> pd.DataFrame:
-    """Tables of `status`, `time`, `risk_a`, `risk_b`, `weight` and `cluster`, rich in ties.
+    """Draw small cohorts with two models' risks, and with many ties.
 
     Status 1 is the event and 2 a competing one. At the horizon 5 there is always a case and a control.
+
+    Args:
+        outcome: `binary`, `censored` or `competing`.
+        min_size: The fewest people.
+        max_size: The most people.
+
+    Returns:
+        A Hypothesis strategy of DataFrames with `status`, `risk_a`, `risk_b`, `weight`, `cluster` and, unless
+        the outcome is binary, `time`.
     """
     size = draw(st.integers(max(min_size, 2), max_size))
 

@@ -132,7 +132,7 @@ class Tice(Fitter[TiceSettings]):
         return Fit(
             spec={"caveat": caveat, "development": None, "numbers": self._numbers(effects, population)},
             tables=tables,
-            left_out=entries.terms.left_out.counts(),
+            left_out=entries.terms.excluded.counts(),
             details={
                 "events": str(entries.event.sum()),
                 "ties": settings.ties,

@@ -26,7 +26,7 @@ def not_at_risk(disease: Disease, data: Dataset, members: Members) -> dict[str, 
         **{f"already diagnosed ({name})": pedigrees.cancer(name).affected[person] for name in ruling_out},
         "risk cannot start before the person's own diagnosis": np.floor(own.age) > age,
         **{
-            f"outside the model's scope: {meaning}": rule.numbers(data.columns, len(data), strict=True) == 0
+            f"the model requires: {meaning}": rule.numbers(data.columns, len(data), strict=True) == 0
             for meaning, rule in numbers.at_risk.items()
         },
     }

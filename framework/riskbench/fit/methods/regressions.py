@@ -93,7 +93,7 @@ class _Regression(Fitter[Settings]):
         tests = [{"term": name} | estimates.wald(shape.columns) for name, shape in terms.shapes.items()]
         return {
             "tables": {"coefficients": estimates.ratios(), "tests": tests},
-            "left_out": terms.left_out.counts(),
+            "left_out": terms.excluded.counts(),
             "details": {"events": str(events), "errors": "robust" if robust else "model-based"},
         }
 

@@ -32,7 +32,16 @@ _SHADED: Look = {"color": GREY, "alpha": 0.4}
 
 @styled()
 def plot_calibration(results: Results, horizon: float | None = None, *, by: str | None = None) -> Figure:
-    """Observed against predicted risk: a panel for each model, or for each level of the subgroup `by`."""
+    """Plot observed against predicted risk, with a panel for each model or each level of `by`.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+        by: The name of one of the study's subgroups, to show each of its levels. Default: everyone together.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     groups = rows_of(results, "calibration", horizon, by)
     if groups["expected"].isna().all():
         return notice("There is no calibration to show.")
@@ -99,9 +108,17 @@ def _draw_groups(axes: Axes, groups: pd.DataFrame, look: Look, top: float, faint
 def plot_risk_distribution(
     results: Results, horizon: float | None = None, *, by: str | None = None
 ) -> Figure:
-    """Each model's predictions among those with and without the event, or in each level of the subgroup `by`.
+    """Plot each model's predictions among those with and without the event, or in each level of `by`.
 
-    Scores have scales of their own, so they are left out of a figure that has risks.
+    Scores have scales of their own, so a figure that has risks omits them.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+        by: The name of one of the study's subgroups, to show each of its levels. Default: everyone together.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
     """
     bins = rows_of(results, "risk_distribution", horizon, by)
     risks = bins[

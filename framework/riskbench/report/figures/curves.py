@@ -26,7 +26,16 @@ _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
 
 @styled()
 def plot_roc(results: Results, horizon: float | None = None, *, by: str | None = None) -> Figure:
-    """Every model's ROC curve with the study's thresholds marked, for everyone or each level of `by`."""
+    """Plot every model's ROC curve, with the study's thresholds marked.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+        by: The name of one of the study's subgroups, to show each of its levels. Default: everyone together.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     curves = rows_of(results, "roc", horizon, by)
     if curves.empty:
         return notice("There is no ROC curve to show.")
@@ -70,7 +79,15 @@ def _label(axes: Axes, x: float, y: float, label: str, colour: str) -> None:
 
 @styled()
 def plot_decision_curve(results: Results, horizon: float | None = None) -> Figure:
-    """Net benefit against the threshold, beside treating everyone and treating no one."""
+    """Plot net benefit against the threshold, beside treating everyone and treating no one.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     curves = rows_of(results, "decision", horizon)
     if not (top := 1.08 * curves["net_benefit"].max()) > 0:
         return notice("There is no decision curve to show.")
@@ -102,7 +119,16 @@ def plot_decision_curve(results: Results, horizon: float | None = None) -> Figur
 
 @styled()
 def plot_incidence(results: Results, horizon: float | None = None, *, by: str | None = None) -> Figure:
-    """Observed cumulative incidence, for everyone or in each level of the subgroup `by`."""
+    """Plot the observed cumulative incidence up to a horizon.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+        by: The name of one of the study's subgroups, to show each of its levels. Default: everyone together.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     curves = rows_of(results, "cumulative_incidence", horizon, by)
     if not curves["time"].any():
         return notice("There is no cumulative incidence to show.")

@@ -18,7 +18,15 @@ _STROKE: dict[str, Any] = {"color": GREY, "linewidth": 0.7}
 
 @styled()
 def plot_flow(results: Results, horizon: float | None = None) -> Figure:
-    """Each person is counted under the first reason that applies."""
+    """Draw the flow of participants. Each excluded person is counted under the first reason that applies.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     horizon = chosen_horizon(results, horizon)
     flow = results.tables["flow"]
     flow = flow[flow["horizon"].isna() | (flow["horizon"] == horizon)]

@@ -40,7 +40,16 @@ _RATIOS = (1, 2, 0.5, 4, 0.25, 10, 0.1, 100, 0.01, 1.5, 0.7, 1.2, 0.8, 1.1, 0.9,
 
 @styled()
 def plot_subgroups(results: Results, horizon: float | None = None, *, metric: str = "eo_ratio") -> Figure:
-    """A metric with its interval, for everyone and in each subgroup."""
+    """Draw a forest plot of a metric, for everyone and in each subgroup.
+
+    Args:
+        results: From `evaluate`.
+        horizon: One of the study's horizons. Default: its first.
+        metric: The name of one of the study's metrics that has no threshold.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     horizon = chosen_horizon(results, horizon)
     table = rows_at(results.table, horizon)
     return _forest(results, table.assign(line=table["subgroup"]), subgroup_lines(results, horizon), metric)
@@ -48,7 +57,15 @@ def plot_subgroups(results: Results, horizon: float | None = None, *, metric: st
 
 @styled()
 def plot_variations(results: Results, *, metric: str = "eo_ratio") -> Figure:
-    """A metric with its interval, in the main analysis and each variation."""
+    """Draw a forest plot of a metric, in the main analysis and each variation.
+
+    Args:
+        results: From `evaluate`.
+        metric: The name of one of the study's metrics that has no threshold.
+
+    Returns:
+        A matplotlib figure, which holds only a message if there is nothing to show.
+    """
     table, lines = variation_lines(results)
     return _forest(results, table, lines, metric)
 

@@ -17,6 +17,7 @@ from riskbench.report.sections.blocks import Blocks, Cautions, Plot, Table, Text
 from riskbench.report.sections.grids import by_line, reclassification_grid
 from riskbench.report.wording import risk_groups, size_text
 from riskbench.spec.schema import Kind
+from riskbench.study.limits import Limits
 from riskbench.study.results import Results
 from riskbench.study.settings import at_horizon
 from riskbench.study.summary import by_model, horizon_text, percent_text, rows_at
@@ -126,7 +127,8 @@ def _merged(results: Results, table: str) -> bool:
 
 def _steps(results: Results, table: str, words: str = "Each step holds") -> str:
     """A caption's sentence on a curve that has been coarsened."""
-    return f" {words} at least {results.study.limits.fewest} events." if _merged(results, table) else ""
+    fewest = Limits.of(results.study.suppress_below).fewest
+    return f" {words} at least {fewest} events." if _merged(results, table) else ""
 
 
 def summary(results: Results) -> Blocks:
@@ -256,7 +258,7 @@ def variations(results: Results) -> Blocks:
     # Beside the main tables, these would give small cells by subtraction.
     near = set(rows.loc[rows["n"].isna(), "variation"])
     shown = [name for name in results.variations if name not in near]
-    for name in () if results.study.limits.hides_counts else shown:
+    for name in () if Limits.of(results.study.suppress_below).hides_counts else shown:
         yield from (
             Text(each, name) for each in results.variation(name).headlines if each not in results.headlines
         )

@@ -12,6 +12,7 @@ from riskbench.report.lines import subgroup_lines
 from riskbench.report.sections.blocks import Blocks, Plot, References, Table, Text
 from riskbench.report.wording import citations, methods
 from riskbench.spec.schema import HANDLING
+from riskbench.study.limits import Limits
 from riskbench.study.results import Results
 from riskbench.study.subgroups import UNKNOWN
 from riskbench.study.summary import EMPTY, Cell, Grid, Row, count_text, horizon_text, number_text, rows_at
@@ -211,7 +212,7 @@ def withheld(results: Results) -> Blocks:
     for name, part in split(table, "table").items():
         counts = dict(zip(part["what"], map(count_text, part["count"]), strict=True))
         rows.append(Row(_capital(name.replace("_", " ")), [Cell(counts.get(kind, EMPTY)) for kind in kinds]))
-    fewest = results.study.limits.fewest
+    fewest = Limits.of(results.study.suppress_below).fewest
     caption = (
         f"No group of fewer than {fewest} people is described, and no curve has a step of fewer than "
         f"{fewest} events. A study with suppress_below: 0 shows everything."

@@ -16,7 +16,13 @@ _holders = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is the whole process's, so it is lifted only when the last of several threads leaves."""
+    """Limit BLAS to one thread, so that a fit's digits do not depend on the number of cores.
+
+    The limit holds for the whole process, and is lifted when the last of several threads leaves.
+
+    Returns:
+        A context manager, which also serves as a decorator.
+    """
     global _holders
     with _lock:
         # On every entry, since scipy's own BLAS may have been loaded after the first.

@@ -23,16 +23,29 @@ _DECIMALS = 9  # times that differ only beyond these are tied
 
 @frozen(eq=False)
 class CoxFit:
+    """What `cox_fit` returns: the coefficients and the baseline hazard."""
+
     estimates: Estimates
+    """The log hazard ratios."""
     centre: float
     """The mean linear predictor, at which the baseline hazard is given."""
     times: FloatArray
     """The event times, by stratum and then rising."""
     strata: IntArray
+    """The stratum of each of `times`."""
     hazards: FloatArray
-    """The baseline's step at each: Breslow's estimator, with Efron's correction under his rule for ties."""
+    """The baseline hazard's step at each time: Breslow's estimator, or Efron's under his rule for ties."""
 
     def survival(self, years: FloatArray, stratum: int = 0) -> FloatArray:
+        """Estimate survival at the mean linear predictor.
+
+        Args:
+            years: The times.
+            stratum: The stratum's code.
+
+        Returns:
+            The survival at each time.
+        """
         own = self.strata == stratum
         passed = np.searchsorted(self.times[own], np.round(years, _DECIMALS), side="right")
         survival: FloatArray = np.exp(-np.append(0.0, np.cumsum(self.hazards[own]))[passed])
@@ -51,7 +64,26 @@ def cox_fit(
     ties: Ties = "efron",
     robust: bool = False,
 ) -> CoxFit:
-    """People are at risk after `entry` and up to `time`. `robust` errors are summed within clusters."""
+    """Fit a Cox proportional hazards model.
+
+    Args:
+        design: The covariates.
+        time: When each person's follow-up ends.
+        event: Whether it ends in the event.
+        weight: Sampling weights.
+        cluster: Non-negative codes, for cluster-robust standard errors.
+        entry: For left truncation: the time after which each person is at risk.
+        strata: Codes from 0. Each stratum has a baseline hazard of its own.
+        ties: `efron` or `breslow`.
+        robust: Whether to use the sandwich variance. Without it, `cluster` is ignored.
+
+    Returns:
+        The coefficients and the baseline hazard.
+
+    Raises:
+        InputError: If there are no events or too few clusters, or a term is constant, collinear or separates
+            the outcomes.
+    """
     require_events(event)
     weight = np.ones(len(time)) if weight is None else weight
     values, means, deviations = standardised(design, weight)

@@ -11,18 +11,21 @@ from riskbench.errors import InputError
 
 @frozen(eq=False)
 class Design:
+    """A design matrix, held once for each covariate pattern. Index it to take some people."""
+
     names: tuple[str, ...]
+    """The names of the columns. There is none for an intercept."""
     values: FloatArray
-    """One row to a kind of person, and one column to a name."""
+    """One row for each covariate pattern, and one column for each name."""
     patterns: IntArray = field()
-    """Each person's row of `values`. Default: everyone has her own."""
+    """Each person's row of `values`. Default: one row for each person."""
 
     @patterns.default
     def _one_each(self) -> IntArray:
         return np.arange(len(self.values))
 
     def __getitem__(self, people: Rows) -> "Design":
-        """Some people, without the patterns that none of them is of."""
+        """Some people, without the covariate patterns that none of them has."""
         patterns = self.patterns[people]
         used = np.bincount(patterns, minlength=len(self.values)) > 0
         return Design(
@@ -30,10 +33,25 @@ class Design:
         )
 
     def only(self, names: Sequence[str]) -> "Design":
+        """Take some columns.
+
+        Args:
+            names: Their names.
+
+        Returns:
+            The narrower design.
+        """
         return Design(tuple(names), self.values[:, [self.names.index(name) for name in names]], self.patterns)
 
     def totals(self, values: FloatArray | BoolArray | None = None) -> FloatArray:
-        """The sum of something over the people of each kind."""
+        """Sum something within each covariate pattern.
+
+        Args:
+            values: One for each person. Default: 1, which counts the people.
+
+        Returns:
+            One sum for each pattern.
+        """
         return np.bincount(self.patterns, values, len(self.values)).astype(np.float64)
 
 

@@ -26,32 +26,54 @@ class Estimates:
     """Coefficients on the log scale, with 95% confidence intervals and Wald tests."""
 
     names: tuple[str, ...]
+    """The name of each coefficient."""
     coefficients: FloatArray
+    """The log odds ratios or log hazard ratios, and any intercept."""
     covariance: FloatArray
-    """The plain sandwich, if the fit was robust."""
+    """The uncorrected sandwich if the fit was robust, and otherwise `model_covariance`."""
     model_covariance: FloatArray
     """The inverse of the information."""
     corrected_covariance: FloatArray
-    """The one behind intervals and tests."""
+    """`covariance` with the small-sample correction, which confidence intervals and p-values use."""
     freedom: FloatArray
     """Each coefficient's degrees of freedom. A sum of coefficients takes the fewest among them."""
 
     @classmethod
     def model_based(cls, names: tuple[str, ...], coefficients: FloatArray, covariance: FloatArray) -> Self:
+        """Make estimates with a model-based covariance and normal confidence intervals.
+
+        Args:
+            names: The name of each coefficient.
+            coefficients: Their values.
+            covariance: The inverse of the information.
+
+        Returns:
+            The estimates.
+        """
         return cls(names, coefficients, covariance, covariance, covariance, np.full(len(names), np.inf))
 
     @property
     def errors(self) -> FloatArray:
+        """The standard errors, from `covariance`."""
         return np.sqrt(np.diag(self.covariance))
 
     @property
     def margins(self) -> FloatArray:
+        """The half-widths of the 95% confidence intervals."""
         quantiles = np.array([t_quantile(CONFIDENCE, freedom) for freedom in self.freedom])
         margins: FloatArray = quantiles * np.sqrt(np.diag(self.corrected_covariance))
         return margins
 
     def transformed(self, names: tuple[str, ...], matrix: FloatArray) -> "Estimates":
-        """Linear combinations of the coefficients, one to a row of the matrix."""
+        """Take linear combinations of the coefficients.
+
+        Args:
+            names: A name for each combination.
+            matrix: One row for each combination, and one column for each coefficient.
+
+        Returns:
+            Their estimates.
+        """
         plain, model, corrected = (
             matrix @ each @ matrix.T
             for each in (self.covariance, self.model_covariance, self.corrected_covariance)
@@ -60,17 +82,36 @@ class Estimates:
         return Estimates(names, matrix @ self.coefficients, plain, model, corrected, freedom)
 
     def printed(self) -> dict[str, str]:
+        """Write the coefficients as a spec holds them.
+
+        Returns:
+            By name, text such as `0.41 (0.22 to 0.6)`.
+        """
         return dict(zip(self.names, map(printed, self.coefficients, self.margins), strict=True))
 
     def ratio(self, contrast: Mapping[str, float]) -> dict[str, float]:
-        """The exponential of a weighted sum of coefficients, with its confidence interval."""
+        """Exponentiate a weighted sum of coefficients.
+
+        Args:
+            contrast: The weights, by the coefficient's name.
+
+        Returns:
+            `ratio`, and its confidence limits `lower` and `upper`.
+        """
         total = self.transformed(("",), np.array([[contrast.get(name, 0.0) for name in self.names]]))
         with np.errstate(over="ignore"):
             ratios = np.exp(total.coefficients + total.margins * [0, -1, 1])
         return dict(zip(("ratio", "lower", "upper"), ratios.tolist(), strict=True))
 
     def wald(self, names: Sequence[str]) -> dict[str, float]:
-        """The test that these coefficients are all zero. With finite degrees of freedom it is Hotelling's."""
+        """Test that some coefficients are all zero. With finite degrees of freedom the test is Hotelling's.
+
+        Args:
+            names: Those coefficients.
+
+        Returns:
+            `chi_square`, `df` and `p_value`. Only the p-value has the small-sample correction.
+        """
         from scipy.special import chdtrc, fdtrc
 
         places, count = [self.names.index(name) for name in names], len(names)
@@ -87,7 +128,11 @@ class Estimates:
         return {"chi_square": plain, "df": count, "p_value": float(p_value)}
 
     def intervals(self) -> list[dict[str, Any]]:
-        """The coefficients with their confidence intervals."""
+        """Tabulate the coefficients.
+
+        Returns:
+            Rows of `term`, `estimate`, `se`, `lower` and `upper`.
+        """
         return [
             {"term": name, "estimate": value, "se": se, "lower": value - margin, "upper": value + margin}
             for name, value, se, margin in zip(
@@ -96,7 +141,11 @@ class Estimates:
         ]
 
     def ratios(self) -> list[dict[str, Any]]:
-        """The coefficients, each with its ratio, that ratio's confidence interval, and its test."""
+        """Tabulate the coefficients with their odds or hazard ratios.
+
+        Returns:
+            Rows of `term`, `estimate`, `se`, `model_se`, `ratio`, its `lower` and `upper`, and `p_value`.
+        """
         model_errors = np.sqrt(np.diag(self.model_covariance))
         scores = np.abs(self.coefficients) / np.sqrt(np.diag(self.corrected_covariance))
         return [

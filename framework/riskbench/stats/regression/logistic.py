@@ -24,9 +24,22 @@ def logistic_fit(
     offset: FloatArray | float = 0.0,
     robust: bool = False,
 ) -> Estimates:
-    """Fit the design and an intercept, which comes last. `robust` errors are summed within clusters.
+    """Fit a logistic regression with an intercept.
 
-    The `offset` has one value for each row of `design.values`.
+    Args:
+        design: The covariates.
+        event: Each person's outcome.
+        weight: Sampling weights.
+        cluster: Non-negative codes, for cluster-robust standard errors.
+        offset: One number, or one for each row of `design.values`.
+        robust: Whether to use the sandwich variance. Without it, `cluster` is ignored.
+
+    Returns:
+        The coefficients, with `intercept` last.
+
+    Raises:
+        InputError: If an outcome is absent or clusters are too few, or a term is constant, collinear or
+            separates the outcomes.
     """
     require_events(event, nonevents=True)
     weight = np.ones(len(event)) if weight is None else weight

@@ -9,9 +9,18 @@ from riskbench.stats.regression.likelihood import gram, maximise, standardised
 
 
 def multinomial_fit(design: Design, counts: FloatArray) -> FloatArray:
-    """Log odds against the first level: by level, then by column, with an intercept last.
+    """Fit a multinomial logistic regression to counts.
 
-    `counts` has a row for each row of `design.values`, and a column for each level.
+    Args:
+        design: The covariates, with one row for each covariate pattern.
+        counts: One row for each row of `design.values`, and one column for each level.
+
+    Returns:
+        Coefficients of the log odds against the first level: one row for each level, and one column for each
+        of the design's, with an intercept last.
+
+    Raises:
+        InputError: If a term is constant, collinear or separates the levels.
     """
     values, means, deviations = standardised(design, counts.sum(axis=1))
     values, totals = np.column_stack([values, np.ones(len(values))]), counts.sum(axis=0)

@@ -57,7 +57,7 @@ class Disclosure:
     """Says which of a study's cells must be hidden."""
 
     def __init__(self, comparisons: Sequence[Comparison], tables: Mapping[str, pd.DataFrame]) -> None:
-        self.ledger, self.tables = Ledger(comparisons[0].study.limits.count), tables
+        self.ledger, self.tables = Ledger(comparisons[0].limits.count), tables
         self.people = {at(each.horizon): each for each in comparisons}
         self.longest = at(at_longest_horizon(comparisons).horizon)
         marked = records(tables["results"].dropna(subset="threshold"))

@@ -43,7 +43,7 @@ class SmallGroups:
 
     @property
     def fewest(self) -> int:
-        return self.comparisons[0].study.limits.fewest
+        return self.comparisons[0].limits.fewest
 
     @cached_property
     def small(self) -> set[tuple[float, str]]:

@@ -34,7 +34,7 @@ TIME_STEPS = 100
 def curve_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
     """Every curve of everyone, and the cheaper curves of each subgroup."""
     study = comparison.study
-    groups, confidence, limits = study.calibration_groups, study.confidence, study.limits
+    groups, confidence, limits = study.calibration_groups, study.confidence, comparison.limits
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
     edges: dict[str, FloatArray] = {}
     of_everyone = Coarsening.of_nobody(limits)

@@ -128,7 +128,7 @@ def subgroups(people: Comparison) -> pd.DataFrame:
     for label, rows in members.items():
         ages = quartiles(
             known_sorted(age[rows]) if isinstance(age, np.ndarray) else np.empty(0),
-            people.study.limits.fewest,
+            people.limits.fewest,
         )
         counts = {"subgroup": label, "n": len(event[rows]), "events": np.count_nonzero(event[rows])}
         records.append(counts | {f"age_{name}": value for name, value in ages.items()})
@@ -138,7 +138,7 @@ def subgroups(people: Comparison) -> pd.DataFrame:
 def follow_up(people: Comparison) -> pd.DataFrame:
     """Follow-up to the horizon by the reason that it ended, for everyone and each subgroup."""
     table = pd.DataFrame(_endings(people), columns=["subgroup", "outcome", "reason", "n", "person_years"])
-    years = table["person_years"].where(table["n"] >= max(people.study.limits.fewest, 1))
+    years = table["person_years"].where(table["n"] >= max(people.limits.fewest, 1))
     return table.assign(person_years=years, mean_years=years / table["n"])
 
 

@@ -79,13 +79,13 @@ def _records(people: Comparison, group: Subgroup) -> Iterator[dict[str, object]]
         and (declared.type == "number" if declared else levels.levels == (KNOWN,) or _is_measured(column))
     ):
         everyone = known_sorted(column)
-        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.study.limits.fewest)}
+        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.limits.fewest)}
         for outcome in people.status.counts():
             values = known_sorted(column[people.status.codes == people.status.levels.index(outcome)])
             yield {
                 "level": MEDIAN,
                 "outcome": outcome,
-                **quartiles(values, people.study.limits.fewest, everyone),
+                **quartiles(values, people.limits.fewest, everyone),
             }
     if group.name in people.unknown:
         levels = levels.otherwise(
@@ -107,7 +107,7 @@ def _levels(people: Comparison, group: Subgroup, column: Column | None) -> Categ
         return column
     as_subgroup = people.subgroups.get(group.name)
     # Two ways of banding one column would let a small cell be found from their difference.
-    if as_subgroup is not None and people.study.limits.count:
+    if as_subgroup is not None and people.limits.count:
         return as_subgroup
     for spec in people.specs.values():
         printed = spec.development.characteristics.get(group.name, {}) if spec.development else {}
