@@ -43,7 +43,7 @@ def test_a_map_renames_and_its_rules_give_reasons(files):
 
 
 def test_scoring_nobody_is_an_error(files):
-    with pytest.raises(InputError, match=r"(?s)could score nobody.*1: outside"):
+    with pytest.raises(InputError, match=r"(?s)could score nobody.*1: the model requires"):
         predict(files[0], pd.DataFrame({"age": [20], "density": ["a"]}))
 
 

@@ -1,9 +1,11 @@
 from .columns import Categories as Categories
 from .config.expression import Expression as Expression
 from .data.cohort import Cohort as Cohort
+from .data.eligibility import Flow as Flow
 from .data.preparation import Preparation as Preparation
 from .data.reader import Reader as Reader
 from .data.settings import DataSettings as DataSettings
+from .data.table import Inferred as Inferred
 from .data.table import Table as Table
 from .dataset import Attachment as Attachment
 from .dataset import Dataset as Dataset
