@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test installed lint bench
+.PHONY: demo test installed lint docs bench
 
 demo: .venv/product
 	$(BIN)/riskbench demo --out demo
@@ -17,6 +17,10 @@ lint: .venv/development
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/development
+	rm -rf build/site
+	$(BIN)/sphinx-build -q --fail-on-warning --fresh-env -c docs -d build/doctrees . build/site
 
 bench: .venv/development | .peers
 	$(BIN)/python -m benchmarks

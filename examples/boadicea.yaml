@@ -7,7 +7,7 @@ simulate: {cohort: family-registry, size: 1601, seed: 1}
 id: PERSON_ID
 
 prepare:
-  pedigrees:                      # each pedigree is wound back to the outcome's entry date
+  pedigrees:                      # each pedigree is truncated at the outcome's entry date
     columns:
       family: FAMILY_ID
       id: PERSON_ID

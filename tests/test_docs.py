@@ -51,3 +51,12 @@ def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text("utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`[^`]*`", "", prose))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_the_pages_of_the_index_in_order():
+    index = (ROOT / "docs/index.md").read_text("utf-8")
+    listed = [(ROOT / "docs" / path).resolve() for path in re.findall(r"^\| \[.*?\]\((.*?)\)", index, re.M)]
+    table = (ROOT / "README.md").read_text("utf-8").partition("| To | Read |")[2]
+    linked = [ROOT / path for path in re.findall(r"\]\((.*?)\)", table)]
+    assert listed == [ROOT / "README.md", *linked]
+    assert set(PAGES) - set(listed) == {ROOT / "docs/index.md"}

@@ -32,4 +32,4 @@ class PointsModel(Model[Score]):
         for points, per_1000 in self.numbers.rate_per_1000.items():
             rate[total == points] = per_1000 / 1000
         risks = np.array([-np.expm1(-rate * years) for years in horizons])
-        return Computed(risks, Categories.first_of({"her total has no rate": np.isnan(rate)}, len(data)))
+        return Computed(risks, Categories.first_of({"the total has no rate": np.isnan(rate)}, len(data)))

@@ -1,4 +1,4 @@
-"""A metric. It returns one statistic, and the evaluator adds errors, clusters, differences and subgroups."""
+"""A metric. It returns one statistic, and the evaluator adds standard errors, differences and subgroups."""
 
 from riskbench import Metric
 
