@@ -4,6 +4,7 @@ import numpy as np
 from attrs import evolve
 
 from riskbench.toolkit import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Rules, estimate_births, known_births
 from riskbench_boadicea.kinship import Kin
 from riskbench_boadicea.pedigree import NOBODY, GeneTest, Pedigrees, Sex, any_of
@@ -12,7 +13,7 @@ from riskbench_boadicea.records.codes import Gravity
 from riskbench_boadicea.records.faults import Fault, Faults, When
 from riskbench_boadicea.records.linking import Links, link, masked
 from riskbench_boadicea.records.records import Records
-from riskbench_boadicea.winding import born_later, precedes
+from riskbench_boadicea.winding import born_later, precedes, wind_back
 
 # These faults lie between people, so they are looked for again among those who were there at entry.
 _OF_LINKS = {"id-repeated", "father-absent", "mother-absent", "one-parent", "twin-alone"}
@@ -60,18 +61,14 @@ def copies_at_entry(
     linked, faults = relinked(unborn)
     undated = _undated_unborn(linked, born, entry)
     tested = any_of((test != GeneTest.UNTESTED for test in copies.tests.values()), len(born))
-    telling = rules.covers(copies) | (tested & keep_tests) | copies.target
-    doubtful = _maybe_unborn(linked, born, entry, undated, telling)
+    # A test that the study declares known at entry shows that the person was born by then.
+    doubtful = _maybe_unborn(linked, born, entry, undated) & ~(tested & keep_tests)
+    if (imputable := doubtful & rules.covers(copies)).any():
+        doubtful &= ~_given_a_birth_year(_present(copies, linked, unborn), imputable, entries, rules)
     mothers = np.isin(np.arange(len(born)), linked.mother[doubtful])
     if (undated | doubtful).any():
         linked, faults = relinked(unborn := unborn | undated | doubtful)
-    present = evolve(
-        copies.blanked(unborn),
-        father=linked.father,
-        mother=linked.mother,
-        twin=linked.twin,
-        sex=linked.sex,
-    )
+    present = _present(copies, linked, unborn)
     if any(fault.code in _OF_RELATIVES for fault in records.faults.found):
         check_relatives(present if keep_tests else evolve(present, tests={}), False, faults)
     found = [fault for fault in faults.found if fault.code in _OF_LINKS | _OF_RELATIVES]
@@ -94,6 +91,28 @@ def copies_at_entry(
     return copied, piece, mothers
 
 
+def _present(copies: Pedigrees, linked: Pedigrees, unborn: BoolArray) -> Pedigrees:
+    """The copies with the links that held at entry, and with nothing known of the unborn."""
+    return evolve(
+        copies.blanked(unborn), father=linked.father, mother=linked.mother, twin=linked.twin, sex=linked.sex
+    )
+
+
+def _given_a_birth_year(
+    pedigrees: Pedigrees, people: BoolArray, entries: FloatArray, rules: Rules
+) -> BoolArray:
+    """Those of these people whose year of birth is imputed, and precedes entry, in the truncated pedigree.
+
+    The whole record must not decide this, or a diagnosis after entry would keep a child in the family.
+    """
+    families = np.unique(pedigrees.family[people])
+    whole = completed(pedigrees.take(families))
+    born = wind_back(whole.pedigrees, entries[families], rules, keep_tests=False).imputed.pedigrees.born
+    dated = np.zeros(len(people), dtype=bool)
+    dated[pedigrees.members(families)] = np.isfinite(born[whole.place])
+    return dated & people
+
+
 def _faulty(records: Records) -> IntArray:
     return np.concatenate([fault.people for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)])
 
@@ -111,18 +130,16 @@ def _undated_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray) -
     return unborn
 
 
-def _maybe_unborn(
-    pedigrees: Pedigrees, born: FloatArray, entry: FloatArray, unborn: BoolArray, telling: BoolArray
-) -> BoolArray:
+def _maybe_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray, unborn: BoolArray) -> BoolArray:
     """Childless people with no year of birth, whose mothers could still have had them after entry.
 
-    Unless something `telling` is known of them they add nothing to a likelihood, but they would bring in a
-    partner who may have come later.
+    With no year of birth or test they add nothing to the likelihood, but they would link in a partner who
+    may have come later.
     """
     fertile = np.append(entry - born < OLDEST_MOTHER, False)[pedigrees.mother]
     parents = np.concatenate([pedigrees.father[~unborn], pedigrees.mother[~unborn]])
     childless = ~np.isin(np.arange(len(born)), parents)
-    return np.asarray(np.isnan(born) & fertile & childless & ~telling & ~unborn)
+    return np.asarray(np.isnan(born) & fertile & childless & ~unborn)
 
 
 def _without(links: Links, family: IntArray, unborn: BoolArray) -> Links:

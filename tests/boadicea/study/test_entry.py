@@ -13,9 +13,9 @@ EARLIER = CHILD | {"born": 1995, "age": 15}
 MOTHER = {"breast": 45}
 
 
-def scored(tmp_path, *families, entry=2000):
+def scored(tmp_path, *families, entry=2000, **settings):
     files = [lines(f"F{number}", **{"mum": MOTHER} | changes) for number, changes in enumerate(families)]
-    mapping = {"prepare": {"pedigrees": {"entry": entry}}} if entry else None
+    mapping = {"prepare": {"pedigrees": {"entry": entry, **settings}}} if entry else None
     return riskbench.predict("boadicea", saved(tmp_path, text(*files)), 10, mapping=mapping)
 
 
@@ -45,6 +45,32 @@ def test_a_child_who_may_have_come_later_brings_in_no_partner(tmp_path):
     older = {"ann": {"born": 1940, "age": 70}, "mum": {"born": 1915}, "dad": {"born": 1915}}
     found = scored(tmp_path, older, older | partner)
     assert found["p_BRCA1"][1] > 5 * found["p_BRCA1"][0]
+
+
+@pytest.mark.parametrize(
+    "child",
+    [{"age": 22, "breast": 21}, {"age": 22, "breast": "AU"}, {"target": 1}, {"BRCA1t": "S", "BRCA1r": "N"}],
+    ids=["affected", "affected at an unknown age", "a target", "tested"],
+)
+def test_what_happens_to_an_undated_child_after_entry_brings_in_no_partner(tmp_path, child):
+    partner = {"bob": HUSBAND | {"ashkenazi": 1}, "kid": CHILD | {"born": 0} | child}
+    found = scored(tmp_path, {}, partner).query("id == 'ann'")
+    assert_allclose(*found["risk_10"], rtol=1e-12, equal_nan=False)
+
+
+def test_an_undated_child_whose_diagnosis_is_placed_before_entry_is_kept(tmp_path):
+    older = {"ann": {"born": 1948, "age": 62}, "mum": {"born": 1920}, "dad": {"born": 1920}}
+    partner = {"bob": HUSBAND | {"born": 1946}, "kid": CHILD | {"born": 0, "age": 35, "breast": 24}}
+    found = scored(tmp_path, older, older | partner)
+    assert found["p_BRCA1"][1] > 5 * found["p_BRCA1"][0]
+    assert "years of birth imputed" in found["note"][1]
+
+
+def test_an_undated_child_whose_imputed_birth_follows_entry_brings_in_no_partner(tmp_path):
+    young = {"ann": {"born": 1979, "age": 31}}
+    partner = {"bob": HUSBAND | {"born": 1978, "age": 32, "ashkenazi": 1}, "kid": CHILD | {"born": 0}}
+    found = scored(tmp_path, young, young | partner, impute={"people": "all"})
+    assert_allclose(*found["risk_10"], rtol=1e-12, equal_nan=False)
 
 
 def test_the_same_things_before_entry_count(tmp_path):
