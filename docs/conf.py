@@ -23,6 +23,7 @@ root_doc = "docs/index"
 include_patterns = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 myst_heading_anchors = 4
+smartquotes = False
 
 default_role = "code"
 autodoc_member_order = "bysource"
@@ -33,9 +34,12 @@ napoleon_use_ivar = True
 
 html_theme = "furo"
 html_title = f"riskbench {release}"
+html_static_path = ["site.css"]
+html_css_files = ["site.css"]
 html_copy_source = False
 html_show_copyright = False
 
+TITLED_BLOCK = re.compile(r'^```(\w+) title="([^"]+)"$', re.MULTILINE)
 # The reference's sections, by the module that defines a name. The first match wins, and "" matches any.
 SECTIONS = {
     "Studies and predictions": ("study", "predicting", "parallel", "errors"),
@@ -76,14 +80,16 @@ def reference():
 
 def entry(name, value):
     if inspect.isclass(value):
-        return f".. autoclass:: {name}\n   :members:\n"
+        has_public_base = any(base.__name__ in riskbench.__all__ for base in value.__mro__[1:])
+        bases = "   :show-inheritance:\n" if has_public_base else ""
+        return f".. autoclass:: {name}\n   :members:\n{bases}"
     if inspect.isfunction(value):
         return f".. autofunction:: {name}\n"
     return f".. autodata:: {name}\n   :no-value:\n"
 
 
 def complete_page(app, page, source):
-    text = re.sub(r'^```(\w+) title="([^"]+)"$', r"```{code-block} \1\n:caption: \2\n", source[0], flags=re.M)
+    text = TITLED_BLOCK.sub(r'```{code-block} \1\n:caption: "`\2`"\n', source[0])
     if page == root_doc:
         text = "\n\n".join([text, *navigation(text)])
     elif page == "docs/reference":
