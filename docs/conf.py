@@ -23,7 +23,6 @@ root_doc = "docs/index"
 include_patterns = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 myst_heading_anchors = 4
-smartquotes = False
 
 default_role = "code"
 autodoc_member_order = "bysource"
