@@ -62,3 +62,11 @@ def predicted(model, horizons=(), kind=None, **given):
 
 def scores(model, **given):
     return predicted(model, **given).values[0]
+
+
+def risk(model, years, kind=None, age=50, x=0, **more):
+    return predicted(model, [years], kind, age=age, x=x, **more).values[0]
+
+
+INPUTS = {"age": NUMBER, "x": NUMBER, "smoker": YES_NO, "grade": category("a", "b", "c")}
+PEOPLE = {"age": [40, 50, 60], "x": [1, 4, 9], "smoker": [1, 0, 1], "grade": ["a", "b", "c"]}

@@ -1,9 +1,20 @@
+import math
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from riskbench import InputError
-from tests.engines.building import AVERAGED, NUMBER, SOURCED, category, model_of, people, predicted, scores
+from tests.engines.building import (
+    AVERAGED,
+    NUMBER,
+    SOURCED,
+    category,
+    model_of,
+    people,
+    predicted,
+    scores,
+)
 
 TWO = {"a": AVERAGED, "b": AVERAGED}
 A = SOURCED | {"shares": {"no": 75, "yes": 25}}
@@ -88,3 +99,23 @@ def test_a_known_number_that_the_table_lacks_is_kept_and_narrows_nothing():
     inputs = {"births": {"type": "count", "unknown": "average"}, "a": AVERAGED}
     model = model_of(inputs, "{births: 2, a: 5}", scale="ratio", population=population)
     assert_allclose(ratios(model, births=[0, 1, 3]), [1, 2 * 3, 8 * 2])
+
+
+def averaged(shares):
+    return model_of({"x": AVERAGED}, "{x: 3}", scale="ratio", population={"x": SOURCED | {"shares": shares}})
+
+
+@pytest.mark.parametrize(
+    "shares", [{"No": "75%", "Yes": "25%"}, {"FALSE": "300 (75.0)", "TRUE": "100 (25.0%)"}, {0: 3, 1: 1}]
+)
+def test_shares_are_read_as_papers_print_them(shares):
+    assert scores(averaged(shares), x=[None]) == pytest.approx([math.log(1.5)])
+
+
+@pytest.mark.parametrize(
+    ("shares", "message"),
+    [({1: 0.25}, "add no"), ({1: 75, 2: 25}, "found 2, expected yes or no"), ({0: 0, 1: 0}, "add up to 0")],
+)
+def test_shares_must_cover_a_yes_or_no(shares, message):
+    with pytest.raises(InputError, match=message):
+        averaged(shares)

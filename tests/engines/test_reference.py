@@ -4,7 +4,16 @@ from numpy import exp
 from numpy.testing import assert_allclose
 
 from riskbench import InputError
-from tests.engines.building import AVERAGED, SOURCED, people, predicted, rates, risk_model
+from tests.engines.building import (
+    AVERAGED,
+    NUMBER,
+    SOURCED,
+    YES_NO,
+    people,
+    predicted,
+    rates,
+    risk_model,
+)
 
 MEASURED = {"type": "number", "unknown": "average"}
 
@@ -80,3 +89,12 @@ def test_a_known_value_outside_a_terms_bands_is_not_treated_as_unknown():
     prediction = predicted(model, [5], age=45, x=[0, None])
     assert list(np.isnan(prediction.values[0])) == [True, False]
     assert prediction.reasons.counts() == {"the term x cannot be worked out from the inputs": 1}
+
+
+@pytest.mark.parametrize(
+    ("declared", "message"), [(YES_NO, "expected yes or no"), (NUMBER | {"range": [0, 1]}, "expected 0 to 1")]
+)
+def test_a_reference_sample_holds_only_possible_values(declared, message):
+    reference = SOURCED | {"table": [["x"], [1], [2]]}
+    with pytest.raises(InputError, match=f"found 2, {message}"):
+        risk_model(inputs={"x": declared}, standardise="reference", reference=reference)

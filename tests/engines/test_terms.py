@@ -8,10 +8,14 @@ from riskbench.config.structure import structure
 from riskbench.config.tree import tree_of
 from riskbench.engines.terms import Shape
 from riskbench.stats.splines import spline_basis
-from tests.engines.building import NUMBER, YES_NO, category, model_of, parsed, people, predicted, scores
-
-INPUTS = {"age": NUMBER, "x": NUMBER, "smoker": YES_NO, "grade": category("a", "b", "c")}
-PEOPLE = {"age": [40, 50, 60], "x": [1, 4, 9], "smoker": [1, 0, 1], "grade": ["a", "b", "c"]}
+from tests.engines.building import (
+    INPUTS,
+    PEOPLE,
+    model_of,
+    parsed,
+    people,
+    scores,
+)
 
 
 @pytest.mark.parametrize(
@@ -43,30 +47,6 @@ def test_the_spline_is_harrells_and_linear_beyond_its_knots():
     # Knots 0, 1, 2: (x^3 - 2 (x - 1)^3 + (x - 2)^3) / 4, each cube counting from its knot on.
     x = np.array([-1, 0.5, 1.5, 3, 4, 5])
     assert_allclose(spline_basis(x, [0, 1, 2])[1], [0, 1 / 32, 25 / 32, 3, 4.5, 6])
-
-
-def test_strata_choose_the_column_of_the_table_and_come_back_with_a_score():
-    strata = {"of": "age", "bands": ["under 50", "from 50"]}
-    model = model_of(INPUTS, "{x: {effect: {under 50: 1, from 50: -1}}, smoker: 10}", strata=strata)
-    prediction = predicted(model, **PEOPLE)
-    assert_allclose(prediction.values[0], [11, -4, 1])
-    assert list(prediction.strata.labels()) == ["under 50", "from 50", "from 50"]
-
-
-def test_an_option_switches_terms():
-    terms = "{one: {of: x, effect: 1, when: reading == 'A'}, two: {of: x, effect: 2, when: reading == 'B'}}"
-    options = {"reading": {"default": "A", "choices": ["A", "B"]}}
-    for choice, name, slope in (("A", "one", 1), ("B", "two", 2)):
-        model = model_of(INPUTS, terms, options=options, chosen={"reading": choice})
-        assert_allclose(scores(model, **PEOPLE), np.multiply(PEOPLE["x"], slope))
-        assert list(model.explain(people(model, **PEOPLE))) == [name]
-
-
-def test_a_term_that_cannot_be_worked_out_gives_a_reason():
-    model = model_of(INPUTS, "{size: {of: log(x), effect: 1}, age: {bands: {from 45: 0, from 55: 1}}}")
-    prediction = predicted(model, **PEOPLE | {"x": [1, 0, 1]})
-    assert [reason.split()[2:3] for reason in prediction.reasons.labels()] == [["age"], ["size"], []]
-    assert np.isnan(prediction.values[0, :2]).all()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from riskbench import registry
 
@@ -55,3 +56,7 @@ def estimate(results, metric, model):
         (table.metric == metric) & (table.model == model) & (table.reference == "") & (table.subgroup == "")
     )
     return table.estimate[rows].item()
+
+
+AUC = {"metrics": ["auc"]}
+METHODS = pytest.mark.parametrize("method", ["logistic", "cox"])

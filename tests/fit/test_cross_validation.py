@@ -3,9 +3,7 @@ import pandas as pd
 import pytest
 
 from riskbench import InputError, evaluate, fit_model, workers
-from tests.fit.cohorts import BINARY, COMPETING, clinic, estimate, regression
-
-AUC = {"metrics": ["auc"]}
+from tests.fit.cohorts import AUC, COMPETING, clinic, estimate, regression
 
 
 def test_noise_looks_good_on_its_own_data_and_not_in_validation(tmp_path):
@@ -20,18 +18,6 @@ def test_noise_looks_good_on_its_own_data_and_not_in_validation(tmp_path):
     assert estimate(apparent, "auc", "own") > 0.68
     assert estimate(fitted.validation, "auc", "fitted") < 0.58
     assert any("same data" in caution for caution in apparent.models["own"].cautions)
-
-
-def test_its_own_data_are_recognised_in_any_form(tmp_path):
-    def cautions(data, **keys):
-        study = {"outcome": BINARY, "models": {"own": tmp_path / "own.yaml"}, **AUC, **keys}
-        return " ".join(evaluate(study, data).models["own"].cautions)
-
-    clinic().to_csv(path := tmp_path / "clinic.csv", index=False)
-    fit_model(regression(), path).write(tmp_path / "own.yaml")
-    assert "same data, so" in cautions(clinic().sample(frac=1, random_state=1).drop(columns="smoker"))
-    assert "for anyone who was in that fit" in cautions(path, include={"smokers": "smoker == 'yes'"})
-    assert not cautions(clinic(seed=2))
 
 
 def test_events_are_dealt_evenly_wherever_they_stand_in_a_cluster():
@@ -80,3 +66,8 @@ def test_faults_are_explained(validation, settings, message):
     data.loc[data.time.idxmax(), "lone"] = "b"
     with pytest.raises(InputError, match=message):
         fit_model(regression("cox", settings, validation=validation, suppress_below=0), data)
+
+
+def test_a_fits_limit_reaches_its_validation():
+    fitted = fit_model(regression(suppress_below=11, validation={"folds": 2}), clinic())
+    assert fitted.validation.tables["calibration"].events.min() >= 11

@@ -1,48 +1,13 @@
 import re
 from concurrent.futures import ThreadPoolExecutor, wait
-from html import unescape
-from xml.etree import ElementTree
 
 import matplotlib
 import pandas as pd
 import pytest
 
 import riskbench
-from riskbench.metric import Metric
-from riskbench.stats.statistic import Statistic
-from tests.report.cohorts import AWKWARD, BINARY, TEN, cohort, study, ten
-
-QUICK = {"metrics": ["eo_ratio"], "subgroups": []}
-
-
-def files(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
-
-
-def text_of(report):
-    return unescape(re.sub(r"<[^>]*>", " ", report.read_text()))
-
-
-@pytest.fixture(scope="module")
-def results():
-    data = cohort(300, sites=AWKWARD[:4], shares=None)
-    return riskbench.evaluate(
-        study(AWKWARD[:2], subgroups=["site"], title="<i>A</i> & B", simulated=True), data
-    )
-
-
-@pytest.fixture(scope="module")
-def folder(results, tmp_path_factory):
-    return riskbench.write_report(results, tmp_path_factory.mktemp("report")).parent
-
-
-def test_the_sections_come_in_order(folder):
-    html = (folder / "report.html").read_text()
-    first = ["Summary", "Calibration", "Subgroups", "Discrimination", "Reclassification", "Clinical use"]
-    assert re.findall("<h2>(.*)</h2>", html)[:6] == first
-    assert html.index("Simulated data") < html.index("Absolute risk is compared") < html.index("<h2>")
+from tests.report.cohorts import BINARY, TEN, ten
+from tests.report.reading import QUICK, files, text_of
 
 
 def test_results_keep_every_digit(folder, results):
@@ -71,20 +36,6 @@ def test_reports_from_threads_neither_touch_nor_see_the_users_settings(folder, r
     assert files(outs[0]) == files(outs[1]) == files(folder)
 
 
-def test_users_text_stays_text_and_no_id_is_written(folder):
-    for name, content in files(folder).items():
-        assert b"woman-" not in content
-        if not name.endswith(".csv"):
-            assert b"<script" not in content
-            assert b"<i>" not in content
-    assert "'=HYPERLINK" in (folder / "tables/characteristics.csv").read_text()
-    for path in (folder / "figures").iterdir():
-        ElementTree.parse(path)
-    assert f"{AWKWARD[0]}: AUC" in "".join(
-        ElementTree.parse(folder / "figures/roc-5y.svg").getroot().itertext()
-    )
-
-
 def test_only_our_own_stale_files_are_removed(tmp_path):
     riskbench.write_report(riskbench.evaluate(ten(**QUICK), TEN), tmp_path)
     (tmp_path / "figures/mine.svg").write_text("mine")
@@ -110,40 +61,6 @@ def test_an_input_is_never_overwritten(tmp_path):
     with pytest.raises(riskbench.InputError, match="is an input"):
         riskbench.write_report(riskbench.evaluate(ten(**QUICK), tmp_path / "results.csv"), tmp_path)
     assert files(tmp_path) == before
-
-
-def test_a_plugins_metric_appears_with_its_method(monkeypatch, tmp_path):
-    spread = Metric(
-        name="spread",
-        label="Spread of risk",
-        method="It is a range (Doe 2001).",
-        compute=lambda _: Statistic(0.4321),
-    )
-    monkeypatch.setattr("riskbench.registry.metrics", lambda: {"spread": spread})
-    text = text_of(riskbench.write_report(riskbench.evaluate(ten(metrics=["spread"]), TEN), tmp_path))
-    for words in ("Spread of risk by subgroup", "0.43", "It is a range (Doe 2001)."):
-        assert words in text
-
-
-def test_cautions_follow_the_results_and_the_methods_say_what_was_run(tmp_path):
-    settings = ten(
-        **QUICK,
-        models={"theirs": {"column": "risk", "kind": "net"}},
-        cluster="id",
-        confidence=0.9,
-        variations={"young": {"include": {"under 60": "age < 60"}, "cluster": None}},
-    )
-    text = text_of(riskbench.write_report(riskbench.evaluate(settings, TEN), tmp_path))
-    assert text.index("Table 1") < text.index("It gives net risk") < text.index("Figure 1")
-    for words in (
-        "set against net risk from theirs",
-        "within clusters (id)",
-        "Confidence intervals are 90%",
-        "include.under 60 = age < 60; no cluster",
-        "35 or older",
-    ):
-        assert words in text
-    assert "imulated" not in text
 
 
 @pytest.mark.parametrize(

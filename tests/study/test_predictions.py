@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbench import InputError, evaluate, fit_model, predict
+from riskbench import InputError, Metric, evaluate, fit_model, predict, registry, write_report
 from tests.specs import write_spec
+from tests.study.studies import BCSC, BINARY, CENSORED, COMPETING, row, study
 
 STATUS = {"time": "time", "status": "status", "event": [1], "competing": [2], "censored": [0]}
 AGES = {"entry": "age", "event": ["diagnosed"], "competing": ["died"]}
@@ -62,47 +63,6 @@ def test_expected_counts_step_by_step(tmp_path):
     assert found == pytest.approx(risk[4] + died_early + risk[3] + risk[5])
 
 
-WOMEN = pd.DataFrame(
-    {"age": 50, "density": list("abcd") * 10, "time": np.arange(1, 41) / 3, "status": [0, 0, 0, 0, 1] * 8}
-)
-NET = {"time": "time", "status": "status", "event": [1], "censored": [0]}
-UNRECORDED = {"unknown": ["race", "relatives_breast", "biopsies", "biopsy_result"]}
-
-
-def said(model, horizons):
-    study = {"outcome": NET, "horizons": horizons, "models": {"m": str(model)}, "metrics": ["expected"]}
-    return " ".join(evaluate({**study, **UNRECORDED}, WOMEN).models["m"].cautions)
-
-
-def test_a_horizon_that_was_never_published_is_said():
-    assert "published only for risk at 5 and 10 years, and is used here at 3 years" in said(
-        "bcsc-bbd", [3, 5]
-    )
-    assert "published" not in said("bcsc-bbd", [5, 10])
-    notes = predict("bcsc-bbd", WOMEN[:2].assign(years=[5, 3]), "years", mapping=UNRECORDED).note
-    assert notes.str.contains("published only for risk at 5 and 10 years").tolist() == [False, True]
-
-
-def test_a_cox_model_was_published_for_the_times_of_its_baseline(tmp_path):
-    assert "at 5 and 10 years, and is used here at 2 years" in said(write_spec(tmp_path), [2])
-    assert not said(write_spec(tmp_path, "scope:", "horizons: [2, 5]\nscope:"), [2])
-
-
-@pytest.mark.parametrize(
-    ("key", "expected"),
-    [
-        ("", "does not say that its probability was published for 5"),
-        ("horizons: [10],", "used here at 5 years"),
-    ],
-)
-def test_a_probability_has_a_horizon_too(tmp_path, key, expected):
-    (tmp_path / "flat.yaml").write_text(
-        f"{{name: flat, title: t, engine: logistic, citation: c, outcome: o, kind: probability, {key}"
-        " numbers: {effects: {source: s, status: assumed, scale: ratio, intercept: 0.25}}}"
-    )
-    assert expected in said(tmp_path / "flat.yaml", [5])
-
-
 def followed_for(cancer):
     columns = {"cancers": {"breast": "bc", "contralateral": "cbc", "ovarian": "oc"}}
     ends = {"event": [cancer], "censored": ["death", "last_contact"]}
@@ -142,3 +102,63 @@ def test_second_cancers_test_only_a_model_that_predicts_them_and_its_options_are
     unknown = ["race", "biopsies", "biopsy_result", "density"]
     with pytest.raises(InputError, match="follow people for contralateral_breast_cancer"):
         evaluate({**study, "models": {"m": "bcsc-bbd"}, "unknown": unknown}, FAMILIES)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "entry", "kind"),
+    [
+        (COMPETING, {}, "absolute"),
+        (CENSORED, {}, "net"),
+        (CENSORED, {"kind": "absolute"}, "absolute"),
+        (BINARY, {}, "absolute"),
+    ],
+)
+def test_models_give_the_kind_of_risk_that_the_data_show(women, outcome, entry, kind):
+    keys = {**BCSC, "models": {"bcsc": {"model": "bcsc-bbd", "miscalibrated": True, **entry}}}
+    table = evaluate(study(outcome=outcome, **keys), women).table
+    risks = predict(
+        "bcsc-bbd", women, 5, kind=kind, mapping={key: BCSC[key] for key in ("inputs", "unknown")}
+    )
+    assert row(table).estimate == pytest.approx(risks.risk_5.mean(), rel=1e-12)
+
+
+def test_a_model_that_cannot_give_that_kind_is_refused_until_its_entry_says_so(women, tmp_path):
+    path = write_spec(tmp_path)
+    with pytest.raises(InputError, match="these data show absolute risk, and small gives only net"):
+        evaluate(study(models={"m": path}), women)
+    results = evaluate(study(models={"m": {"model": "small", "kind": "net"}}, specs=[tmp_path]), women)
+    assert "It gives net risk, while these data show absolute risk." in results.models["m"].cautions
+
+
+def test_models_of_different_diseases_are_refused(women):
+    with pytest.raises(InputError, match="one study compares models of one disease"):
+        evaluate(study(models={"a": "gail", "b": "eoc-absolute"}), women)
+
+
+def test_a_plugins_metric_can_ask_for_expected_events_and_be_shown_as_a_percentage(monkeypatch, tmp_path):
+    own = Metric(
+        name="share_expected",
+        label="Expected per observed",
+        needs=("expected_events",),
+        unit="percent",
+        scale="log",
+        range=(0, np.inf),
+        ideal=1,
+        compute=lambda each: each.baseline_mean(each.expected_events) / each.baseline_mean(each.event),
+    )
+    metrics = {**registry.metrics(), own.name: own}
+    monkeypatch.setattr("riskbench.registry.metrics", lambda: metrics)
+    people = pd.DataFrame(
+        {"age": 50, "density": ["b", "c"] * 20, "time": [1, 2, 3, 7] * 10, "status": [1, 1, 0, 0] * 10}
+    )
+    models = {"small": {"model": str(write_spec(tmp_path)), "kind": "net"}}
+    keys = {"outcome": STATUS, "horizons": [5], "models": models, "subgroups": ["density"]}
+    built_in, plugins = (
+        evaluate(keys | {"metrics": [name]}, people) for name in ("eo_ratio_counts", own.name)
+    )
+    pd.testing.assert_frame_equal(plugins.table.drop(columns="metric"), built_in.table.drop(columns="metric"))
+    ratio = 10 * (1 + 2 * 2 + 3 + 2 * 5) * HAZARD / 20
+    assert plugins.table.estimate[0] == pytest.approx(ratio)
+    page = write_report(plugins, tmp_path / "out").read_text("utf-8")
+    assert "Expected per observed,\N{NO-BREAK SPACE}%" in page
+    assert f">{100 * ratio:.1f}<" in page

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from riskbench import evaluate
 from riskbench.study.subgroups import banded
+from tests.study.studies import study
 
 
 @pytest.mark.parametrize(
@@ -15,3 +17,12 @@ from riskbench.study.subgroups import banded
 )
 def test_bands_are_named_by_the_values_that_they_hold(values, limits, labels):
     assert list(banded(np.array(values), limits, digits=3).labels()) == labels
+
+
+def test_subgroups_by_level_band_and_quantile_of_risk(women):
+    groups = ["density", {"column": "age", "bands": [50, 60]}, {"risk": "a", "quantiles": 4}]
+    table = evaluate(study(subgroups=groups), women).table.query("metric == 'expected' and model == 'a'")
+    sizes = dict(zip(table.subgroup, table.n, strict=True))
+    assert sizes["density=c"] == (women.density == "c").sum()
+    assert sizes["age=50 to 59"] == women.age.between(50, 59).sum()
+    assert [n for name, n in sizes.items() if name.startswith("a risk=")] == [100] * 4

@@ -40,7 +40,7 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
             if table:
                 print_numbers(load_model(model).spec)
                 continue
-            verdict = check_spec(model, reach=not quick)
+            verdict = check_spec(model, coverage=not quick)
             if verdict.failures:
                 more = len(verdict.failures) - MOST_SHOWN
                 raise InputError(*verdict.failures[:MOST_SHOWN], *([f"and {more} more"] if more > 0 else []))
@@ -53,8 +53,7 @@ def check(models: tuple[str, ...], everything: bool, table: bool, quick: bool) -
 
 
 def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
-    from riskbench.verify.coverage import unreached
-    from riskbench.verify.mutation import WHOLE_COLUMN
+    from riskbench.verify.mutation import WHOLE_COLUMN, uncovered
 
     click.echo(f"{verdict.name}: passed lint, examples and conformance")
     click.echo(
@@ -64,18 +63,18 @@ def _print_passed(verdict: Verdict, *, list_numbers: bool) -> None:
     )
     for name in verdict.unread:
         click.echo(f"  warning: nothing reads the input {name}; add its term, or remove it")
-    if not verdict.reach:
+    if not verdict.coverage:
         return
-    counts = Counter(verdict.reach.values())
+    counts = Counter(verdict.coverage.values())
     click.echo(
         f"  numbers: {counts['outside']} reached by outside examples, {counts['snapshot']} by snapshots "
         f"alone, {counts['nothing']} not reached"
     )
     if columns := sum(
-        address[-1] == WHOLE_COLUMN and by != "nothing" for address, by in verdict.reach.items()
+        address[-1] == WHOLE_COLUMN and by != "nothing" for address, by in verdict.coverage.items()
     ):
         click.echo(f"  reached only as a whole, not cell by cell: {columns} column(s) of large tables")
     if list_numbers and counts["nothing"]:
         click.echo("  not reached, so to be proofread:")
-        for line in unreached(verdict.reach):
+        for line in uncovered(verdict.coverage):
             click.echo(textwrap.fill(line, 110, initial_indent=" " * 4, subsequent_indent=" " * 8))

@@ -1,1 +1,1 @@
-"""What models share: terms, populations, rates and projection, and the plain engines built on them."""
+"""What models share: terms, populations, rates and projection, and the built-in engines."""

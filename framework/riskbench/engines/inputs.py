@@ -1,4 +1,4 @@
-"""What the plain engines make of a spec's inputs, once they know which the numbers read."""
+"""Completes a spec's inputs for the built-in engines: adds its SNPs, and marks those that nothing reads."""
 
 from collections.abc import Iterable
 

@@ -24,15 +24,15 @@ class LocalRates(Update):
     incidence_ratio: SpecTable | None = None
     """Columns `from_age`, `to_age` and `ratio`, and any inputs that it is split by."""
     mortality: Rates | None = None
-    """Of all competing events. Default: those of the model beneath."""
+    """Of all competing events. Default: those of the base model."""
 
 
 def birthdays(ages: FloatArray, years: FloatArray) -> tuple[IntArray, FloatArray]:
-    """By step and person: each year of age that is lived in within so many years, and when it ends."""
+    """By step and person: each attained age within `years` of entry, and the time at which it ends."""
     first = np.floor(ages + NOISE)
     steps = np.fmin(np.fmax.reduce(np.ceil(ages + years - NOISE) - first, initial=1), YEARS)
-    lived = first + np.arange(steps, dtype=np.float64)[:, None]
-    return year_of(lived).astype(np.int16), np.nan_to_num(lived + 1 - ages, copy=False)
+    attained = first + np.arange(steps, dtype=np.float64)[:, None]
+    return year_of(attained).astype(np.int16), np.nan_to_num(attained + 1 - ages, copy=False)
 
 
 def cumulative_hazard(net_risk: FloatArray) -> FloatArray:
@@ -47,7 +47,7 @@ class LocalRatesModel(Wrapper[LocalRates]):
 
     def __init__(self, spec: Spec, numbers: Layers, options: Mapping[str, str]) -> None:
         super().__init__(spec, numbers, options)
-        if "net" not in self.inner.kinds or "age" not in spec.inputs:
+        if "net" not in self.base.kinds or "age" not in spec.inputs:
             raise self.update.place.error("local rates need a model that gives net risk, and its input `age`")
         variables, table, mortality = (
             Variables(spec.inputs),
@@ -59,22 +59,22 @@ class LocalRatesModel(Wrapper[LocalRates]):
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
-        return ("absolute", "net") if self._mortality else self.inner.kinds
+        return ("absolute", "net") if self._mortality else self.base.kinds
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         years = np.array([np.broadcast_to(horizon, len(data)) for horizon in horizons], dtype=np.float64)
         longest = years.max(axis=0)
-        lived, ends = birthdays(data.numbers("age"), longest)
+        attained, ends = birthdays(data.numbers("age"), longest)
         points = [*np.minimum(ends, longest, out=ends), *years]
-        net = self.inner.compute(data, points, "net")
+        net = self.base.compute(data, points, "net")
         inherits = kind == "absolute" and not self._mortality
-        absolute = self.inner.compute(data, points, "absolute") if inherits else net
+        absolute = self.base.compute(data, points, "absolute") if inherits else net
         ratios = _by_age(self._ratios, data, 1.0)
         deaths = _by_age(self._mortality if kind == "absolute" else None, data, 0.0)
 
         risks, alive, uncovered = np.zeros(years.shape), np.ones(years.shape), np.zeros(len(data), dtype=bool)
         start = net_before = absolute_before = np.zeros(years.shape)
-        for step, (ages, birthday) in enumerate(zip(lived, ends, strict=True)):
+        for step, (ages, birthday) in enumerate(zip(attained, ends, strict=True)):
             end = np.minimum(birthday, years)
             net_by, absolute_by = (
                 np.where(birthday < years, each.values[step], each.values[len(ends) :])

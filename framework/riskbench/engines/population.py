@@ -89,23 +89,23 @@ class Block:
         return {*self.schedule.keys, *(["age"] if self.schedule.by_age else [])}
 
     def shares(self, people: Dataset) -> FloatArray:
-        """Each person's chance of each cell, given what is known of her. Zero throughout if none fits her.
+        """Each cell's probability given a person's known values. All are zero if no cell matches.
 
-        Her values narrow the cells in turn. A number that none of those left has is passed over.
+        The known values narrow the cells in turn. A number that no remaining cell has is ignored.
         """
         groups = group_of(people, self.schedule.keys)
         years = year_of(people.numbers("age")) if self.schedule.by_age else 0
         shares: FloatArray = np.nan_to_num(self.schedule.values[groups, years]) * (groups >= 0)[:, None]
         complete = np.ones(len(people), dtype=bool)
         for name, cells in self.cells.columns.items():
-            if (hers := people.columns.get(name)) is None:
+            if (own := people.columns.get(name)) is None:
                 complete[:] = False
                 continue
-            fits = (_plain(hers)[:, None] == _plain(cells)) & (shares > 0)
-            free = is_unknown(hers) if isinstance(hers, Categories) else ~fits.any(axis=1)
+            fits = (_plain(own)[:, None] == _plain(cells)) & (shares > 0)
+            free = is_unknown(own) if isinstance(own, Categories) else ~fits.any(axis=1)
             shares *= fits | free[:, None]
-            complete &= ~is_unknown(hers)
-        shares[complete] = np.arange(len(self.cells)) == 0  # any one cell serves, since her own values stay
+            complete &= ~is_unknown(own)
+        shares[complete] = np.arange(len(self.cells)) == 0  # any cell will do, as known values are kept
         total = shares.sum(axis=1, keepdims=True)
         return shares / np.where(total > 0, total, 1)
 
@@ -115,28 +115,28 @@ def log_mean(
 ) -> FloatArray:
     """The log of each person's mean ratio, over the values of the blocks' variables that fit what is known.
 
-    NaN where the population holds nobody like her.
+    NaN where the population holds nobody with those known values.
     """
-    rows, kinds = distinct(people.columns.values(), len(people))
+    rows, patterns = distinct(people.columns.values(), len(people))
     means = [each.log_mean() for each in _listed(log_ratio, blocks, people[rows])]
-    return np.concatenate([np.empty(0), *means])[kinds]
+    return np.concatenate([np.empty(0), *means])[patterns]
 
 
 def spread(
     log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], people: Dataset
 ) -> tuple[Discrete, IntArray]:
-    """How the log ratio varies about `log_mean` for each kind of person, and each person's kind."""
-    rows, kinds = distinct(people.columns.values(), len(people))
+    """The log ratio's distribution about `log_mean` for each covariate pattern, and each person's pattern."""
+    rows, patterns = distinct(people.columns.values(), len(people))
     parts = []
     for each in _listed(log_ratio, blocks, people[rows]):
         offsets = np.maximum(each.log_ratios - each.log_mean()[each.owners], _LEAST_LOG_RATIO)
         parts.append(Discrete.of(each.owners, offsets, each.weights, each.size).reduced(MOST_POINTS))
-    return Discrete.stacked(parts), kinds
+    return Discrete.stacked(parts), patterns
 
 
 @frozen(eq=False)
 class _Possible:
-    """The log ratios that some people may have: whose each is, and its chance."""
+    """The possible log ratios of a batch of people, each with its person (`owners`) and its probability."""
 
     size: int
     owners: IntArray
@@ -152,7 +152,7 @@ class _Possible:
 def _listed(
     log_ratio: Callable[[Dataset], FloatArray], blocks: Sequence[Block], everyone: Dataset
 ) -> Iterator[_Possible]:
-    """A batch of people at a time."""
+    """Enumerates the possible log ratios, for a batch of people at a time."""
     step = max(_PAIRS_AT_ONCE // math.prod(len(block.cells) for block in blocks), 1)
     for at in range(0, len(everyone), step):
         people = everyone[np.arange(at, min(at + step, len(everyone)))]
@@ -170,11 +170,11 @@ def _listed(
         yield _Possible(size, owners, weights, log_ratios)
 
 
-def _filled(hers: Column | None, drawn: Column) -> Column:
-    if hers is None:
+def _filled(own: Column | None, drawn: Column) -> Column:
+    if own is None:
         return drawn
-    values = np.where(is_unknown(hers), _plain(drawn), _plain(hers))
-    return Categories(values, hers.levels) if isinstance(hers, Categories) else values
+    values = np.where(is_unknown(own), _plain(drawn), _plain(own))
+    return Categories(values, own.levels) if isinstance(own, Categories) else values
 
 
 def _plain(column: Column) -> FloatArray | IntArray:

@@ -339,13 +339,13 @@ def unknown_part(predictor: Predictor, data: Dataset) -> Discrete:
     for component, rows in zip(predictor._components, map(np.flatnonzero, unknown), strict=True):
         if rows.size:
             people = predictor._context(component, data)[rows]
-            part, kinds = spread(partial(predictor._total, component), component.blocks, people)
-            chosen[rows, counts[rows]] = listed + kinds
+            part, patterns = spread(partial(predictor._total, component), component.blocks, people)
+            chosen[rows, counts[rows]] = listed + patterns
             counts[rows] += 1
             parts.append(part)
             listed += len(part)
-    rows, kinds = distinct((column - column.min() + 0.0 for column in chosen.T), len(data))
-    return sums(Discrete.stacked(parts), chosen[rows])[kinds]
+    rows, patterns = distinct((column - column.min() + 0.0 for column in chosen.T), len(data))
+    return sums(Discrete.stacked(parts), chosen[rows])[patterns]
 
 
 def summed(contributions: Mapping[str, FloatArray], size: int) -> tuple[FloatArray, Categories]:

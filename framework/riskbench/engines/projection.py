@@ -148,8 +148,8 @@ class _Steps:
     def __init__(self, hazards: Hazards, rule: Rule, kind: Kind) -> None:
         self.rule = rule
         own = hazards.incidence * hazards.baseline_share
-        rivals = [hazards.scaled, hazards.competing] if kind == "absolute" else [own * 0, own * 0]
-        rates = np.array([own, own + rivals[0] * hazards.baseline_share, rivals[1]])
+        others = [hazards.scaled, hazards.competing] if kind == "absolute" else [own * 0, own * 0]
+        rates = np.array([own, own + others[0] * hazards.baseline_share, others[1]])
         known = np.isfinite(rates.sum(axis=0))
         self.first = known.argmax(axis=1).astype(np.float64)
         self.last = np.where(known.any(axis=1), self.first + known.sum(axis=1), -1)
@@ -158,7 +158,7 @@ class _Steps:
         self.piece_of_year = np.cumsum(begins) - 1
         self.stops = np.append(np.flatnonzero(begins)[1:], np.inf)
         self.rates = rates[:, :, begins].reshape(3, -1)
-        """The disease's hazard, all that the relative risk multiplies, and all that it does not."""
+        """Three rows: the event's hazard, the total that the relative risk multiplies, and the rest."""
 
     def advance(
         self, groups: IntArray, starts: FloatArray, ends: FloatArray, ratios: FloatArray

@@ -93,9 +93,9 @@ class Hazards:
         incidence.place.at_most(MAX_COMPETING, len(competing), "blocks of competing rates")
         part_of_year = 0.5 if rule == "exact" else 0.0
         own = incidence.schedule(variables, part_of_year)
-        rivals = [(rates.scaled, rates.schedule(variables, part_of_year)) for rates in competing.values()]
+        others = [(rates.scaled, rates.schedule(variables, part_of_year)) for rates in competing.values()]
         shares = [attributable.schedule(variables)] if attributable else []
-        schedules = [own, *shares, *(schedule for _, schedule in rivals)]
+        schedules = [own, *shares, *(schedule for _, schedule in others)]
         keys = {name: levels for schedule in schedules for name, levels in schedule.keys.items()}
         size = math.prod(map(len, keys.values())) * YEARS
         incidence.place.at_most(MAX_VALUES, size, "rates by group and year of age")
@@ -110,8 +110,8 @@ class Hazards:
             keys,
             laid_out(own),
             zero + (laid_out(shares[0]) if shares else 1),
-            sum((laid_out(schedule) for scaled, schedule in rivals if scaled), zero),
-            sum((laid_out(schedule) for scaled, schedule in rivals if not scaled), zero),
+            sum((laid_out(schedule) for scaled, schedule in others if scaled), zero),
+            sum((laid_out(schedule) for scaled, schedule in others if not scaled), zero),
         )
         if np.isnan(hazards.baseline_share + hazards.scaled + hazards.competing)[:-1].all(axis=1).any():
             raise incidence.table.place.error("the incidence and the other tables have no age in common")

@@ -36,7 +36,7 @@ def log_odds(values: FloatArray, kind: Kind) -> FloatArray:
 
 
 class RecalibratedModel(Wrapper[Recalibration]):
-    """Each person gets the odds ratio that the update gives her at its horizon, at every horizon."""
+    """A person's odds ratio at the horizon of the update is applied at every other horizon too."""
 
     engine = "recalibrated"
     update_type = Recalibration
@@ -48,7 +48,7 @@ class RecalibratedModel(Wrapper[Recalibration]):
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
-        return self.inner.kinds if self.inner.spec.kind in TIMED else (self.spec.kind,)
+        return self.base.kinds if self.base.spec.kind in TIMED else (self.spec.kind,)
 
     @property
     def published_horizons(self) -> tuple[float, ...] | None:
@@ -60,14 +60,14 @@ class RecalibratedModel(Wrapper[Recalibration]):
         elsewhere: Any = np.array(
             [np.broadcast_to(np.abs(years - own) > NOISE, len(data)) for years in horizons]
         )
-        if self.inner.spec.kind in TIMED:
+        if self.base.spec.kind in TIMED:
             computed = self._over_time(data, horizons, kind, own)
             note = f"recalibrated for {self.update.kind} risk at {own:g} years; that odds ratio was used"
             noted = elsewhere.any(axis=0) | (kind != self.update.kind)
             return evolve(computed, notes={**computed.notes, note: noted})
 
-        computed = self.inner.compute(data, (), self.inner.spec.kind)
-        before = log_odds(computed.values, self.inner.spec.kind)
+        computed = self.base.compute(data, (), self.base.spec.kind)
+        before = log_odds(computed.values, self.base.spec.kind)
         risks, refused = expit(before + self._shift(before, computed.strata)), None
         if kind in TIMED:
             risks = np.where(elsewhere, np.nan, risks)
@@ -78,12 +78,12 @@ class RecalibratedModel(Wrapper[Recalibration]):
 
     def _over_time(self, data: Dataset, horizons: Sequence[Years], kind: Kind, own: float) -> Computed:
         if self.update.slope.value == 1:
-            computed = anchor = self.inner.compute(data, horizons, kind)
+            computed = anchor = self.base.compute(data, horizons, kind)
             shift = self._shift(np.zeros(len(data)), None)
         else:
-            computed = anchor = self.inner.compute(data, [*horizons, own], kind)
+            computed = anchor = self.base.compute(data, [*horizons, own], kind)
             if self.update.kind and kind != self.update.kind:
-                anchor = self.inner.compute(data, [own], self.update.kind)
+                anchor = self.base.compute(data, [own], self.update.kind)
             shift = self._shift(log_odds(anchor.values[-1], kind), None)
         risks = expit(log_odds(computed.values[: len(horizons)], kind) + shift)
         return evolve(computed, values=risks, reasons=first_reason(computed.reasons, anchor.reasons))

@@ -1,4 +1,4 @@
-"""A reference sample, used as iCARE uses it: to find the baseline hazard, and to stand in for unknowns."""
+"""A reference sample, used as iCARE uses it: to find the baseline hazard, and to impute unknown terms."""
 
 from collections.abc import Mapping
 
@@ -77,31 +77,33 @@ class ReferenceSample:
         return share
 
     def matched(self, terms: Mapping[str, FloatArray], rows: IntArray) -> FloatArray:
-        """For each row, node weights for the sample's people in her percentile of the terms that she has."""
+        """For each row, node weights of the sample's people in the same percentile of its known terms."""
         values = np.array([column[rows] for column in terms.values()])
         known = ~np.isnan(values)
-        hers = np.nansum(values, axis=0).round(_DECIMALS)
+        own = np.nansum(values, axis=0).round(_DECIMALS)
         moments = np.empty((len(rows), len(self.nodes)))
-        patterns, kinds = distinct(known.astype(np.float64), len(rows))
-        members = np.split(np.argsort(kinds, kind="stable"), np.cumsum(np.bincount(kinds))[:-1])
-        for at in range(0, len(patterns), _PATTERNS_AT_ONCE):
+        firsts, patterns = distinct(known.astype(np.float64), len(rows))
+        members = np.split(np.argsort(patterns, kind="stable"), np.cumsum(np.bincount(patterns))[:-1])
+        for at in range(0, len(firsts), _PATTERNS_AT_ONCE):
             batch = slice(at, at + _PATTERNS_AT_ONCE)
-            for theirs, alike in zip(known.T[patterns[batch]] @ self.terms, members[batch], strict=True):
-                moments[alike] = self._moments_near(hers[alike], theirs.round(_DECIMALS))
+            for sampled, alike in zip(known.T[firsts[batch]] @ self.terms, members[batch], strict=True):
+                moments[alike] = self._moments_near(own[alike], sampled.round(_DECIMALS))
         return self._node_weights(moments)
 
-    def _moments_near(self, hers: FloatArray, theirs: FloatArray) -> FloatArray:
+    def _moments_near(self, own: FloatArray, sampled: FloatArray) -> FloatArray:
         """Sums over the people in each one's percentile. An empty one takes in its neighbours."""
-        edges = np.append(_percentile_cuts(theirs), np.inf)
-        bins, kinds = np.unique(np.maximum(np.searchsorted(edges, hers, "right") - 1, 0), return_inverse=True)
+        edges = np.append(_percentile_cuts(sampled), np.inf)
+        bins, patterns = np.unique(
+            np.maximum(np.searchsorted(edges, own, "right") - 1, 0), return_inverse=True
+        )
         sums = np.zeros((len(bins), len(self.nodes)))
         for total, at in zip(sums, bins, strict=True):
-            for reach in range(len(edges)):
-                low, high = edges[max(at - reach, 0)], edges[min(at + reach + 1, len(edges) - 1)]
-                total[:] = self._moments[np.flatnonzero((theirs >= low) & (theirs < high))].sum(axis=0)
+            for width in range(len(edges)):
+                low, high = edges[max(at - width, 0)], edges[min(at + width + 1, len(edges) - 1)]
+                total[:] = self._moments[np.flatnonzero((sampled >= low) & (sampled < high))].sum(axis=0)
                 if total[0] > 0:
                     break
-        return sums[kinds]
+        return sums[patterns]
 
     def _node_weights(self, moments: FloatArray) -> FloatArray:
         return (moments / moments[..., :1]) @ self._to_nodes

@@ -1,4 +1,4 @@
-"""The plain engines for logistic regression, and for Cox regression with a baseline survival."""
+"""The built-in engines for logistic regression, and for Cox regression with a baseline survival."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
@@ -44,7 +44,7 @@ class _Regression(Model[Numbers]):
         return np.where(strata.codes < 0, np.nan, total), unplaced.otherwise(reasons), strata
 
     def _possible(self, data: Dataset, total: FloatArray) -> Iterator[tuple[IntArray, Discrete]]:
-        """Batches of the rows that have unknown inputs, with the linear predictors that each may have."""
+        """Batches of the rows that have unknown inputs, with the distribution of each linear predictor."""
         gaps = np.flatnonzero(self.predictor.has_gaps(data) & np.isfinite(total))
         for at in range(0, len(gaps), _ROWS_AT_ONCE):
             rows = gaps[at : at + _ROWS_AT_ONCE]

@@ -1,4 +1,4 @@
-"""The plain engine for relative risks joined to a population's incidence and competing rates."""
+"""The built-in engine for relative risks joined to a population's incidence and competing rates."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
@@ -74,11 +74,13 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         notes, data = self.predictor.notes(data), self._at_entry(data)
         if self.projection.rule == "exact" or self.sample:
             return evolve(self._compute(data, horizons, kind), notes=notes)
-        # With whole ages, most cohorts hold few kinds of people.
+        # With whole ages, most cohorts hold few covariate patterns.
         read = self.predictor.variables.roots(self._reads())
-        rows, kinds = _alike(data, read, horizons)
+        rows, patterns = _covariate_patterns(data, read, horizons)
         computed = self._compute(data[rows], _taken(horizons, rows), kind)
-        return Computed(computed.values[:, kinds], computed.reasons and computed.reasons[kinds], notes=notes)
+        return Computed(
+            computed.values[:, patterns], computed.reasons and computed.reasons[patterns], notes=notes
+        )
 
     def explain(self, data: Dataset) -> Mapping[str, FloatArray]:
         """Break the log relative risk at entry into terms.
@@ -146,12 +148,12 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
         """Risks by horizon, row and node: at each of these values of the linear predictor."""
         read = ("age", *self.projection.hazards.keys)
         people = Dataset(len(data), {name: data.columns[name] for name in read})
-        rows, kinds = _alike(data, read, horizons)
+        rows, patterns = _covariate_patterns(data, read, horizons)
         copies = np.repeat(rows, len(nodes))
         computed = self.projection.risks(
             people[copies], _taken(horizons, copies), kind, np.tile(nodes, len(rows))
         )
-        return computed.values.reshape(len(horizons), len(rows), len(nodes))[:, kinds]
+        return computed.values.reshape(len(horizons), len(rows), len(nodes))[:, patterns]
 
     def _reads(self) -> set[str]:
         described = {name for block in self.predictor.blocks for name in (*block.given, *block.cells.columns)}
@@ -209,7 +211,9 @@ class RelativeRiskModel(Model[RelativeRiskNumbers]):
                 )
 
 
-def _alike(data: Dataset, names: Iterable[str], horizons: Sequence[Years]) -> tuple[IntArray, IntArray]:
+def _covariate_patterns(
+    data: Dataset, names: Iterable[str], horizons: Sequence[Years]
+) -> tuple[IntArray, IntArray]:
     own = [years for years in horizons if isinstance(years, np.ndarray)]
     return distinct([*(data.columns[name] for name in names), *own], len(data))
 

@@ -1,7 +1,7 @@
 """What the engines of updated models share: they hold another engine's model, and adjust its risks.
 
-Such a spec keeps the numbers of the model beneath, and adds the list `updates`. Its last entry belongs to
-this engine and names the engine beneath, so an updated model can be updated again.
+Such a spec keeps the numbers of the base model, and adds the list `updates`. Its last entry belongs to
+this engine and names the base model's engine, so an updated model can be updated again.
 """
 
 from collections.abc import Mapping
@@ -22,14 +22,16 @@ UPDATES = "updates"
 
 
 @frozen(kw_only=True)
-class Beneath:
+class Base:
+    """The engine and kind of the base model, which the spec's own keys no longer give."""
+
     engine: str
     kind: Kind
 
 
 @frozen(kw_only=True)
 class Update(Sourced):
-    of: Beneath
+    of: Base
 
 
 @frozen
@@ -60,27 +62,27 @@ class Wrapper(Model[Layers], Generic[Step]):
         super().__init__(spec, numbers, options)
         self.update = structure(numbers.last, self.update_type)
         place = Place(spec.place.node.replaced(["numbers"], numbers.others))
-        beneath = evolve(
+        base = evolve(
             spec, engine=self.update.of.engine, kind=self.update.of.kind, numbers=numbers.others, place=place
         )
-        self.inner: Model[Any] = load_model(beneath, options)
-        # The engine beneath knows which inputs it reads, and which disease it predicts.
-        self.spec = evolve(spec, inputs=self.inner.spec.inputs, outcome=self.inner.spec.outcome)
-        self.subject_options = self.inner.subject_options
+        self.base: Model[Any] = load_model(base, options)
+        # The base model knows which inputs it reads, and which disease it predicts.
+        self.spec = evolve(spec, inputs=self.base.spec.inputs, outcome=self.base.spec.outcome)
+        self.subject_options = self.base.subject_options
 
     @property
     def outcomes(self) -> tuple[str, ...]:
-        return self.inner.outcomes
+        return self.base.outcomes
 
     @property
     def published_horizons(self) -> tuple[float, ...] | None:
-        return self.inner.published_horizons
+        return self.base.published_horizons
 
     def subjects(self, data: Dataset) -> BoolArray:
-        return self.inner.subjects(data)
+        return self.base.subjects(data)
 
     def sample_attachments(self, data: Dataset, seed: int | None) -> Mapping[str, Attachment]:
-        return self.inner.sample_attachments(data, seed)
+        return self.base.sample_attachments(data, seed)
 
 
 def first_reason(*reasons: Categories | None) -> Categories | None:

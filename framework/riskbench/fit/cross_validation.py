@@ -1,4 +1,4 @@
-"""Internal validation: fits that never saw a person's cluster predict for her, and the evaluator judges."""
+"""Internal validation: each cluster is predicted by a fit that did not see it, and then evaluated."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -116,9 +116,9 @@ def _description(split: Split, seed: int, *, clustered: bool) -> str:
         else f"a split that fits on {split.training:.0%} of the {units} and evaluates the rest"
     )
     intervals = (
-        "The intervals allow for the people whom the folds' fits share."
+        "The confidence intervals allow for the overlap between training sets."
         if split.training is None
-        else "The intervals are for the model as fitted on that part."
+        else "The confidence intervals are for the model as fitted on that part."
     )
     return (
         f"This is internal validation, by {design} (seed {seed}). No prediction comes from a fit that saw "
@@ -135,7 +135,7 @@ def _fit_and_predict(
     kind: Kind,
     fold: tuple[int, BoolArray, BoolArray | None],
 ) -> tuple[HeldOut, Mapping[str, Prediction]]:
-    """Predictions for a held-out set; and for the next, which only serve to show how far the fits differ."""
+    """Predictions for a held-out set; and for the next set, which only measure the variance between fits."""
     number, held_out, following = fold
     try:
         fit = fitter.fit(evolve(data[~held_out], in_fold=True, fewest=0))
@@ -145,9 +145,9 @@ def _fit_and_predict(
         ) from None
     model = draft.model(fit)
     answer = fit.held_out(model, data[held_out], horizons, kind)
-    return answer, {} if following is None else fit.held_out(
-        model, data[following], horizons, kind
-    ).predictions
+    if following is None:
+        return answer, {}
+    return answer, fit.held_out(model, data[following], horizons, kind).predictions
 
 
 def _gathered(parts: Sequence[Prediction], places: Sequence[IntArray], excluded: Categories) -> Prediction:

@@ -37,7 +37,7 @@ class Draft:
             base = tree_of(_beside(defaults, parent))
             base = base.overlaid(_inherited(tree, file.parent, extends=extends))
             if ordered := [name for name, declared in parent.inputs.items() if declared.monotone]:
-                # New numbers need not keep the parent's promises of order.
+                # Refitted coefficients need not be monotone, as the parent's were.
                 base = base.overlaid(tree_of({"inputs": {name: {"monotone": None} for name in ordered}}))
         elif extends:
             raise file.place.error(f"the method {file.method} starts from a model; name it under `parent`")
@@ -63,18 +63,22 @@ class Draft:
 
     def untyped_inputs(self) -> list[str]:
         """The inputs that neither the parent nor the fit file declares, and that the data decide."""
-        names = []
-        for place in Place(self.tree({})).at("inputs").children():
-            name, own = str(place.keys[-1]), Place(self.users).at("inputs", place.keys[-1]).node
-            kind, shared = own.child("type"), shared_input(name)
-            if kind:
-                declared = kind.value != "category" or bool(place.node.child("levels"))
-            elif own.value is not None and shared:
-                declared = not place.node.child("type")
-            else:
-                declared = bool(self.parent and name in self.parent.inputs) or is_core_number(shared)
-            names += [] if declared else [name]
-        return names
+        inputs = Place(self.tree({})).at("inputs").children()
+        return [str(place.keys[-1]) for place in inputs if not self._is_declared(place)]
+
+    def _is_declared(self, place: Place) -> bool:
+        name = str(place.keys[-1])
+        own, shared = Place(self.users).at("inputs", name).node, shared_input(name)
+        if own.child("type"):
+            return place.at("type").node.value != "category" or bool(place.node.child("levels"))
+        if place.node.child("type"):
+            # A term's `levels` or `reference` make it a category, whatever the vocabulary says of the name.
+            return place.at("type").node.value != "category" or self._from_parent(name)
+        # An entry under `spec.inputs` without a `type` asks for the vocabulary's, as in any spec.
+        return self._from_parent(name) or is_core_number(shared) or bool(shared and own.value is not None)
+
+    def _from_parent(self, name: str) -> bool:
+        return self.parent is not None and name in self.parent.inputs
 
     def typed_by(self, cohort: Cohort) -> Self:
         inputs = Place(self.tree({})).at("inputs")

@@ -21,11 +21,16 @@ def is_core_number(shared: Node | None) -> bool:
 
 def declaration(cohort: Cohort, name: str, given: Place) -> dict[str, Any]:
     """The `type`, and any `levels`, of an input. `given` is what its terms and the fit file imply."""
-    column = cohort.column(name)
-    if shared := _shared_with_same_levels(name, column):
-        return shared
-    is_category = given.at("type").node.value == "category"
-    if given.node.child("levels") or not (is_category or given.at("type").node.value is None):
+    column, is_category = cohort.column(name), given.at("type").node.value == "category"
+    listed = given.at("levels").node.plain()
+    if (shared := _shared_with_same_levels(name, column)) is not None:
+        if shared["type"] == "category" and set(listed or ()) <= set(shared["levels"]):
+            return shared
+        if shared["type"] == "yes_no" and not is_category:
+            return shared
+        if shared["type"] == "yes_no" and set(listed or ()) == {"no", "yes"}:
+            return shared | {"levels": None}
+    if listed:
         return {}
     column = cohort.categories(name) if is_category else column
     levels = sorted(column.counts()) if isinstance(column, Categories) else []
@@ -47,7 +52,7 @@ def _shared_with_same_levels(name: str, column: Column) -> dict[str, Any] | None
     found = list(column.counts()) if isinstance(column, Categories) else np.unique(column[~np.isnan(column)])
     keys = {code_key(cell_text(level)) for level in found[: MOST_LEVELS + 1]}
     if declared["type"] == "yes_no":
-        return {"type": "yes_no", "levels": None} if keys <= YES_NO.keys() else None
+        return {"type": "yes_no"} if keys <= YES_NO.keys() else None
     levels = declared["levels"]
     return {"type": "category", "levels": levels} if keys in (set(), set(map(code_key, levels))) else None
 

@@ -73,16 +73,16 @@ def fit_model(
     if draft.parent:
         outcomes = fitter.model.outcomes if isinstance(fitter, Updater) else (outline.outcome,)
         require_same_disease(draft.parent.name, outcomes, cohort, file.place.at("parent"))
-    people, left_out = _in_scope(file, outline, cohort)
+    people, excluded = _in_scope(file, outline, cohort)
     horizons = check_validation(file, outline.name, people) if file.validation else ()
     found = given or fitter.fit(people)
     fitted = (
-        _from_settings(file, draft, given) if given else _from_cohort(file, draft, found, cohort, left_out)
+        _from_settings(file, draft, given) if given else _from_cohort(file, draft, found, cohort, excluded)
     )
     fitted = evolve(fitted, sources=(*fitted.sources, *cohort.sources))
     if not file.validation:
         return fitted
-    results, tables = validate(file, fitter, draft, draft.model(found), people, cohort, left_out, horizons)
+    results, tables = validate(file, fitter, draft, draft.model(found), people, cohort, excluded, horizons)
     return evolve(fitted, tables={**fitted.tables, **tables}, validation=results)
 
 
@@ -91,16 +91,16 @@ def _in_scope(file: FitFile, outline: Spec, cohort: Cohort) -> tuple[FitData, Ca
     if cohort.outcome is None:
         raise file.place.at("outcome").error("a fit needs an outcome")
     inputs = cohort.datasets[outline.name]
-    left_out = _Anyone(outline, None, {}).predict(inputs).reasons
-    require_someone(left_out)
+    excluded = _ScopeOnly(outline, None, {}).predict(inputs).reasons
+    require_someone(excluded)
     fewest = Limits.of(file.suppress_below).fewest
     people = FitData(inputs, cohort.outcome, cohort, file.seed, file.time_unit, fewest=fewest)
-    people = people[left_out.codes < 0] if left_out.counts() else people
+    people = people[excluded.codes < 0] if excluded.counts() else people
     require_events(people.event)
-    return people, left_out
+    return people, excluded
 
 
-class _Anyone(Model[None]):
+class _ScopeOnly(Model[None]):
     """Scores all whom a spec's scope and inputs allow, and so gives the reasons for the others."""
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
@@ -108,11 +108,11 @@ class _Anyone(Model[None]):
 
 
 def _from_cohort(
-    file: FitFile, draft: Draft, found: Fit, cohort: Cohort, left_out: Categories
+    file: FitFile, draft: Draft, found: Fit, cohort: Cohort, excluded: Categories
 ) -> FittedModel:
     model, total = draft.model(found), cohort.flow.total
     inputs = cohort.datasets[model.spec.name]
-    unused = Counter(cohort.flow.excluded) + Counter(left_out.counts()) + Counter(found.left_out)
+    unused = Counter(cohort.flow.excluded) + Counter(excluded.counts()) + Counter(found.left_out)
     used = total - unused.total()
     counts = {"read": total, **{f"left out: {why}": n for why, n in unused.items()}, "fitted": used}
     rows = [{"rows": label, "n": n} for label, n in (counts | dict(cohort.notes)).items()]
@@ -126,7 +126,7 @@ def _from_cohort(
         tables={"rows": rows, **found.tables},
         details=details | {FINGERPRINT: fingerprint(model.spec, inputs, cohort)},
     )
-    examples = snapshots(model, inputs[left_out.codes < 0], found.horizon)
+    examples = snapshots(model, inputs[excluded.codes < 0], found.horizon)
     return _recorded(file, draft, found, cohort.sha256(), examples)
 
 

@@ -1,4 +1,4 @@
-"""Snapshot examples for a fitted spec. The people are made up: each input is drawn apart from the others."""
+"""Snapshot examples for a fitted spec. The people are made up: each input is drawn independently."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ def snapshots(model: Model[Any], cohort: Dataset, horizon: float) -> list[dict[s
 def _made_up(declared: Input, column: Column, random: np.random.Generator) -> Column:
     """Any level, or a rounded number from the middle of the cohort's range."""
     unknown = is_unknown(column)
-    # A number that only a few people have would be drawn from their very values.
+    # Drawing from an input that only a few people have would disclose their values.
     if unknown.all() or (
         unknown.any() and np.count_nonzero(~unknown) < DEFAULT_FEWEST and declared.unknown != "refuse"
     ):

@@ -162,7 +162,7 @@ def lay_out(
     shapes = shapes_of(terms, variables)
     reads = {name for shape in shapes.values() for name in shape.reads}
     roots = {name: data.columns[name] for name in sorted(variables.roots(reads))}
-    rows, kinds = distinct(roots.values(), len(data))
+    rows, patterns = distinct(roots.values(), len(data))
     people = variables.complete(Dataset(len(data), roots)[rows], reads)
     with np.errstate(all="ignore"):
         blocks = {name: shape.design(people) for name, shape in shapes.items()}
@@ -171,18 +171,18 @@ def lay_out(
         for name, block in blocks.items()
     }
     excluded = Categories.first_of(unusable, len(data)).otherwise(
-        Categories.first_of(unknown, len(rows))[kinds]
+        Categories.first_of(unknown, len(rows))[patterns]
     )
     require_someone(excluded)
     known = excluded.codes < 0
     names = tuple(column for shape in shapes.values() for column in shape.columns)
     values = np.concatenate(list(blocks.values()), axis=1, out=np.empty((len(rows), len(names))))
     levels = {
-        name: _levels(shape, variables, people)[kinds[known]]
+        name: _levels(shape, variables, people)[patterns[known]]
         for name, shape in shapes.items()
         if shape.levels
     }
-    return Terms(shapes, Design(names, values, kinds)[known], levels, excluded)
+    return Terms(shapes, Design(names, values, patterns)[known], levels, excluded)
 
 
 def require_someone(excluded: Categories) -> None:

@@ -30,7 +30,7 @@ def print_summary(results: Results) -> None:
     named = results.study.metrics or ()
     for horizon in results.horizons:
         rows = rows_at(results.table, horizon).query("subgroup == '' and threshold.isna()")
-        intervals = f"{percent_text(results.study.confidence)} intervals"
+        intervals = f"{percent_text(results.study.confidence)} confidence intervals"
         screen.print(plain(f"\n{people_text(results, horizon)}; {intervals}", "bold"))
         for reference, part in rows.groupby("reference"):
             wanted = dict.fromkeys([*(_DIFFERENCES if reference else _ESTIMATES), *named])

@@ -141,9 +141,9 @@ def _follow_up(outcome: OutcomeSettings, shortened: bool) -> Iterator[str]:
     if outcome.max_years:
         yield f"Follow-up stopped after {horizon_text(outcome.max_years)}."
     if outcome.max_age:
-        fate = "had their risk predicted to that age" if shortened else "were excluded"
+        handling = "had their risk predicted to that age" if shortened else "were excluded"
         yield f"Follow-up stopped at age {outcome.max_age:g}."
-        yield f"Those who would reach that age before a horizon {fate}."
+        yield f"Those who would reach that age before a horizon {handling}."
 
 
 def _predictions(results: Results) -> Iterator[str]:
@@ -213,6 +213,7 @@ def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
     )
     if results.clustered:
         yield (
+            "Standard errors are cluster-robust. "
             f"Influence was summed within clusters{f' ({study.cluster})' if study.cluster else ''}, and "
             "intervals are corrected for few or unequal clusters (after Bell and McCaffrey 2002)."
         )
@@ -220,7 +221,7 @@ def _uncertainty(results: Results, metrics: Iterable[Metric]) -> Iterator[str]:
         if metric.jackknife_exception:
             yield f"{metric.label} is an exception: {metric.jackknife_exception}."
     if study.bootstrap:
-        yield f"Measures without such an error have one from {study.bootstrap:,} bootstrap resamples."
+        yield f"Where that does not apply, standard errors are from {study.bootstrap:,} bootstrap resamples."
     yield "P-values are two-sided, and are not adjusted for the number of comparisons."
     yield from results.design_notes
 

@@ -13,6 +13,7 @@ from riskbench.study.disclosure.withheld import of_variations, withheld
 from riskbench.study.inference import RESULT_COLUMNS
 from riskbench.study.notes import SUPPRESSED, Note, censoring_method, headlines, remarks
 from riskbench.study.results import Lazy, ModelSummary, Results
+from riskbench.study.settings import changes_the_table
 from riskbench.study.subgroups import with_unknown
 from riskbench.study.summary import horizon_text, rows_at
 from riskbench.study.tables import participants
@@ -30,10 +31,8 @@ def assemble(
     variations: Mapping[str, Results] = {},
 ) -> Results:
     """`table` has the estimates with nothing suppressed, and `warnings` are further headlines by horizon."""
-    first, tables = (
-        comparisons[0],
-        _Tables(comparisons, table.reindex(columns=list(RESULT_COLUMNS)), variations),
-    )
+    first = comparisons[0]
+    tables = _Tables(comparisons, table.reindex(columns=list(RESULT_COLUMNS)), variations)
     metrics = [metric for each in comparisons for metric in each.metrics]
     metrics += [metric for each in variations.values() for metric in each.metrics.values()]
     makers = {name: partial(tables.shown, name) for name in tables.whole}
@@ -102,12 +101,15 @@ class _Tables:
         return withheld(self.whole, self._treated, self.curves().get(WITHHELD))
 
     def provenance(self) -> pd.DataFrame:
-        """The main analysis's, and that of any variation which reads other files."""
-        files = set(input_files(self.comparisons[0]))
+        """The main analysis's, with the hashes and inferences of variations that read anything else."""
+        main = self.comparisons[0]
+        files = set(input_files(main))
         others = (
-            each.tables["provenance"] for each in self.variations.values() if set(each.input_files) - files
+            each.tables["provenance"].query("item != 'seed'")
+            for name, each in self.variations.items()
+            if set(each.input_files) - files or changes_the_table(main.study.variations[name])
         )
-        return pd.concat([provenance(self.comparisons[0]), *others]).drop_duplicates(ignore_index=True)
+        return pd.concat([provenance(main), *others]).drop_duplicates(ignore_index=True)
 
     @cached_property
     def _with_counts_hidden(self) -> Mapping[str, pd.DataFrame]:

@@ -33,7 +33,10 @@ STATUSES = ("event", "competing event", "censored", "no event")
 
 @frozen(eq=False, slots=False, kw_only=True)
 class Comparison:
-    """An array of the people compared is in the order of `everyone`; one of the eligible, in the cohort's."""
+    """One horizon of a study. The eligible are the rows of `cohort`, and those compared are `everyone`.
+
+    Arrays of those compared are in the order of `everyone`; `of` puts a cohort's column in that order.
+    """
 
     study: Study
     cohort: Cohort
@@ -47,7 +50,7 @@ class Comparison:
 
     @property
     def outcome(self) -> Outcome:
-        """Of the eligible."""
+        """The outcome of all the eligible, in the cohort's order."""
         assert self.cohort.outcome is not None
         return self.cohort.outcome
 
@@ -65,7 +68,7 @@ class Comparison:
 
     @cached_property
     def metrics(self) -> list[Metric]:
-        """A standard metric that lacks something, such as cuts, is passed over unless the study names it."""
+        """A standard metric that lacks something, such as cuts, is skipped unless the study names it."""
         named = self.study.metrics or ()
         chosen = study_metrics(self.study, self.outcome.type)
         return [metric for metric in chosen if metric.name in named or not self.everyone.lacks(metric)]
@@ -108,7 +111,7 @@ class Comparison:
 
     @property
     def with_everyone(self) -> list[Categories]:
-        """`labelled_subgroups`, after one whose only label is empty."""
+        """`labelled_subgroups`, preceded by a column that puts everyone under the empty label."""
         everyone = Categories(np.zeros(len(self.status), dtype=np.int8), ("",))
         return [everyone, *self.labelled_subgroups.values()]
 
@@ -144,7 +147,7 @@ class Comparison:
         return unknown
 
     def unknown_parts(self, name: str) -> IntArray:
-        """How many know and lack an input, among those excluded and those compared."""
+        """Four counts of an input: known and unknown among the excluded, and then among those compared."""
         return np.bincount(2 * (self.excluded.codes < 0) + self.unknown[name], minlength=4)
 
     @property

@@ -27,7 +27,7 @@ from riskbench.study.inference import RESULT_COLUMNS, UNCERTAINTY_COLUMNS, Scale
 from riskbench.study.settings import Study
 
 RESAMPLES_PER_TASK = 20
-# With fewer rows, threads would only queue for the interpreter.
+# With fewer rows, threads would only wait for the GIL.
 HEAVY_ROWS = 20_000
 
 
@@ -166,7 +166,7 @@ def _attempt(work: Callable[[], Statistic]) -> Statistic:
 def _uncertainty(
     statistic: Statistic, metric: Metric, people: AnalysisSet, confidence: float
 ) -> tuple[Uncertainty, str]:
-    """On the metric's scale; or why there is none."""
+    """The standard error on the metric's scale; or why there is none."""
     if math.isnan(statistic.estimate):
         return Uncertainty(), ""
     if metric.scale == "log" and statistic.estimate <= 0:
@@ -186,7 +186,7 @@ def _uncertainty(
 
 
 def _bootstrapped(people: AnalysisSet, found: list[_Row], resamples: int, seed: int) -> Iterator[_Row]:
-    """The same rows, with the spread over resampled clusters as the error of those that have none."""
+    """The same rows, with a cluster bootstrap's standard error for those that have none."""
     metrics = {row.metric.name: row.metric for row in found if row.needs_bootstrap}
     numbers = range(resamples)
     tasks = [numbers[start : start + RESAMPLES_PER_TASK] for start in numbers[::RESAMPLES_PER_TASK]]

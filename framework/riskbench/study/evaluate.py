@@ -20,9 +20,7 @@ from riskbench.study.pooling import pool
 from riskbench.study.predictions import ModelPredictions, build_models, predict_all, risk_columns
 from riskbench.study.results import Results
 from riskbench.study.selection import select
-from riskbench.study.settings import Study, load_study
-
-_DECIDE_THE_TABLE = ("data", "simulate", "read", "prepare", "join", "id", "imputations")
+from riskbench.study.settings import Study, changes_the_table, load_study
 
 
 def evaluate(study: str | Path | Mapping[str, object] | Study, data: Data | None = None) -> Results:
@@ -43,12 +41,12 @@ def evaluate(study: str | Path | Mapping[str, object] | Study, data: Data | None
     source = as_source(data)
     tables = _tables(main, source)
     finish = _run(main, tables)
-    tasks = [
-        (name, varied, _tables(varied, None if changes.child("data") else source))
-        if any(map((changes := main.variations[name]).child, _DECIDE_THE_TABLE))
-        else (name, varied, tables)
-        for name, varied in studies.items()
-    ]
+    tasks = []
+    for name, varied in studies.items():
+        changes, own = main.variations[name], tables
+        if changes_the_table(changes):
+            own = _tables(varied, None if changes.child("data") else source)
+        tasks.append((name, varied, own))
     variations = run_all(_variation, tasks, label="Variations", heavy=False)
     # Results are assembled here, since a cluster's workers may not have the files that provenance reads.
     return finish(variations={name: each() for name, each in zip(studies, variations, strict=True)})

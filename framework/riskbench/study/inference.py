@@ -14,13 +14,13 @@ from riskbench.stats.uncertainty import Uncertainty
 NAMING_COLUMNS = ("metric", "model", "reference", "horizon", "subgroup", "threshold")
 RESULT_COLUMNS = (*NAMING_COLUMNS, "estimate", "se", "lower", "upper", "p_value", "n", "events", "note")
 UNCERTAINTY_COLUMNS = ("corrected_se", "freedom", "resolution", "by_drawing")
-# Below this, a difference or an error is what rounding leaves of 0.
+# Below this, a difference or a standard error is 0 but for rounding.
 ROUNDING = 1e-13
 
 
 @frozen
 class Scale:
-    """The scale of one row's error, the range in which its interval must stay, and what its p-value tests."""
+    """The scale of a row's standard error, the range of its confidence interval, and its null hypothesis."""
 
     log: bool = False
     range: tuple[float, float] = (0, 1)
@@ -58,36 +58,36 @@ class Scale:
     def _limits(
         self, estimate: float, uncertainty: Uncertainty, quantile: float
     ) -> tuple[float, float, float]:
-        """The limits, and how many errors the estimate lies from the null on the same scale."""
-        error, resolution = uncertainty.corrected_se, uncertainty.resolution
+        """The confidence limits, and the estimate's distance from the null in standard errors."""
+        se, resolution = uncertainty.corrected_se, uncertainty.resolution
         null = math.nan if self.null is None else self.null
-        if math.isnan(error):
+        if math.isnan(se):
             return math.nan, math.nan, math.nan
         if self.range == (0, 1) and not (self.log or uncertainty.by_drawing):
             variance = estimate * (1 - estimate)
-            varies = min(variance, error) > ROUNDING
+            varies = min(variance, se) > ROUNDING
             if resolution:
-                size = variance / error**2 if varies else 1 / resolution
+                size = variance / se**2 if varies else 1 / resolution
                 lower, upper = wilson_interval(estimate, size, quantile)
-                distance = _in_errors(estimate - null, math.sqrt(null * (1 - null) / size))
+                distance = _z_score(estimate - null, math.sqrt(null * (1 - null) / size))
                 return min(lower, estimate), max(upper, estimate), distance
             if varies:
                 from scipy.special import expit, logit
 
-                centre, error = float(logit(estimate)), error / variance
-                lower, upper = expit(centre + quantile * error * np.array([-1, 1]))
-                return lower, upper, _in_errors(centre - logit(null), error)
+                centre, se = float(logit(estimate)), se / variance
+                lower, upper = expit(centre + quantile * se * np.array([-1, 1]))
+                return lower, upper, _z_score(centre - logit(null), se)
         # Half a person more on either side, as Agresti and Min (2005) add to a table of paired counts.
-        error, centre = math.hypot(error, resolution), float(self.to(estimate))
-        reach = quantile * error if error > ROUNDING else 0
-        distance = _in_errors(centre - float(self.to(null)), error)
-        return self.back(centre - reach), self.back(centre + reach), distance
+        se, centre = math.hypot(se, resolution), float(self.to(estimate))
+        margin = quantile * se if se > ROUNDING else 0
+        distance = _z_score(centre - float(self.to(null)), se)
+        return self.back(centre - margin), self.back(centre + margin), distance
 
     def _clipped(self, value: float) -> float:
         return float(min(max(value, self.range[0]), self.range[1]))
 
 
-def _in_errors(difference: float, error: float) -> float:
-    if error > ROUNDING:
-        return abs(difference) / error
+def _z_score(difference: float, se: float) -> float:
+    if se > ROUNDING:
+        return abs(difference) / se
     return 0 if abs(difference) < ROUNDING else math.nan

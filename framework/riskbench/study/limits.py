@@ -12,7 +12,7 @@ class Limits:
     fewest: int
     """The fewest people in a group that is described, and the fewest events in a step of a curve."""
     count: int
-    """Counts below this are hidden wherever they stand, with whatever would reveal them."""
+    """Counts below this are hidden in every table, with whatever would reveal them."""
 
     @classmethod
     def of(cls, suppress_below: int | None) -> Self:

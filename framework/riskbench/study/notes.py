@@ -1,4 +1,4 @@
-"""Remarks on a study. Figures are kept apart from the words, so that `suppress_below` can hide them."""
+"""Remarks on a study. Numbers are kept apart from the words, so that `suppress_below` can hide them."""
 
 from collections.abc import Iterator
 

@@ -12,7 +12,7 @@ FINGERPRINT = "fingerprint"
 
 
 def fingerprint(spec: Spec, data: Dataset, cohort: Cohort) -> str:
-    """One sum over everyone, of a hash of her outcome and of the inputs that the spec requires."""
+    """One sum over everyone, of a hash of their outcome and of the inputs that the spec requires."""
     assert cohort.outcome is not None
     hashes = pd.util.hash_array(cohort.outcome.status == Status.EVENT)
     for name in sorted(name for name, declared in spec.inputs.items() if not declared.may_be_absent):

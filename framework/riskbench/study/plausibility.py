@@ -46,7 +46,7 @@ def require_plausible(comparison: Comparison) -> list[Note]:
 
 
 def _interval(sample: Sample, people: AnalysisSet, expected: float) -> tuple[float, float]:
-    """That of E/O; or, where it has none, the one that the interval of observed risk implies."""
+    """The confidence interval of E/O; or, where it has none, the one implied by that of observed risk."""
     if expected and people.follow_up.events:
         ratio = eo_ratio(sample)
         error = uncertainty(ratio, people.clusters, log=True)

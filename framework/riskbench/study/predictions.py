@@ -58,7 +58,7 @@ def risk_columns(study: Study) -> dict[str, str]:
 
 
 def observed_kind(outcome: OutcomeType) -> Kind:
-    """The kind of risk that the data show. A plain share of events has let competing events happen."""
+    """The kind of risk that the data show. A binary outcome's share of events is an absolute risk."""
     return "net" if outcome == "censored" else "absolute"
 
 
@@ -156,9 +156,9 @@ def _expected_events(
             return -np.log1p(-to_exit)
         to_end = net_risk(potential)
         # Some cases would have died or been lost before their potential end, and nobody knows which.
-        # Those who did leave early make up for them: each gives back her risk from exit to that end.
-        given_back = np.where(to_exit < to_end, (to_end - to_exit) / (1 - to_exit), 0.0)
-    return np.where(outcome.status == Status.EVENT, to_end, to_end - given_back)
+        # Those who did leave early make up for them: their risk from exit to that end is subtracted.
+        after_exit = np.where(to_exit < to_end, (to_end - to_exit) / (1 - to_exit), 0.0)
+    return np.where(outcome.status == Status.EVENT, to_end, to_end - after_exit)
 
 
 def _from_column(study: Study, entry: ModelEntry, kind: Kind, cohort: Cohort) -> ModelPredictions:

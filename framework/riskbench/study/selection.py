@@ -103,7 +103,7 @@ def _at(prediction: Prediction, index: int) -> FloatArray:
 
 
 def _age(study: Study, cohort: Cohort) -> FloatArray | None:
-    """Age at entry, unless it is unknown or the study asks for the plain estimates."""
+    """Age at entry, unless it is unknown or the study asks for a single censoring curve."""
     assert cohort.outcome is not None
     if study.censoring_strata == () or cohort.outcome.time is None or not cohort.has("age"):
         return None
@@ -210,12 +210,12 @@ def _with_intercepts(
 def _censoring_strata(
     study: Study, cohort: Cohort, risks: Mapping[str, FloatArray], rows: IntArray
 ) -> Strata | None:
-    """Those that the study names."""
+    """The censoring strata that the study names, if it names any."""
     assert cohort.outcome is not None
     if not study.censoring_strata or cohort.outcome.time is None:
         return None
     strata = crossed([_levels(group, cohort, risks, rows) for group in study.censoring_strata], len(rows))
-    # In strata of one or two, hardly anyone stands in for those who are lost, and observed risk runs low.
+    # Tiny strata have too few uncensored people to take the IPCW weight, which biases observed risk down.
     if is_fragmented(strata):
         raise study.place.at("censoring_strata").error(
             f"found {len(strata.levels):,} strata among {len(strata):,} people, too few in each for a "

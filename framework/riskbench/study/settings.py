@@ -197,7 +197,7 @@ class Study(DataSettings):
 
         require(self.outcome or self.prepare, "outcome", "a study needs an outcome")
         require(self.models and all(self.models), "models", "name at least one model, and each by a name")
-        require(self.metrics != (), "metrics", "name at least one, or leave this out for the standard set")
+        require(self.metrics != (), "metrics", "name at least one, or omit this for the standard set")
         require(
             0.5 <= self.confidence < 1, "confidence", f"found {self.confidence:g}, expected one like 0.95"
         )
@@ -286,6 +286,11 @@ def load_study(study: "str | Path | Mapping[str, object] | Study") -> Study:
     if isinstance(study, Mapping):
         return structure(tree_of(study), Study)
     raise InputError(f"a study is a path, a mapping or a Study, not a {type(study).__name__}")
+
+
+def changes_the_table(variation: Node) -> bool:
+    """Whether a variation must read its data afresh, and cannot share the main analysis's."""
+    return any(map(variation.child, ("data", "simulate", "read", "prepare", "join", "id", "imputations")))
 
 
 def study_metrics(study: Study, outcome: OutcomeType) -> list[Metric]:

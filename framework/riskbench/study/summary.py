@@ -21,7 +21,7 @@ EMPTY = "–"
 class Cell:
     text: str = ""
     detail: str = ""
-    """Such as an interval, set more quietly."""
+    """Secondary text, such as a confidence interval."""
     note: str = ""
     p_value: str = ""
     marked: bool = False

@@ -36,11 +36,11 @@ def random_people(model: Model[Any], size: int, seed: int, unknown: float = 0.1)
     random = np.random.default_rng(seed)
     spec = model.spec
     values = {name: _draw(declared, size, unknown, random) for name, declared in spec.inputs.items()}
-    landmarks = _landmarks(spec)
-    for name, marks in landmarks.items():
+    known_values = _known_values(spec)
+    for name, known in known_values.items():
         if not spec.inputs[name].range:
             rows = ~np.isnan(values[name])
-            values[name][rows] = _draw_near(marks, spec.inputs[name], int(rows.sum()), random)
+            values[name][rows] = _draw_near(known, spec.inputs[name], int(rows.sum()), random)
     outsiders = random.random(size) < 0.05
     for attempt in range(_REDRAWS):
         broken = False
@@ -51,9 +51,9 @@ def random_people(model: Model[Any], size: int, seed: int, unknown: float = 0.1)
                 redrawn = rows & (random.random(size) < 0.5)
                 declared, count = spec.inputs[name], int(redrawn.sum())
                 values[name][redrawn] = (
-                    _draw_near(landmarks[name], declared, count, random)
-                    if name in landmarks and attempt % 2
-                    else _draw(declared, count, 0 if name in landmarks else unknown, random)
+                    _draw_near(known_values[name], declared, count, random)
+                    if name in known_values and attempt % 2
+                    else _draw(declared, count, 0 if name in known_values else unknown, random)
                 )
         if not broken:
             break
@@ -88,7 +88,7 @@ def _draw(declared: Input, size: int, unknown: float, random: np.random.Generato
     return np.where(random.random(size) < share, np.nan, values)
 
 
-def _landmarks(spec: Spec) -> dict[str, FloatArray]:
+def _known_values(spec: Spec) -> dict[str, FloatArray]:
     """For each numeric input: its values in the examples, and the numbers in the rules of scope on it."""
     found: dict[str, set[float]] = {
         name: set() for name, declared in spec.inputs.items() if declared.type in ("number", "count")
@@ -105,12 +105,12 @@ def _landmarks(spec: Spec) -> dict[str, FloatArray]:
         }:
             with suppress(KeyError, ValueError):
                 found[name].add(parse_number(cell))
-    return {name: np.array(sorted(marks)) for name, marks in found.items() if marks}
+    return {name: np.array(sorted(known)) for name, known in found.items() if known}
 
 
-def _draw_near(marks: FloatArray, declared: Input, size: int, random: np.random.Generator) -> FloatArray:
-    """Between two neighbouring landmarks, or a little beyond them all."""
-    edges = np.array([marks[0] - abs(marks[0]) / 2, *marks, marks[-1] + max(abs(marks[-1]) / 2, 1)])
+def _draw_near(known: FloatArray, declared: Input, size: int, random: np.random.Generator) -> FloatArray:
+    """Between two neighbouring known values, or a little beyond them all."""
+    edges = np.array([known[0] - abs(known[0]) / 2, *known, known[-1] + max(abs(known[-1]) / 2, 1)])
     gaps = random.integers(len(edges) - 1, size=size)
     values = random.uniform(edges[gaps], edges[gaps + 1])
     low, high = declared.range or (0 if declared.type == "count" else -np.inf, np.inf)

@@ -1,1 +1,1 @@
-"""Proof that a spec was typed right: its examples, what they reach, and its numbers printed back."""
+"""Proof that a spec was typed right: its examples, their coverage, and its numbers printed back."""

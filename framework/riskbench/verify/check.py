@@ -1,4 +1,4 @@
-"""`riskbench check`: lint, examples, conformance, and which numbers the examples reach."""
+"""`riskbench check`: lint, examples, conformance, and the examples' coverage of the parameters."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -12,9 +12,8 @@ from riskbench.spec.schema import Spec
 from riskbench.spec.tables import tables_under
 from riskbench.testing.checks import ConformanceError
 from riskbench.testing.models import check_model
-from riskbench.verify.coverage import Reach, reach_of
 from riskbench.verify.examples import prepare, variants
-from riskbench.verify.mutation import Address, estimate_in
+from riskbench.verify.mutation import Address, Coverage, coverage_of, estimate_in
 
 
 @frozen
@@ -23,13 +22,13 @@ class Verdict:
     failures: tuple[str, ...]
     examples: Mapping[str, int]
     """How many cases ran, by origin."""
-    reach: Mapping[Address, Reach]
-    """For each number, what notices a slip in it."""
+    coverage: Mapping[Address, Coverage]
+    """For each parameter, the kind of example that detects its mutation."""
     unread: tuple[str, ...]
     """Declared inputs that play no part."""
 
 
-def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
+def check_spec(model: str | Path | Spec, *, coverage: bool = True) -> Verdict:
     """Check a spec. One that cannot be read at all raises `InputError`."""
     built = load_model(model)
     spec, problems = built.spec, Problems()
@@ -62,7 +61,7 @@ def check_spec(model: str | Path | Spec, *, reach: bool = True) -> Verdict:
         name=spec.name,
         failures=tuple(problems.found),
         examples=spec.example_counts(),
-        reach=reach_of(spec, cases) if reach and not problems.found else {},
+        coverage=coverage_of(spec, cases) if coverage and not problems.found else {},
         unread=built.unread,
     )
 

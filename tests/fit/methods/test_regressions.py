@@ -3,31 +3,7 @@ import pandas as pd
 import pytest
 
 from riskbench import InputError, fit_model, predict
-from tests.fit.cohorts import TIMED, clinic, regression
-
-METHODS = pytest.mark.parametrize("method", ["logistic", "cox"])
-
-
-@METHODS
-@pytest.mark.parametrize(
-    ("terms", "message"),
-    [
-        ({"marker": {}, "stage": {}, "twice": {"of": "2 * marker + 1"}}, "collinear terms: marker, twice"),
-        ({"one": {"of": "marker > 0"}}, "the term one: it is the same for everyone"),
-        ({"stage": {"levels": ["I", "II", "III", "IV"]}}, "level 'IV' of the term stage has nobody"),
-        ({"marker": {"bands": ["under 0", "from 0"]}}, "level 'under 0' of the term marker has nobody"),
-        ({"marker": {}, "leak": {}}, "separation by leak"),
-        ({"stage": {}, "rare": {}}, "level 'b' of the term rare has no events"),
-        ({"markr": {}}, "markr"),
-        ({}, "expected terms"),
-    ],
-)
-def test_a_term_that_cannot_be_fitted_is_named(method, terms, message):
-    data = clinic(200)
-    event = data.case == 1 if method == "logistic" else data.status == 1
-    data = data.assign(leak=event * 1.0, rare=np.where(~event & (data.index < 20), "b", "a"))
-    with pytest.raises(InputError, match=message):
-        fit_model(regression(method, {"terms": terms}), data)
+from tests.fit.cohorts import METHODS, TIMED, clinic, regression
 
 
 @METHODS
@@ -52,32 +28,6 @@ def test_no_events_is_an_error(method):
 def test_settings_that_do_not_suit_the_data_are_refused(fit, message):
     with pytest.raises(InputError, match=message):
         fit_model(fit, clinic(100))
-
-
-def test_every_row_left_out_is_counted():
-    data = clinic(300)
-    data.loc[:4, "stage"], data.loc[5:7, "marker"], data.loc[8:9, "marker"] = None, 1000, -1
-    fit = regression(
-        settings={"terms": {"marker": {"of": "log(marker)"}, "stage": {}}},
-        spec={"outcome": "relapse", "scope": {"plausible": "marker < 500"}},
-    )
-    fitted = fit_model(fit, data)
-    assert sorted(fitted.tables["rows"].n) == [2, 3, 5, 290, 300]
-    assert fitted.spec.fitted.details["rows"] == "290"
-
-
-def test_inputs_take_their_types_from_the_data():
-    terms = {"marker": None, "stage": {"reference": "II"}, "smoker": {}, "status": {"reference": 0}}
-    inputs = fit_model(regression(settings={"terms": terms}), clinic()).spec.inputs
-    assert [each.type for each in inputs.values()] == ["number", "category", "yes_no", "category"]
-    assert inputs["stage"].levels == ("I", "II", "III")
-
-
-def test_a_stray_word_does_not_turn_a_number_into_a_category():
-    data = clinic(100).astype({"marker": str})
-    data.loc[3, "marker"] = "pending"
-    with pytest.raises(InputError, match="pending"):
-        fit_model(regression(), data)
 
 
 def test_the_written_spec_satisfies_the_score_equations():
@@ -131,8 +81,3 @@ def test_a_coefficient_of_a_few_people_is_written_only_when_suppression_is_off(m
         fit_model(fit | {"suppress_below": 11}, with_astronauts(5))
     for keys, count in (({}, 5), ({"suppress_below": 0}, 4)):
         assert fit_model(fit | keys, with_astronauts(count)).tables["tests"].term.tolist() == ["marker", term]
-
-
-def test_a_fits_limit_reaches_its_validation():
-    fitted = fit_model(regression(suppress_below=11, validation={"folds": 2}), clinic())
-    assert fitted.validation.tables["calibration"].events.min() >= 11

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from riskbench import Design, InputError, fit_model, logistic_fit, multinomial_fit
+from riskbench import Design, fit_model, logistic_fit
 
 FOLDER = Path(__file__).with_name("coxph")
 
@@ -31,16 +31,3 @@ def test_a_two_by_two_table_gives_woolfs_answer():
     found = logistic_fit(Design(("exposed",), exposed), event, np.array([6.0, 2, 3, 9]))
     assert found.coefficients == pytest.approx(np.log([9, 1 / 3]))
     assert found.errors[0] ** 2 == pytest.approx(1 / 6 + 1 / 2 + 1 / 3 + 1 / 9)
-
-
-def test_a_saturated_multinomial_gives_the_log_odds_of_its_counts():
-    counts = np.array([[10.0, 20, 5], [8, 2, 4]])
-    found = multinomial_fit(Design(("x",), np.array([[0.0], [1]])), counts)
-    assert found[:, 1] == pytest.approx(np.log([1, 2, 0.5]))
-    assert found.sum(axis=1) == pytest.approx(np.log([1, 0.25, 0.5]))
-
-
-def test_separation_by_a_sum_names_its_terms_and_no_other():
-    values = np.random.default_rng(1).normal(size=(300, 3))
-    with pytest.raises(InputError, match="separation by a, c:"):
-        logistic_fit(Design(("a", "b", "c"), values), values[:, 0] + values[:, 2] > 0)

@@ -7,31 +7,6 @@ from benchmarks.designs import CENSORING
 from tests.report.cohorts import BINARY, cohort, study
 
 
-@pytest.fixture(scope="module")
-def data():
-    """One site has a lone member, and one has 300 people and 2 events."""
-    data = cohort(1500, sites=("north", "south"), shares=(0.6, 0.4)).assign(row=range(1500))
-    event = (data["status"] == 1) & (data["time"] < 5)
-    data.loc[[*data.index[event][:2], *data.index[data["status"] != 1][:298]], "site"] = "quiet"
-    data.loc[data.index[event][2], "site"] = "lonely"
-    return data
-
-
-@pytest.fixture(scope="module")
-def pair(data):
-    """One study with nothing hidden, and by default."""
-    settings = study(
-        subgroups=["site"],
-        inputs={"site": {"codes": {name: name for name in data["site"].unique()}}},
-        cuts=[0.1, 0.2, 0.4],
-        variations={
-            "two fewer": {"include": {"later rows": "row > 1"}},
-            "half": {"include": {"later rows": "row > 749"}},
-        },
-    )
-    return [riskbench.evaluate(settings | keys, data) for keys in ({"suppress_below": 0}, {})]
-
-
 def test_a_lone_member_is_in_no_table_and_is_counted(pair):
     showing = [{name for name, table in each.tables.items() if "lonely" in table.to_csv()} for each in pair]
     assert {"results", "characteristics", "follow_up", "codes", "variations"} < showing[0]
@@ -93,13 +68,6 @@ def test_a_small_cell_of_a_reclassification_takes_another_only_if_the_totals_wou
     )
     assert sorted(whole["n"][shown["events"].isna()]) == hidden
     assert list(shown["n"].isna()) == list(whole["n"].between(1, 4))
-
-
-def test_a_variation_that_differs_by_a_few_people_is_hidden(pair):
-    rows = (
-        pair[1].tables["variations"].query("subgroup == '' and metric == 'observed'").set_index("variation")
-    )
-    assert list(rows["estimate"].isna()) == list(rows["events"].isna()) == [False, True, False]
 
 
 def test_a_threshold_that_a_few_people_reach_loses_its_estimates():

@@ -1,29 +1,8 @@
 import numpy as np
 import pytest
 
-from riskbench import InputError
-from riskbench.config.structure import structure
-from riskbench.config.tree import tree_of
-from riskbench.study.settings import RiskGroups
 from riskbench.study.tables.curve_columns import COLUMNS
-from tests.metrics.cohorts import PENCIL, analysed, simulated
-
-
-@pytest.fixture(scope="module")
-def cohort():
-    rng = np.random.default_rng(4)
-    extras = {"age": rng.uniform(40, 70, 2000), "weight": rng.uniform(1, 3, 2000), "group": ["x", "y"] * 1000}
-    return simulated(2000).assign(**extras)
-
-
-@pytest.fixture(scope="module")
-def analysis(cohort):
-    return analysed(cohort, cuts=(0.2, 0.4))
-
-
-@pytest.fixture(scope="module")
-def curves(analysis):
-    return analysis.tables
+from tests.metrics.cohorts import PENCIL, analysed
 
 
 def estimates(analysis, metric, model="b", subgroup=""):
@@ -89,47 +68,9 @@ def test_the_histogram_holds_everyone(curves):
     assert list(totals) == pytest.approx([2000, 1, 1, 1])
 
 
-def test_the_smooth_curve_of_a_true_model_holds_the_diagonal(curves):
-    curve = curves["smooth_calibration"].query("model == 'a'")
-    assert ((curve.lower < curve.risk) & (curve.risk < curve.upper) & (curve.upper < curve.lower + 0.4)).all()
-
-
 def test_reclassification_estimates_events_within_each_cell():
     table = analysed(PENCIL, cuts=(0.5,)).tables["reclassification"]
     assert list(table.model_label) == ["< 50%", "≥ 50%"] * 2
     assert (list(table.n), list(table.events)) == ([1, 3, 2, 2], [0, 1, 1, 1])
     assert list(table.estimated_events) == pytest.approx([0, 2, 1, 1])
     assert list(table.estimated_nonevents) == pytest.approx([1, 1, 1, 1])
-
-
-@pytest.mark.parametrize(
-    ("groups", "starts", "sizes"),
-    [
-        ({"quantiles": 2}, [0, 0.45], [4, 4]),
-        ({"width": 0.3}, [0, 0.3, 0.6], [1, 4, 3]),
-        ({"cuts": (0.5,)}, [0, 0.5], [4, 4]),
-    ],
-)
-def test_calibration_groups(groups, starts, sizes):
-    table = analysed(PENCIL, calibration_groups=groups).tables["calibration"].query("model == 'a'")
-    assert (list(table.risk_from), list(table.n)) == (pytest.approx(starts), sizes)
-
-
-def test_each_calibration_group_has_its_own_follow_up():
-    table = analysed(PENCIL, calibration_groups={"cuts": [0.5]}).tables["calibration"].query("model == 'a'")
-    # Below the cut, D dies (1 of 4), E is lost, and F is 1 of the last 2. Above it, A and B are 2 of 4.
-    assert list(table.observed) == pytest.approx([3 / 4 / 2, 2 / 4])
-    assert list(table.expected) == pytest.approx([1.2 / 4, 2.5 / 4])
-
-
-def test_a_common_risk_does_not_swallow_the_higher_ones():
-    cohort = {"status": [0, 1] * 50, "risk_a": [0.1] * 95 + [0.5] * 5}
-    assert list(analysed(cohort).tables["calibration"].n) == [95, 5]
-
-
-@pytest.mark.parametrize(
-    "written", ["deciles", 1, {"width": 10}, {"cuts": [0.2, 0.1]}, {"quantiles": 5, "width": 0.1}]
-)
-def test_unusable_groups_are_refused(written):
-    with pytest.raises(InputError):
-        structure(tree_of(written), RiskGroups)

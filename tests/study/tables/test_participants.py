@@ -1,16 +1,6 @@
-import pytest
-
 import riskbench
-from tests.report.cohorts import BINARY, TEN, cohort, ten
-
-
-@pytest.fixture(scope="module")
-def tables():
-    return riskbench.evaluate(ten(), TEN).tables
-
-
-def rows(table, *columns):
-    return list(table[list(columns)].itertuples(index=False, name=None))
+from tests.report.cohorts import BINARY, TEN, ten
+from tests.study.tables.reading import rows
 
 
 def test_the_flow_accounts_for_every_row(tables):
@@ -49,37 +39,10 @@ def test_subgroups_have_the_counts_of_the_results(tables):
     assert rows(tables["results"].query("metric == 'observed'"), "subgroup", "n", "events") == expected
 
 
-def test_characteristics_by_outcome(tables):
-    table = tables["characteristics"].set_index(["characteristic", "level", "outcome"]).sort_index()
-    # The ages in order are 40 42 45 50 55 60 65 70.
-    assert list(table.loc["age", "median", "all"][["median", "lower_quartile"]]) == [52.5, 44.25]
-    assert table.loc[("age", "median", "event"), "median"] == 55
-    assert list(table.loc["site", "b", "no event"][["n", "share"]]) == [3, 0.75]
-    assert table.loc[("site", "unknown", "all"), "n"] == 1
-
-
-def test_a_column_of_names_or_measurements_is_never_listed():
-    data = cohort(40).assign(name=lambda frame: "Ms " + frame["id"], risk=0.1)
-    results = riskbench.evaluate(ten(characteristics=["id", "name", "score"], subgroups=[]), data)
-    assert set(results.tables["characteristics"]["level"]) == {"known", "median"}
-
-
 def test_a_binary_outcome_has_no_follow_up():
     tables = riskbench.evaluate(ten(outcome=BINARY, horizons=[]), TEN).tables
     assert tables["follow_up"].empty
     assert rows(tables["outcomes"], "outcome", "n") == [("all", 8), ("event", 3), ("no event", 5)]
-
-
-@pytest.fixture(scope="module")
-def modelled():
-    data = TEN.assign(
-        birads=[1, 2, 2, 9, 3, 3, 9, 4, 2, 1], biopsies=[0, 1, 1, 0, 0, 0, 0, 0, 0, 0], relatives_breast=0
-    ).assign(biopsy_result=[None, "atypia", *[None] * 8])
-    inputs = {
-        "density": {"column": "birads", "codes": {1: "a", 2: "b", 3: "c", 4: "d"}, "missing": [9]},
-        "race": {"value": "white"},
-    }
-    return riskbench.evaluate(ten(models={"bcsc": "bcsc-bbd"}, inputs=inputs), data).tables
 
 
 def test_missingness_counts_only_those_to_whom_an_input_applies(modelled):
@@ -88,11 +51,3 @@ def test_missingness_counts_only_those_to_whom_an_input_applies(modelled):
     assert unknown["biopsy_result", "all"] == 1
     assert ("bcsc", 2) in rows(modelled["assumptions"].query("note.str.startswith('density')"), "model", "n")
     assert ("9", "(unknown)", 2) in rows(modelled["codes"], "raw", "mapped", "n")
-
-
-def test_ages_are_banded_as_in_the_development_cohort(modelled):
-    ours = (
-        modelled["characteristics"].query("characteristic == 'age' and outcome == 'all'").dropna(subset="n")
-    )
-    assert rows(ours, "level", "n")[:3] == [("40-44", 2), ("45-49", 1), ("50-54", 2)]
-    assert set(ours["level"]) < set(modelled["development"].query("characteristic == 'age'")["level"])

@@ -30,7 +30,7 @@ class RegressionSettings:
     terms: Mapping[str, Term | None]
     derived: Mapping[str, Derived] = Factory(dict)
     errors: Literal["robust", "model"] | None = None
-    """Default: robust where there are clusters or weights."""
+    """The kind of standard errors. Default: robust where there are clusters or weights."""
     place: Place = Place()
 
     def __attrs_post_init__(self) -> None:
@@ -41,7 +41,7 @@ class RegressionSettings:
 
         for name, term in self.given_terms.items():
             if term.effect or isinstance(term.levels or term.bands, Mapping):
-                raise self.place.at("terms", name).error("every effect is fitted, so leave the numbers out")
+                raise self.place.at("terms", name).error("every effect is fitted, so omit the numbers")
 
     @property
     def given_terms(self) -> dict[str, Term]:
@@ -62,7 +62,7 @@ class CoxSettings(RegressionSettings):
     ties: Ties = "efron"
     strata: Derived | None = None
     entry: str | None = None
-    """For late entry: the column of times, in `time_unit`, after which people are at risk."""
+    """For left truncation: the column of times, in `time_unit`, after which people are at risk."""
     baseline_at: tuple[float, ...] = ()
     """Years at which the spec gives the baseline survival. Default: every whole year of follow-up."""
 

@@ -49,18 +49,18 @@ class RatesSettings(UpdateSettings):
 
 
 @frozen(eq=False)
-class _Experience:
-    """What a cohort lived through at the ages that the model covers. By year of age and person."""
+class _PersonYears:
+    """Follow-up split by attained age, at the ages that the model covers. Arrays are by year and person."""
 
     ages: IntArray
     years: FloatArray
     expected: FloatArray
-    """The model's hazard over those years."""
+    """The model's cumulative hazard over those years."""
     status: IntArray
-    left_out: Categories
+    excluded: Categories
 
     def within(self, low: int, high: int, status: Status) -> FloatArray:
-        """Each person's events of this status in a band of age, and her exposure to them."""
+        """Each person's events of this status in a band of age, and their expected count or person-years."""
         band = (self.ages >= low) & (self.ages < high)
         exposure = self.expected if status == Status.EVENT else self.years / PER
         return np.array(
@@ -129,18 +129,18 @@ class UpdateRates(Updater[RatesSettings]):
         size, outcome, cuts = len(data.inputs), data.outcome, self.settings.bands
         batches = np.split(np.arange(size), range(_ROWS_AT_ONCE, size, _ROWS_AT_ONCE))
         tasks = [(data.inputs[rows], outcome[rows]) for rows in batches]
-        lived = run_all(partial(_experience, self.model), tasks, label="Expected events")
-        left_out = sum((Counter(batch.left_out.counts()) for batch in lived), Counter[str]())
-        if left_out.total() == size:
-            require_someone(lived[0].left_out)
+        person_years = run_all(partial(_person_years, self.model), tasks, label="Expected events")
+        excluded = sum((Counter(batch.excluded.counts()) for batch in person_years), Counter[str]())
+        if excluded.total() == size:
+            require_someone(person_years[0].excluded)
 
-        ratios = _by_band(lived, Status.EVENT, cuts, data)
+        ratios = _by_band(person_years, Status.EVENT, cuts, data)
         tables, update = {"incidence_ratios": ratios}, {"incidence_ratio": _table(ratios, "ratio")}
         if outcome.competing:
             names = {"expected": "person_years_in_100000s", "ratio": "rate"}
             tables["mortality"] = rates = [
                 {names.get(key, key): value for key, value in row.items()}
-                for row in _by_band(lived, Status.COMPETING, cuts, data)
+                for row in _by_band(person_years, Status.COMPETING, cuts, data)
             ]
             source = "Competing events over person-years in the cohort"
             update["mortality"] = {
@@ -149,13 +149,13 @@ class UpdateRates(Updater[RatesSettings]):
                 "per": PER,
                 "table": _table(rates, "rate"),
             }
-        counted = sum(np.count_nonzero(batch.status == Status.EVENT) for batch in lived)
-        scored = np.concatenate([batch.left_out.codes < 0 for batch in lived])
-        source = "Events in the cohort over those expected from the model beneath, by attained age"
+        counted = sum(np.count_nonzero(batch.status == Status.EVENT) for batch in person_years)
+        scored = np.concatenate([batch.excluded.codes < 0 for batch in person_years])
+        source = "Events in the cohort over those expected from the base model, by attained age"
         return self.updated(
             wrapped(self.model.spec, LocalRatesModel.engine, source, update),
             tables=tables,
-            left_out=left_out,
+            left_out=excluded,
             details={
                 "events": str(counted),
                 "events beyond the model's ages": str(data.event[scored].sum() - counted),
@@ -164,7 +164,7 @@ class UpdateRates(Updater[RatesSettings]):
         )
 
 
-def _experience(model: Model[Any], people: tuple[Dataset, Outcome]) -> _Experience:
+def _person_years(model: Model[Any], people: tuple[Dataset, Outcome]) -> _PersonYears:
     """A year of age counts only if the model covers all of it, whatever happens to the person in it."""
     data, outcome = people
     assert outcome.time is not None
@@ -178,19 +178,21 @@ def _experience(model: Model[Any], people: tuple[Dataset, Outcome]) -> _Experien
     )
     leaves = np.arange(len(ends))[:, None] == stays.sum(axis=0)
     status = np.where(leaves & covered, outcome.status, Status.CENSORED).astype(np.int8)
-    left_out = Categories(np.where(covered[0], -1, reasons.codes), reasons.levels)
-    return _Experience(ages, years, expected, status, left_out)
+    excluded = Categories(np.where(covered[0], -1, reasons.codes), reasons.levels)
+    return _PersonYears(ages, years, expected, status, excluded)
 
 
 def _by_band(
-    lived: Sequence[_Experience], status: Status, cuts: Sequence[int] | None, data: FitData
+    person_years: Sequence[_PersonYears], status: Status, cuts: Sequence[int] | None, data: FitData
 ) -> list[dict[str, Any]]:
     """Events over the model's hazard, or competing events over person-time, in each band of age.
 
-    The 95% interval allows for weights and clusters.
+    The 95% confidence interval allows for weights and clusters.
     """
-    at_events = np.sort(np.concatenate([batch.ages[batch.status == status] for batch in lived]))
-    seen = np.concatenate([np.unique(batch.ages[(batch.years > 0) | (batch.status > 0)]) for batch in lived])
+    at_events = np.sort(np.concatenate([batch.ages[batch.status == status] for batch in person_years]))
+    seen = np.concatenate(
+        [np.unique(batch.ages[(batch.years > 0) | (batch.status > 0)]) for batch in person_years]
+    )
     first, last = int(seen.min(initial=YEARS)), int(seen.max(initial=0)) + 1
     if cuts is None:
         count = int(np.clip(len(at_events) // EVENTS_TO_A_BAND, 1, MOST_BANDS))
@@ -199,7 +201,7 @@ def _by_band(
     outcome = data.outcome
     weight, rows = 1.0 if outcome.weight is None else outcome.weight, []
     for low, high in pairwise([first, *(cut for cut in cuts if first < cut < last), last]):
-        observed, expected = weight * np.hstack([batch.within(low, high, status) for batch in lived])
+        observed, expected = weight * np.hstack([batch.within(low, high, status) for batch in person_years])
         what = "events" if status == Status.EVENT else "competing events"
         if not (observed.any() and expected.any()):
             raise InputError(

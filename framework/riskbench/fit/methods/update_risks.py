@@ -46,9 +46,9 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
         rules = {"the parent's risk is exactly 0 or 1": np.isinf(before)}
         if horizon:
             rules |= cannot_reach(data.outcome, horizon, data.cohort.age_limited, _age(data))
-        left_out = prediction.reasons.otherwise(Categories.first_of(rules, len(before)))
-        require_someone(left_out)
-        kept = np.flatnonzero(left_out.codes < 0)
+        excluded = prediction.reasons.otherwise(Categories.first_of(rules, len(before)))
+        require_someone(excluded)
+        kept = np.flatnonzero(excluded.codes < 0)
         event, weight = _outcome_at(data[kept], horizon, before[kept])
         rows, event, weight = kept[weight > 0], event[weight > 0], weight[weight > 0]
         require_events(event, nonevents=True)
@@ -74,17 +74,18 @@ class UpdateIntercept(Updater[RecalibrationSettings]):
             **({SLOPE: text[SLOPE]} if self.fits_slope else {}),
             **({"horizon": printed(horizon), "kind": kind} if horizon else {}),
         }
-        source = "Logistic regression on the log odds of the model beneath, with 95% intervals"
+        source = "Logistic regression on the log odds of the base model, with 95% intervals"
         spec = wrapped(parent, RecalibratedModel.engine, source, update)
         if parent.kind == "score":
             spec["caveat"] = (
                 f"It turns the score {parent.name} into a risk in the data that it was fitted to."
             )
-            spec["caveat"] += f" Of that score: {parent.caveat}" * bool(parent.caveat)
+            if parent.caveat:
+                spec["caveat"] += f" Of that score: {parent.caveat}"
         return self.updated(
             spec | {"kind": parent.kind if parent.kind in TIMED else kind},
             tables={"recalibration": estimates.intervals()},
-            left_out=left_out.counts(),
+            left_out=excluded.counts(),
             details={"events": str(event.sum())},
             horizon=horizon or 0,
         )
@@ -111,7 +112,7 @@ def _age(data: FitData) -> FloatArray | None:
 
 
 def _outcome_at(data: FitData, horizon: float | None, log_odds: FloatArray) -> tuple[BoolArray, FloatArray]:
-    """Who has the event by the horizon, and the weights with which the evaluator allows for censoring."""
+    """Who has the event by the horizon, and the IPCW weights that the evaluator would use."""
     follow_up = followed_to(horizon, data.outcome)
     covariates = Covariates(_age(data), data.outcome.reentry)[follow_up.rows]
     if grouped := in_censoring_groups(follow_up, [(log_odds[follow_up.rows], "score")], covariates):

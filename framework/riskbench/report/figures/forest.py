@@ -124,9 +124,9 @@ def _limits(table: pd.DataFrame, metric: Metric) -> tuple[float, float]:
         _scaled(metric, values)
         for values in (table["lower"].dropna(), table["upper"].dropna(), [*table["estimate"], *ideal])
     )
-    reach = 1.5 * np.median(upper - lower) if len(lower) else 0
-    low = max(min([*lower, *inside]), inside.min() - reach)
-    high = min(max([*upper, *inside]), inside.max() + reach)
+    allowed = 1.5 * np.median(upper - lower) if len(lower) else 0
+    low = max(min([*lower, *inside]), inside.min() - allowed)
+    high = min(max([*upper, *inside]), inside.max() + allowed)
     margin = 0.06 * (high - low) or 0.1
     return low - margin, high + margin
 

@@ -117,7 +117,7 @@ def _that_fit(
 
 
 def _intervals(results: Results) -> str:
-    return f"{percent_text(results.study.confidence)} intervals"
+    return f"{percent_text(results.study.confidence)} confidence intervals"
 
 
 def _merged(results: Results, table: str) -> bool:

@@ -53,15 +53,8 @@ def _counted_by_model(table: pd.DataFrame, column: str) -> Grid:
 
 def flow(results: Results) -> Blocks:
     excluded = results.tables["flow"].query("step == 'left out'").fillna({"n": 0})
-    differs = (
-        len(
-            {
-                tuple(rows_at(excluded, each)[["reason", "n"]].itertuples(index=False))
-                for each in results.horizons
-            }
-        )
-        > 1
-    )
+    by_horizon = (rows_at(excluded, each)[["reason", "n"]] for each in results.horizons)
+    differs = len({tuple(rows.itertuples(index=False)) for rows in by_horizon}) > 1
     for horizon in results.horizons if differs else [None]:
         at, name = (f" at {horizon_text(horizon)}", f"flow-{horizon:g}y") if horizon else ("", "flow")
         caption = "Each row is counted under the first reason that applies to it."

@@ -1,7 +1,7 @@
 """Cox regression with ties, weights, strata, late entry and the sandwich variance.
 
-The distinct event times of every stratum are numbered from 1, and a person is at risk at those after her
-`first` and up to her `last`. Every sum over risk sets is then a sparse product and a running total, which
+The distinct event times of every stratum are numbered from 1, and a person is at risk at those after
+`first` and up to `last`. Every sum over risk sets is then a sparse product and a running total, which
 costs one pass over the people and no sort of them.
 """
 
@@ -130,9 +130,9 @@ def _grid(time: FloatArray, event: BoolArray, entry: FloatArray | None, strata: 
 
 
 class _PartialLikelihood:
-    """A function of each kind of person's linear predictor. It has one factor, or step, for each event.
+    """A function of each covariate pattern's linear predictor. It has one factor, or step, for each event.
 
-    Under Efron's rule, step k of d tied ones has lost the fraction k / d of those who have these events.
+    Under Efron's rule, step k of d tied events removes the fraction k / d of those cases from the risk set.
     """
 
     def __init__(self, design: Design, grid: _Grid, event: BoolArray, weight: FloatArray, ties: Ties) -> None:
@@ -148,7 +148,7 @@ class _PartialLikelihood:
         self.at = np.sort(grid.last[cases])
         steps = np.arange(len(cases))
         self.tied = np.bincount(self.at)[self.at]
-        self.gone = (steps - np.searchsorted(self.at, self.at)) / self.tied * (ties == "efron")
+        self.removed = (steps - np.searchsorted(self.at, self.at)) / self.tied * (ties == "efron")
         self.step_weight = np.bincount(grid.last[cases], weight[cases])[self.at] / self.tied
         self.by_time = sparse(np.ones(len(cases)), self.at, steps, (shape[1], len(cases)))
 
@@ -196,7 +196,7 @@ class _PartialLikelihood:
         multiples, rows, columns = map(np.concatenate, zip(*parts, strict=True))
 
         def information(rows: IntArray) -> FloatArray:
-            """Each person against the mean of her risk sets over time, which is near enough for leverage."""
+            """Approximate, from each person's distance to their risk sets' mean. Only for leverage."""
             hazard = whole[last[rows]] - whole[first[rows]]
             rows, hazard = rows[hazard > 0], hazard[hazard > 0]
             others = (whole_means[last[rows]] - whole_means[first[rows]]) / hazard[:, None]
@@ -208,8 +208,8 @@ class _PartialLikelihood:
     def _at_risk(self, values: FloatArray) -> FloatArray:
         """At each step, the weighted sums over those at risk."""
         sums: FloatArray = np.cumsum((self.leaving.T @ values)[::-1], axis=0)[::-1][self.at]
-        if self.gone.any():
-            sums -= self.gone[:, None] * (self.failing.T @ values)[self.at]
+        if self.removed.any():
+            sums -= self.removed[:, None] * (self.failing.T @ values)[self.at]
         return sums
 
     def _means(self, ratios: FloatArray, values: FloatArray, hazards: FloatArray) -> FloatArray:
@@ -217,5 +217,5 @@ class _PartialLikelihood:
         return self._at_risk(ratios[:, None] * values) * (hazards / self.step_weight)[:, None]
 
     def _accrued(self, steps: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """At each time, the running total of the steps, and the part that one who fails then is spared."""
-        return np.cumsum(self.by_time @ steps, axis=0), self.by_time @ (self.gone[:, None] * steps)
+        """At each time, the running total of the steps, and the part that Efron's rule removes for a case."""
+        return np.cumsum(self.by_time @ steps, axis=0), self.by_time @ (self.removed[:, None] * steps)

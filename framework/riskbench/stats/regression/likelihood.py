@@ -1,4 +1,4 @@
-"""What the regressions share: a maximum likelihood that names the term when there is none."""
+"""Maximum likelihood for the regressions, with errors that name a collinear or separating term."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -109,7 +109,7 @@ class _Watched:
     def separation(self) -> InputError:
         assert self.weakest is not None
         return InputError(
-            f"separation by {self._along(self.weakest, 0.1)}: the events are told apart perfectly, "
+            f"separation by {self._along(self.weakest, 0.1)}: the outcome is predicted perfectly, "
             "so a coefficient is infinite; merge levels, simplify the term or drop it"
         )
 

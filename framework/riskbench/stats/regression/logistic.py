@@ -1,4 +1,4 @@
-"""Logistic regression, with weights and clustered errors."""
+"""Logistic regression, with weights and cluster-robust standard errors."""
 
 import numpy as np
 from attrs import frozen

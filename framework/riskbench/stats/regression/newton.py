@@ -10,7 +10,7 @@ from riskbench.columns import FloatArray
 from riskbench.stats.statistic import Undefined
 
 MOST_STEPS = 100
-# Both are changes in the linear predictor: one small enough to stop at, and one too small to overshoot.
+# Changes in the linear predictor: the tolerance for convergence, and the size that needs no step halving.
 CONVERGED, SAFE = 1e-9, 1e-3
 WORST_CONDITION = 1e12
 
@@ -30,7 +30,7 @@ class Minimum:
     design: FloatArray
     score: FloatArray
     inverse: FloatArray
-    """Of the information matrix."""
+    """The inverse of the information matrix."""
 
     def terms(self, coefficient: int) -> FloatArray:
         """Each row's influence on one coefficient, with the row's weight and outcome taken as given."""
@@ -65,12 +65,12 @@ def minimise(loss: Loss, design: FloatArray, start: FloatArray, offset: FloatArr
         size = max(change.max(), -change.min())
         if size < CONVERGED:
             return Minimum(coefficients + step, design, score, inverse)
-        share = _downhill(loss.total, predictor, change, size)
+        share = _step_halving(loss.total, predictor, change, size)
         coefficients, predictor = coefficients + share * step, predictor + share * change
     raise Undefined("the fit does not converge, as when the risks separate events from non-events")
 
 
-def _downhill(
+def _step_halving(
     total: Callable[[FloatArray], float], predictor: FloatArray, change: FloatArray, size: float
 ) -> float:
     """The share of a step to take: halved until the loss falls."""

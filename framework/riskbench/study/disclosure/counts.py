@@ -58,24 +58,24 @@ class Disclosure:
 
     def __init__(self, comparisons: Sequence[Comparison], tables: Mapping[str, pd.DataFrame]) -> None:
         self.ledger, self.tables = Ledger(comparisons[0].limits.count), tables
-        self.people = {at(each.horizon): each for each in comparisons}
+        self.comparisons = {at(each.horizon): each for each in comparisons}
         self.longest = at(at_longest_horizon(comparisons).horizon)
         marked = records(tables["results"].dropna(subset="threshold"))
         self._thresholds = {
             horizon: tuple(sorted({row.threshold for row in marked if at(row.horizon) == horizon}))
-            for horizon in self.people
+            for horizon in self.comparisons
         }
         self.column_of: dict[Hashable, str] = {
             label: name
-            for people in self.people.values()
-            for name, column in people.labelled_subgroups.items()
+            for comparison in self.comparisons.values()
+            for name, column in comparison.labelled_subgroups.items()
             for label in column.levels
         }
         levels = [(row.characteristic, row.level) for row in records(tables["characteristics"])]
-        levels += [(name, UNKNOWN) for name in self.people[self.longest].unknown]
+        levels += [(name, UNKNOWN) for name in self.comparisons[self.longest].unknown]
         self.column_of |= {subgroup_label(name, level): name for name, level in levels}
-        for horizon, people in self.people.items():
-            self._enter_people(horizon, people)
+        for horizon, comparison in self.comparisons.items():
+            self._enter_comparison(horizon, comparison)
         self._enter_flow()
         self._enter(self._reclassified_cells())
         self._enter(self._described_cells())
@@ -100,7 +100,7 @@ class Disclosure:
     def _bands(self, horizon: Hashable, model: str) -> list[Hashable]:
         return [("risk", model, *limits) for limits in pairwise([0.0, *self._thresholds[horizon], 1.0])]
 
-    def _enter_people(self, horizon: Hashable, people: Comparison) -> None:
+    def _enter_comparison(self, horizon: Hashable, comparison: Comparison) -> None:
         """Everyone and each subgroup by event, and by each model's band between the thresholds."""
 
         def enter(column: Categories, codes: IntArray, keys: list[Conditions], spared: bool) -> None:
@@ -112,18 +112,18 @@ class Disclosure:
             }
             self.ledger.add_table(horizon, table, spared)
 
-        side = (people.status.codes != EVENT).astype(np.int8)
+        side = (comparison.status.codes != EVENT).astype(np.int8)
         thresholds = self._thresholds[horizon]
-        for column in people.with_everyone:
+        for column in comparison.with_everyone:
             enter(column, side, [(each,) for each in _SIDES], spared=True)
-            for name in people.everyone.risk_models:
+            for name in comparison.everyone.risk_models:
                 if len(thresholds):
                     keys: list[Conditions] = [
                         (one, each) for one in self._bands(horizon, name) for each in _SIDES
                     ]
                     enter(
                         column,
-                        2 * category(people.everyone.samples[name].risk, thresholds) + side,
+                        2 * category(comparison.everyone.samples[name].risk, thresholds) + side,
                         keys,
                         spared=False,
                     )
@@ -132,7 +132,7 @@ class Disclosure:
         rows = {step(row): row for row in records(self.tables["flow"])}
         before = {cell: row.n for cell, row in rows.items() if row.step in ("excluded", "eligible")}
         self.ledger.add_sum(frozenset(["read"]), before)
-        for horizon in self.people:
+        for horizon in self.comparisons:
             after = {cell: row.n for cell, row in rows.items() if horizon in cell}
             self.ledger.add_sum(frozenset(["eligible"]), after)
 
@@ -157,15 +157,17 @@ class Disclosure:
         def of_outcomes(name: str) -> list[Any]:
             return [row for row in records(self.tables[name].dropna(subset="n")) if row.outcome != ALL]
 
-        people = self.people[self.longest]
+        comparison = self.comparisons[self.longest]
         for row in of_outcomes("characteristics"):
             label = subgroup_label(row.characteristic, row.level)
             yield self.longest, ("levels", row.characteristic), "", (label, *of_status(row.outcome)), row.n
-        for name, rows in people.unknown.items():
-            for outcome, unknown in by_outcome(people.status.codes[people.of(rows)], people.totals).items():
+        for name, rows in comparison.unknown.items():
+            for outcome, unknown in by_outcome(
+                comparison.status.codes[comparison.of(rows)], comparison.totals
+            ).items():
                 counts = {
                     subgroup_label(name, UNKNOWN): unknown,
-                    ("known", name): people.totals[outcome] - unknown,
+                    ("known", name): comparison.totals[outcome] - unknown,
                 }
                 for known, count in counts.items() if outcome != ALL else ():
                     yield self.longest, ("unknown", name), "", (known, *of_status(outcome)), count

@@ -45,7 +45,7 @@ class Ledger:
     ) -> None:
         """A table keyed by one condition for each of its dimensions, with all its margins.
 
-        `spared` cells are hidden to cover for others only when nothing else will do.
+        `spared` cells are the last choice for complementary suppression.
         """
         dimensions = len(next(iter(table), ()))
         for kept in product((True, False), repeat=dimensions):
@@ -65,7 +65,7 @@ class Ledger:
                     self.add_sum(total, parts)
 
     def hidden(self) -> set[Cell]:
-        """The small cells, and as few others as it takes for no one sum to give any of them away."""
+        """The small cells, and enough others (complementary suppression) that no single sum reveals one."""
         evident = {part for each in self._sums if not self.counts[each.total] for part in each.parts}
         sums = [
             _Sum(each.total, tuple(part for part in each.parts if part not in evident)) for each in self._sums

@@ -23,7 +23,7 @@ from riskbench.study.subgroups import UNKNOWN
 from riskbench.study.tables.participants import QUARTILES, crossed_counts
 
 RARE = "(rare values)"
-# The points of an incidence curve that, taken from everyone's, would leave that of a small subgroup.
+# How many points an incidence curve keeps if, subtracted from everyone's, it would reveal a small subgroup's.
 COVER_POINTS = 5
 
 
@@ -47,7 +47,7 @@ class SmallGroups:
 
     @cached_property
     def small(self) -> set[tuple[float, str]]:
-        """The subgroups that are left out, by horizon."""
+        """The subgroups that are not shown, by horizon."""
         places = self.whole["results"].query("subgroup != '' and n < @self.fewest")
         # Pooled over imputations, `n` is not that of the data set behind the other tables.
         return {(_horizon(row.horizon), row.subgroup) for row in records(places)} | {
@@ -59,29 +59,29 @@ class SmallGroups:
 
     @cached_property
     def covers(self) -> set[tuple[float, str]]:
-        """The subgroups that, with everyone and the other levels, would leave a few people by subtraction."""
+        """Complementary suppression: the subgroups from which a small one could be found by subtraction."""
         hidden = {(horizon, label) for horizon, sizes in self._sizes for label in covered(sizes, self.fewest)}
         return hidden - self.small
 
     @cached_property
-    def _people(self) -> dict[float, Comparison]:
+    def _by_horizon(self) -> dict[float, Comparison]:
         return {_horizon(each.horizon): each for each in self.comparisons}
 
     @property
     def _longest(self) -> Comparison:
-        return self._people[max(self._people)]
+        return self._by_horizon[max(self._by_horizon)]
 
     @cached_property
     def _sizes(self) -> list[tuple[float, dict[str, int]]]:
         return [
             (at, each.counts())
-            for at, people in self._people.items()
-            for each in people.labelled_subgroups.values()
+            for at, comparison in self._by_horizon.items()
+            for each in comparison.labelled_subgroups.values()
         ]
 
     def _counts(self, horizon: float, codes: IntArray, size: int) -> Iterator[tuple[str, IntArray]]:
         """How many people have each code, among everyone and in each subgroup."""
-        for column in self._people[horizon].with_everyone:
+        for column in self._by_horizon[horizon].with_everyone:
             counts = crossed_counts(column, Categories(codes, ("",) * size))
             for label, line in zip(column.levels, counts, strict=True):
                 # A cohort too small to divide has only its results as a whole.
@@ -95,7 +95,7 @@ class SmallGroups:
         marked = self.whole["results"].query("model != '' and threshold.notna()")
         for (at, model), rows in marked.groupby([marked["horizon"].fillna(0), "model"]):
             horizon, cuts = _horizon(at), np.unique(rows["threshold"])
-            everyone = self._people[horizon].everyone
+            everyone = self._by_horizon[horizon].everyone
             if model not in everyone.risk_models:
                 continue
             for label, line in self._counts(
@@ -112,9 +112,10 @@ class SmallGroups:
     def _few_move(self, rows: Iterable[Any]) -> Iterator[tuple[float, str, str]]:
         """Where the two models put only a few people in different categories."""
         for horizon, model, reference in {(_horizon(row.horizon), row.model, row.reference) for row in rows}:
-            people = self._people[horizon]
+            comparison = self._by_horizon[horizon]
             after, before = (
-                category(people.everyone.samples[m].risk, people.everyone.cuts) for m in (model, reference)
+                category(comparison.everyone.samples[m].risk, comparison.everyone.cuts)
+                for m in (model, reference)
             )
             for label, (_, moved) in self._counts(horizon, (after != before).astype(np.int8), 2):
                 if 0 < moved < self.fewest:
@@ -176,9 +177,11 @@ class SmallGroups:
 
     def _missingness(self, table: pd.DataFrame) -> pd.DataFrame:
         """How many lack an input is always told, but not their outcomes if they, or the rest, are few."""
-        people = self._longest
-        outcomes = self._outcomes_hidden(people.eligible_totals)
-        few = {name for name in people.unknown if is_few(people.unknown_parts(name), self.fewest).any()}
+        comparison = self._longest
+        outcomes = self._outcomes_hidden(comparison.eligible_totals)
+        few = {
+            name for name in comparison.unknown if is_few(comparison.unknown_parts(name), self.fewest).any()
+        }
         rows = records(table)
         hidden = (row.outcome in outcomes or (row.outcome != ALL and row.input in few) for row in rows)
         return blanked(table, hidden, "n", "share")
@@ -189,7 +192,7 @@ class SmallGroups:
             sizes.setdefault(row.subgroup, {})[row.reason] = row.n
         reasons = {label: covered(counts, self.fewest) for label, counts in sizes.items()}
         hidden = (
-            row.reason in reasons[row.subgroup] or (max(self._people), row.subgroup) in self.covers
+            row.reason in reasons[row.subgroup] or (max(self._by_horizon), row.subgroup) in self.covers
             for row in records(table)
         )
         return blanked(table, hidden, "person_years", "mean_years")

@@ -1,6 +1,6 @@
 """Applies `suppress_below` to a study's tables: to small counts, and to whatever would reveal them.
 
-The curves come here with no step below the limit, and small groups are left out afterwards.
+The curves come here with no step below the limit, and small groups are removed afterwards.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -48,7 +48,7 @@ def _counts(
 
 
 def _has_few_events(rules: Disclosure, row: Any) -> bool:
-    """Or few people without one."""
+    """Whether a row has few events, or few people without one."""
     return hasattr(row, "events") and any(map(rules.ledger.is_small, (row.events, row.n - row.events)))
 
 
@@ -63,7 +63,7 @@ def _of_shown_subgroups(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    metrics = (metric for people in rules.people.values() for metric in people.metrics)
+    metrics = (metric for comparison in rules.comparisons.values() for metric in comparison.metrics)
     of_moves = {metric.name for metric in metrics if "cuts" in metric.needs}
 
     def reveals(row: Any) -> bool:
@@ -78,12 +78,12 @@ def _results(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calibration(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    groups = rules.people[rules.longest].study.calibration_groups
+    groups = rules.comparisons[rules.longest].study.calibration_groups
     return (_shared_bins if groups.cuts or groups.width else _of_shown_subgroups)(rules, table)
 
 
 def _shared_bins(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    """Everyone's alone, since the subgroups' add up to them, and none that ends at a hidden threshold."""
+    """Drops the subgroups' bins, which add up to everyone's, and blanks any at a hidden threshold."""
     table = _of_shown_subgroups(rules, table.query("subgroup == ''"))
     hidden = (
         any(rules.hides_threshold(row, row.model, round(edge, 12)) for edge in (row.risk_from, row.risk_to))
@@ -115,24 +115,24 @@ def _flow(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 def _unscored(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     """These overlap with the flow, so they go if it hides a count or differs from them by a small one."""
-    left_out = _flow(rules, rules.tables["flow"]).query("step == 'left out'")["n"]
-    counts = [0, *table["n"], *left_out.dropna()]
+    excluded = _flow(rules, rules.tables["flow"]).query("step == 'left out'")["n"]
+    counts = [0, *table["n"], *excluded.dropna()]
     near = (any(rules.ledger.is_small(abs(n - other)) for other in counts) for n in table["n"])
-    return blanked(table, (left_out.isna().any() or close for close in near), "n")
+    return blanked(table, (excluded.isna().any() or close for close in near), "n")
 
 
 def _is_extreme(rules: Disclosure, count: int) -> bool:
     """Whether it is a few people, or all but a few."""
-    rest = rules.people[rules.longest].totals[ALL] - count
+    rest = rules.comparisons[rules.longest].totals[ALL] - count
     return rules.ledger.is_small(count) or rules.ledger.is_small(rest) or rules.hides(rules.longest)
 
 
 def _assumptions(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
-    """Many are made of those who lack an input, so none may come close to a hidden count of those."""
-    people = rules.people[rules.longest]
+    """Many assumptions count the people who lack an input, so none may be close to such a hidden count."""
+    comparison = rules.comparisons[rules.longest]
     unknown = [
-        people.of(rows).sum()
-        for name, rows in people.unknown.items()
+        comparison.of(rows).sum()
+        for name, rows in comparison.unknown.items()
         if rules.hides(rules.longest, subgroup_label(name, UNKNOWN))
     ]
     near = (any(abs(n - other) < rules.ledger.limit for other in unknown) for n in table["n"])
@@ -171,14 +171,16 @@ def _characteristics(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
 
 def _missingness(rules: Disclosure, table: pd.DataFrame) -> pd.DataFrame:
     """The ledger knows only those compared, so the outcomes of a wider set of people are not shown."""
-    people = rules.people[rules.longest]
+    comparison = rules.comparisons[rules.longest]
     table = _described(
         rules, table, lambda row: (subgroup_label(row.input, UNKNOWN), *of_status(row.outcome)), "share"
     )
-    if not people.excludes_anyone:
+    if not comparison.excludes_anyone:
         return table
     in_flow = _flow(rules, rules.tables["flow"])["n"].isna().any()
-    few = {name for name in people.unknown if any(map(rules.ledger.is_small, people.unknown_parts(name)))}
+    few = {
+        name for name in comparison.unknown if any(map(rules.ledger.is_small, comparison.unknown_parts(name)))
+    }
     rows = records(rules.tables["missingness"])
     hidden = (row.outcome != ALL or (row.n > 0 and (in_flow or row.input in few)) for row in rows)
     return blanked(table, hidden, "n", "share")

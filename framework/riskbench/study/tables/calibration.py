@@ -72,10 +72,10 @@ def smooth_calibration(sample: Sample, cluster: IntArray | None, confidence: flo
     log_odds = np.linspace(curve.ends[0], curve.ends[1], SMOOTH_POINTS)
     design = curve.basis(log_odds)
     centre = combine(curve.coefficients, design)
-    reach = t_quantile(confidence, freedom) * np.sqrt(np.einsum("ji,jk,ki->i", design, covariance, design))
+    margin = t_quantile(confidence, freedom) * np.sqrt(np.einsum("ji,jk,ki->i", design, covariance, design))
     return {
         "risk": expit(log_odds),
         "observed": expit(centre),
-        "lower": expit(centre - reach),
-        "upper": expit(centre + reach),
+        "lower": expit(centre - margin),
+        "upper": expit(centre + margin),
     }

@@ -15,7 +15,7 @@ from riskbench.stats.statistic import Undefined
 from riskbench.study.analysis_set import AnalysisSet
 from riskbench.study.limits import Limits
 
-MERGED, LEFT_OUT = "points merged", "curves left out"
+MERGED, OMITTED = "points merged", "curves left out"
 
 
 @frozen(eq=False)
@@ -32,7 +32,7 @@ class Coarsening:
         return cls(limits, Groups(limits.fewest), {}, Counter())
 
     def extended(self, people: AnalysisSet) -> Self:
-        """For everyone, or for one of their subgroups, whose cuts also keep clear of everyone's."""
+        """For everyone, or for one of their subgroups, whose cuts must also stay apart from everyone's."""
         if not self.limits.fewest:
             return self
         groups, steps = evolve(self.groups), {}
@@ -45,7 +45,7 @@ class Coarsening:
 
     def require_events(self, table: str, model: str) -> None:
         if self.steps and not self.steps[model].has_curves:
-            raise self._left_out(table)
+            raise self._withhold(table)
 
     def cuts(self, table: str, model: str, cuts: FloatArray, marked: tuple[float, ...] = ()) -> FloatArray:
         """Those of a curve's cuts of risk that it may show."""
@@ -74,7 +74,7 @@ class Coarsening:
             return roc_curve(sample, thresholds)
         curve = coarse_roc_curve(sample, thresholds, self.steps[model])
         if not (points := len(curve["threshold"])):
-            raise self._left_out("roc")
+            raise self._withhold("roc")
         self.counts["roc", MERGED] += max(min(COARSE_POINTS, len(sample.risk)) + 1 - points, 0)
         return curve
 
@@ -91,7 +91,7 @@ class Coarsening:
         if not (fewest := self.limits.fewest):
             return np.ones(len(events), dtype=bool)
         if 0 < events[-1] < fewest:
-            raise self._left_out("cumulative_incidence")
+            raise self._withhold("cumulative_incidence")
         allowed = np.diff(events, prepend=-1) > 0
         # The last step runs to the end, so that it does not date the last event.
         allowed &= (events < events[-1]) | (np.arange(len(events)) == 0)
@@ -103,6 +103,6 @@ class Coarsening:
         self.counts[table, MERGED] += int(np.count_nonzero(~kept))
         return kept
 
-    def _left_out(self, table: str) -> Undefined:
-        self.counts[table, LEFT_OUT] += 1
+    def _withhold(self, table: str) -> Undefined:
+        self.counts[table, OMITTED] += 1
         return Undefined("there are too few events for a curve")

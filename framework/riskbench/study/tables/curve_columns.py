@@ -44,5 +44,5 @@ COLUMNS = {
     }.items()
 }
 
-# What was done to the other tables so that they give nobody away.
+# What was done to the other tables so that they identify nobody.
 WITHHELD, WITHHELD_COLUMNS = "withheld", ["table", "what", "count"]

@@ -1,4 +1,4 @@
-"""Tables that describe a study's people: who was left out, how follow-up ended, and what was unknown.
+"""Tables that describe a study's people: who was excluded, how follow-up ended, and what was unknown.
 
 Counts are unweighted. `flow`, `unscored` and `missingness` are of the eligible, and the others are of those
 compared at the longest horizon.
@@ -47,7 +47,7 @@ def quartiles(ordered: FloatArray, fewest: int, among: FloatArray | None = None)
 
 
 def _blurred(value: float, ordered: FloatArray, fewest: int) -> float:
-    """The cases' median is one case's value, and would name her, unless several people share it.
+    """The cases' median is one case's value, and would identify them, unless several people share it.
 
     So it becomes the mean of its block, where everyone's values are cut into blocks of `fewest`.
     """
@@ -68,90 +68,92 @@ def flow(comparisons: Sequence[Comparison]) -> pd.DataFrame:
         (np.nan, "eligible", "", cohort.size),
     ]
     for comparison in comparisons:
-        horizon, left_out = comparison.horizon or np.nan, comparison.excluded.counts()
-        records += [(horizon, "left out", reason, count) for reason, count in left_out.items()]
-        records.append((horizon, "compared", "", cohort.size - sum(left_out.values())))
+        horizon, excluded = comparison.horizon or np.nan, comparison.excluded.counts()
+        records += [(horizon, "left out", reason, count) for reason, count in excluded.items()]
+        records.append((horizon, "compared", "", cohort.size - sum(excluded.values())))
     return pd.DataFrame(records, columns=["horizon", "step", "reason", "n"])
 
 
-def unscored(people: Comparison) -> pd.DataFrame:
+def unscored(comparison: Comparison) -> pd.DataFrame:
     """Unlike the flow, this counts an eligible person under every model that cannot score them."""
     records = [
         (name, reason, count)
-        for name, predicted in people.models.items()
+        for name, predicted in comparison.models.items()
         for reason, count in predicted.prediction.reasons.counts().items()
     ]
     return pd.DataFrame(records, columns=["model", "reason", "n"])
 
 
-def assumptions(people: Comparison) -> pd.DataFrame:
+def assumptions(comparison: Comparison) -> pd.DataFrame:
     """What each model assumed or ignored; and, where `model` is empty, what reading the data did."""
-    records = [("", note, count) for note, count in people.cohort.notes.items()]
-    for name, predicted in people.models.items():
+    records = [("", note, count) for note, count in comparison.cohort.notes.items()]
+    for name, predicted in comparison.models.items():
         counts = {
-            note: np.count_nonzero(people.of(rows)) for note, rows in predicted.prediction.notes.items()
+            note: np.count_nonzero(comparison.of(rows)) for note, rows in predicted.prediction.notes.items()
         }
         records += [(name, note, int(count)) for note, count in counts.items() if count]
     return pd.DataFrame(records, columns=["model", "note", "n"])
 
 
-def outcomes(people: Comparison) -> pd.DataFrame:
-    return pd.DataFrame(people.totals.items(), columns=["outcome", "n"])
+def outcomes(comparison: Comparison) -> pd.DataFrame:
+    return pd.DataFrame(comparison.totals.items(), columns=["outcome", "n"])
 
 
-def missingness(people: Comparison) -> pd.DataFrame:
+def missingness(comparison: Comparison) -> pd.DataFrame:
     """Of the eligible, since an unknown input is often the very reason why someone is not compared."""
-    totals = people.eligible_totals
+    totals = comparison.eligible_totals
     records = [
         (name, outcome, count, count / totals[outcome])
-        for name, rows in people.unknown.items()
-        for outcome, count in by_outcome(people.eligible_status.codes[rows], totals).items()
+        for name, rows in comparison.unknown.items()
+        for outcome, count in by_outcome(comparison.eligible_status.codes[rows], totals).items()
     ]
     return pd.DataFrame(records, columns=["input", "outcome", "n", "share"])
 
 
-def codes(people: Comparison) -> pd.DataFrame:
-    cohort = people.cohort
+def codes(comparison: Comparison) -> pd.DataFrame:
+    cohort = comparison.cohort
     return (
-        cohort[people.excluded.codes < 0] if people.excludes_anyone and people.study.inputs else cohort
+        cohort[comparison.excluded.codes < 0]
+        if comparison.excludes_anyone and comparison.study.inputs
+        else cohort
     ).codes()
 
 
-def subgroups(people: Comparison) -> pd.DataFrame:
+def subgroups(comparison: Comparison) -> pd.DataFrame:
     """The size, events and ages of everyone and of each subgroup."""
-    cohort, event = people.cohort, people.status.codes == EVENT
-    age = people.of(cohort.column("age")) if cohort.has("age") else None
+    cohort, event = comparison.cohort, comparison.status.codes == EVENT
+    age = comparison.of(cohort.column("age")) if cohort.has("age") else None
     members: dict[str, Any] = {"": slice(None)}
-    for column in people.labelled_subgroups.values():
+    for column in comparison.labelled_subgroups.values():
         members |= {column.levels[code]: rows for code, rows in rows_by_code(column.codes)}
     records = []
     for label, rows in members.items():
         ages = quartiles(
             known_sorted(age[rows]) if isinstance(age, np.ndarray) else np.empty(0),
-            people.limits.fewest,
+            comparison.limits.fewest,
         )
         counts = {"subgroup": label, "n": len(event[rows]), "events": np.count_nonzero(event[rows])}
         records.append(counts | {f"age_{name}": value for name, value in ages.items()})
     return pd.DataFrame(records)
 
 
-def follow_up(people: Comparison) -> pd.DataFrame:
+def follow_up(comparison: Comparison) -> pd.DataFrame:
     """Follow-up to the horizon by the reason that it ended, for everyone and each subgroup."""
-    table = pd.DataFrame(_endings(people), columns=["subgroup", "outcome", "reason", "n", "person_years"])
-    years = table["person_years"].where(table["n"] >= max(people.limits.fewest, 1))
+    table = pd.DataFrame(_endings(comparison), columns=["subgroup", "outcome", "reason", "n", "person_years"])
+    years = table["person_years"].where(table["n"] >= max(comparison.limits.fewest, 1))
     return table.assign(person_years=years, mean_years=years / table["n"])
 
 
-def _endings(people: Comparison) -> Iterator[tuple[str, str, str, int, float]]:
-    time, horizon, ended = people.outcome.time, people.horizon, people.cohort.ended
+def _endings(comparison: Comparison) -> Iterator[tuple[str, str, str, int, float]]:
+    time, horizon, ended = comparison.outcome.time, comparison.horizon, comparison.cohort.ended
     if time is None or horizon is None or ended is None:
         return
-    status, years = people.status.codes, np.minimum(people.of(time), horizon)
+    status, years = comparison.status.codes, np.minimum(comparison.of(time), horizon)
     reached = Categories.first_of({"reached the horizon": status == EVENT_FREE}, len(status))
-    reasons = reached.otherwise(people.of(ended))
+    reasons = reached.otherwise(comparison.of(ended))
     # Each reason belongs to one outcome, and is listed in the outcomes' order.
-    present = list(zip(*np.nonzero(crossed_counts(people.status, reasons)), strict=True))
-    for column in people.with_everyone:
+    present = list(zip(*np.nonzero(crossed_counts(comparison.status, reasons)), strict=True))
+    for column in comparison.with_everyone:
         counts, sums = crossed_counts(column, reasons), crossed_counts(column, reasons, years)
         for row in np.flatnonzero(counts.any(axis=1)):
             label = column.levels[row]

@@ -22,22 +22,22 @@ _COUNT_LEVELS = ("0", "1", "2", "3 or more")
 _WHOLE_NUMBERS = re.compile(r"(?P<low>\d+)(?:[-–](?P<high>\d+)|(?P<open> or more| and over|\+))?")
 
 
-def characteristics(people: Comparison) -> pd.DataFrame:
+def characteristics(comparison: Comparison) -> pd.DataFrame:
     """A row for each level and outcome. A measurement also has the level `median`, with its quartiles."""
     records = [
         {"characteristic": group.name, **record}
-        for group in _chosen(people)
-        for record in _records(people, group)
+        for group in _chosen(comparison)
+        for record in _records(comparison, group)
     ]
     return pd.DataFrame(
         records, columns=["characteristic", "level", "outcome", "n", "share", *QUARTILES]
     ).astype({"n": "Int64"})
 
 
-def development(people: Comparison) -> pd.DataFrame:
+def development(comparison: Comparison) -> pd.DataFrame:
     """As each spec prints it. The rows without a characteristic give the cohort's size and events."""
     records = []
-    for name, spec in people.specs.items():
+    for name, spec in comparison.specs.items():
         if cohort := spec.development:
             sizes = {"people": cohort.size, "events": cohort.events}
             printed = {"": {level: f"{size:,}" for level, size in sizes.items() if size is not None}}
@@ -46,19 +46,19 @@ def development(people: Comparison) -> pd.DataFrame:
     return pd.DataFrame(records, columns=["model", "source", "characteristic", "level", "value"])
 
 
-def _declared(people: Comparison) -> dict[str, Input]:
+def _declared(comparison: Comparison) -> dict[str, Input]:
     declared: dict[str, Input] = {}
-    for spec in people.specs.values():
+    for spec in comparison.specs.values():
         declared |= {name: each for name, each in spec.inputs.items() if name not in declared}
     return declared
 
 
-def _chosen(people: Comparison) -> list[Subgroup]:
+def _chosen(comparison: Comparison) -> list[Subgroup]:
     """By default: age, the inputs that were recorded and bear on risk, and the subgroups."""
-    study, cohort = people.study, people.cohort
+    study, cohort = comparison.study, comparison.cohort
     if study.characteristics is not None:
         return list(study.characteristics)
-    inputs = [name for name, each in _declared(people).items() if each.unknown != "in_scope"]
+    inputs = [name for name, each in _declared(comparison).items() if each.unknown != "in_scope"]
     names = [
         name for name in ("age", *inputs) if cohort.has(name) and not is_unknown(cohort.column(name)).all()
     ]
@@ -66,11 +66,11 @@ def _chosen(people: Comparison) -> list[Subgroup]:
     return [Subgroup(column=name) for name in dict.fromkeys(names)]
 
 
-def _records(people: Comparison, group: Subgroup) -> Iterator[dict[str, object]]:
-    column = people.of(people.cohort.column(group.column)) if group.column else None
-    levels = _levels(people, group, column)
-    identifies = group.column in (people.study.id or "id", people.study.cluster)
-    declared = _declared(people).get(group.name)
+def _records(comparison: Comparison, group: Subgroup) -> Iterator[dict[str, object]]:
+    column = comparison.of(comparison.cohort.column(group.column)) if group.column else None
+    levels = _levels(comparison, group, column)
+    identifies = group.column in (comparison.study.id or "id", comparison.study.cluster)
+    declared = _declared(comparison).get(group.name)
     if identifies or (_is_like_an_id(levels) and not (declared or group.bands or group.quantiles)):
         levels = Categories(np.minimum(levels.codes, 0), (KNOWN,))
     if (
@@ -79,49 +79,51 @@ def _records(people: Comparison, group: Subgroup) -> Iterator[dict[str, object]]
         and (declared.type == "number" if declared else levels.levels == (KNOWN,) or _is_measured(column))
     ):
         everyone = known_sorted(column)
-        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, people.limits.fewest)}
-        for outcome in people.status.counts():
-            values = known_sorted(column[people.status.codes == people.status.levels.index(outcome)])
+        yield {"level": MEDIAN, "outcome": ALL, **quartiles(everyone, comparison.limits.fewest)}
+        for outcome in comparison.status.counts():
+            values = known_sorted(column[comparison.status.codes == comparison.status.levels.index(outcome)])
             yield {
                 "level": MEDIAN,
                 "outcome": outcome,
-                **quartiles(values, people.limits.fewest, everyone),
+                **quartiles(values, comparison.limits.fewest, everyone),
             }
-    if group.name in people.unknown:
+    if group.name in comparison.unknown:
         levels = levels.otherwise(
-            Categories(people.of(people.unknown[group.name]).astype(np.int8), (NOT_APPLICABLE, UNKNOWN))
+            Categories(
+                comparison.of(comparison.unknown[group.name]).astype(np.int8), (NOT_APPLICABLE, UNKNOWN)
+            )
         )
     levels = with_unknown(levels)
-    for level, counts in zip(levels.levels, crossed_counts(levels, people.status), strict=True):
-        by_outcome = {ALL: counts.sum(), **dict(zip(people.status.levels, counts, strict=True))}
-        for outcome, total in people.totals.items() if counts.any() else ():
+    for level, counts in zip(levels.levels, crossed_counts(levels, comparison.status), strict=True):
+        by_outcome = {ALL: counts.sum(), **dict(zip(comparison.status.levels, counts, strict=True))}
+        for outcome, total in comparison.totals.items() if counts.any() else ():
             count = by_outcome[outcome]
             yield {"level": level, "outcome": outcome, "n": count, "share": count / total}
 
 
-def _levels(people: Comparison, group: Subgroup, column: Column | None) -> Categories:
+def _levels(comparison: Comparison, group: Subgroup, column: Column | None) -> Categories:
     """The levels that the study asks for; else a development cohort's, a subgroup's, or the column's own."""
     if column is None or group.bands or group.quantiles:
-        return people.groups(group)
+        return comparison.groups(group)
     if isinstance(column, Categories):
         return column
-    as_subgroup = people.subgroups.get(group.name)
+    as_subgroup = comparison.subgroups.get(group.name)
     # Two ways of banding one column would let a small cell be found from their difference.
-    if as_subgroup is not None and people.limits.count:
+    if as_subgroup is not None and comparison.limits.count:
         return as_subgroup
-    for spec in people.specs.values():
+    for spec in comparison.specs.values():
         printed = spec.development.characteristics.get(group.name, {}) if spec.development else {}
         if (like_theirs := _banded_as_printed(column, printed)) is not None:
             return like_theirs
     if as_subgroup is not None:
         return as_subgroup
-    declared = _declared(people).get(group.name)
+    declared = _declared(comparison).get(group.name)
     if declared and declared.type in ("yes_no", "count"):
         levels = ("no", "yes") if declared.type == "yes_no" else _COUNT_LEVELS
         return Categories(np.nan_to_num(np.minimum(column, len(levels) - 1), nan=-1).astype(np.int8), levels)
     if declared or _is_measured(column):
         return Categories(np.where(np.isnan(column), -1, 0), (KNOWN,))
-    return people.groups(group)
+    return comparison.groups(group)
 
 
 def _banded_as_printed(values: FloatArray, printed: Mapping[str, str]) -> Categories | None:

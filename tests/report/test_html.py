@@ -1,14 +1,16 @@
+import re
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 import riskbench
 from tests.report.cohorts import AWKWARD, cohort, study
+from tests.report.reading import files
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
 FAULTS = """() => {
   const faults = [], page = document.documentElement.clientWidth;
   const apart = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) < 1
@@ -55,3 +57,24 @@ def test_a_crowded_report_opens_offline_with_nothing_clipped(tmp_path):
     assert figures == len(list((tmp_path / "figures").iterdir())) > 5
     assert on_screen == []
     assert in_print == []
+
+
+def test_the_sections_come_in_order(folder):
+    html = (folder / "report.html").read_text()
+    first = ["Summary", "Calibration", "Subgroups", "Discrimination", "Reclassification", "Clinical use"]
+    assert re.findall("<h2>(.*)</h2>", html)[:6] == first
+    assert html.index("Simulated data") < html.index("Absolute risk is compared") < html.index("<h2>")
+
+
+def test_users_text_stays_text_and_no_id_is_written(folder):
+    for name, content in files(folder).items():
+        assert b"woman-" not in content
+        if not name.endswith(".csv"):
+            assert b"<script" not in content
+            assert b"<i>" not in content
+    assert "'=HYPERLINK" in (folder / "tables/characteristics.csv").read_text()
+    for path in (folder / "figures").iterdir():
+        ElementTree.parse(path)
+    assert f"{AWKWARD[0]}: AUC" in "".join(
+        ElementTree.parse(folder / "figures/roc-5y.svg").getroot().itertext()
+    )
