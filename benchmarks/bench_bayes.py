@@ -13,7 +13,7 @@ import riskbench
 from benchmarks.jags import run_jags
 from benchmarks.timing import ROOT, Comparison
 from riskbench.config.tree import read_yaml
-from riskbench_eoc.clyde.diagnostics import bulk_size
+from riskbench_eoc.clyde.diagnostics import ess_bulk
 from riskbench_eoc.simulation import simulate
 
 WOMEN = 2000
@@ -84,7 +84,7 @@ def comparisons():
     women, terms = for_jags(study, fit["settings"]["snps"])
     assert list(terms) == list(ours["term"].unique())
     theirs = run_jags(women, fit["settings"], FORMULAS, terms, chains=2, warmup=50, draws=150)
-    sizes = bulk_size(theirs.coefficients)
+    sizes = ess_bulk(theirs.coefficients)
     errors = ours["sd"] * np.sqrt(1 / ours["ess_bulk"] + 1 / sizes)
     worst = np.abs((ours["mean"] - theirs.coefficients.mean(axis=(0, 1))) / errors).max()
     assert worst < 4.5, f"a posterior mean differs by {worst:.1f} Monte Carlo errors"

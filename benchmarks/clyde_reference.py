@@ -11,7 +11,7 @@ from scipy.special import expit
 from benchmarks.jags import run_jags
 from benchmarks.timing import ROOT
 from riskbench.config.tree import read_yaml
-from riskbench_eoc.clyde.diagnostics import bulk_size
+from riskbench_eoc.clyde.diagnostics import ess_bulk
 
 FOLDER = ROOT / "tests/eoc/clyde/small"
 
@@ -58,7 +58,7 @@ def main():
             "parameter": [*names, "sites", *(f"cohorts: {term}" for term in settings["by_cohort"])],
             "mean": draws.mean(axis=(0, 1)),
             "sd": draws.std(axis=(0, 1)),
-            "effective_draws": bulk_size(draws).round(),
+            "effective_draws": ess_bulk(draws).round(),
         }
     )
     study.to_csv(FOLDER / "women.csv", index=False, float_format="%g")

@@ -36,4 +36,5 @@ from .report.figures.sheet import svg_text as svg_text
 from .spec.loading import load_spec as load_spec
 from .spec.schema import Kind as Kind
 from .spec.tables import TableFile as TableFile
+from .stats.links import logit as logit
 from .study.evaluate import comparisons_of as comparisons_of

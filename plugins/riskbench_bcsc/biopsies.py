@@ -71,7 +71,7 @@ class Biopsies:
         _refuse_overriding(data_settings)
         entry = _unmapped(cohort, entry_name, data_settings) if entry_name else None
         start = entry.dates(faults) if entry else np.zeros(len(table), dtype="datetime64[D]")
-        records, strangers = _records(cohort, settings, data_settings, faults)
+        records, unmatched = _records(cohort, settings, data_settings, faults)
         reported = _reported(cohort, settings.reported, faults)
         faults.raise_any()
 
@@ -102,7 +102,7 @@ class Biopsies:
         repeated = table[rows]
         notes = {
             "further entries after a worse biopsy, before exclusions": len(rows) - len(table),
-            "biopsies whose id is not in the cohort": strangers,
+            "biopsies whose id is not in the cohort": unmatched,
         }
         return evolve(
             repeated,
@@ -149,7 +149,7 @@ def _refuse_overriding(settings: DataSettings) -> None:
 def _records(
     cohort: RawColumns, settings: BiopsySettings, data_settings: DataSettings, faults: Faults
 ) -> tuple[pd.DataFrame, int]:
-    """Every biopsy's `row` in the cohort, `date` and `grade`; and how many belong to nobody there."""
+    """Every biopsy's `row` in the cohort, `date` and `grade`; and how many match no id in the cohort."""
     source = (
         RawColumns(read_table([settings.data], data_settings), data_settings.read)
         if settings.data
@@ -200,12 +200,12 @@ def _reported(cohort: RawColumns, reported: Reported | None, faults: Faults) -> 
 
 
 def _unmapped(cohort: RawColumns, name: str, settings: DataSettings) -> Cells:
-    """The file's own column behind a name, which a further entry has to move on."""
+    """The file's own column behind a name, whose value a further entry must advance."""
     if not (source := settings.inputs.get(name)):
         return cohort[name]
     if source.expression or source.codes or source.value is not None:
         raise source.place.error(
-            f"a further entry cannot move {name} on; map it to a plain column, or give `birth`"
+            f"{name} cannot be advanced to a further entry; map it to a plain column, or give `birth`"
         )
     cells = cohort[source.column or name]
     return evolve(cells, missing=cells.missing + source.missing)

@@ -42,10 +42,10 @@ class Grader:
             return GRADES.index(self._terms[text])
         # Longest first, so that a complex fibroadenoma is not found as a fibroadenoma.
         term = "|".join(map(re.escape, sorted(self._terms, key=len, reverse=True)))
-        denied = rf"({term}|malignancy|carcinoma)s?"
-        # A denial must end its clause, since "no ADH, ALH" may or may not deny the second.
+        negated = rf"({term}|malignancy|carcinoma)s?"
+        # A negation must end its clause, since "no ADH, ALH" may or may not negate the second.
         text = re.sub(
-            rf"{_NEGATION} {denied}( or {denied})* ?($|[;.)|])|\b(without|w/o) atypia(?= ?,| and )",
+            rf"{_NEGATION} {negated}( or {negated})* ?($|[;.)|])|\b(without|w/o) atypia(?= ?,| and )",
             " ; ",
             text,
         )

@@ -1,6 +1,6 @@
-"""The simulated cohort as registries would export it: dates, site codes, pathology reports and gaps.
+"""The simulated cohort as registries would export it: dates, site codes, pathology reports, missing values.
 
-The sites, the codes, and how often each exclusion, gap and later biopsy occurs are made up.
+The sites, the codes, and how often each exclusion, missing value and later biopsy occurs are made up.
 """
 
 from pathlib import Path
@@ -33,7 +33,7 @@ REPORTS = {
 }
 LATER_FINDINGS = (0.6, 0.27, 0.1, 0.03)
 LATER_BIOPSY = 0.08
-GAP = 0.02
+MISSING_SHARE = 0.02
 RARE = 0.004
 
 
@@ -55,7 +55,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
         return generator.random(size) < share
 
     def coded(values: Any) -> Any:
-        return np.where(some(GAP), 9, values)
+        return np.where(some(MISSING_SHARE), 9, values)
 
     def dated(years: FloatArray, happened: BoolArray) -> Any:
         return np.where(happened, start + _days(years), np.datetime64("NaT", "D"))
@@ -74,7 +74,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
             "registry": pd.Categorical.from_codes(site, pd.Index(list(COVERAGE))),
             "birth_date": mammogram - _days(age + np.where(some(RARE), 40, 0)),
             "mammogram_date": mammogram,
-            "ethnicity": women["race"].map(RACE_CODES).mask(some(GAP)),
+            "ethnicity": women["race"].map(RACE_CODES).mask(some(MISSING_SHARE)),
             "birads_density": coded(women["density"].cat.codes + 1),
             "family_history": coded(np.minimum(women["relatives_breast"], 1)),
             "implants": np.where(some(4 * RARE), "Y", "N"),
@@ -119,7 +119,7 @@ def _later_biopsies(
 
 SIMULATOR = Simulator(
     name="bcsc-registry",
-    summary="the screening cohort in raw form: dates, site codes, pathology reports and gaps",
+    summary="the screening cohort in raw form: dates, site codes, pathology reports and missing values",
     size=100_000,
     simulate=simulate,
     study=Path(__file__).with_name("registry_study.yaml"),

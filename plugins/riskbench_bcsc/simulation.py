@@ -29,8 +29,8 @@ MENARCHE_FROM_10 = (6, 13, 26, 28, 15, 7, 5)
 FIRST_BIRTH_FROM_17 = (4, 6, 7, 8, 8, 8, 8, 7, 7, 6, 5, 5, 4, 4, 3, 3, 2, 2, 1)
 
 
-def kinds_of_women(model: RelativeRiskModel) -> tuple[Dataset, FloatArray]:
-    """Every combination of the model's inputs, and its share of the cohort."""
+def covariate_patterns(model: RelativeRiskModel) -> tuple[Dataset, FloatArray]:
+    """Every covariate pattern of the model's inputs, and its share of the cohort."""
     ages, races = np.indices((5 * len(AGE_BANDS), len(RACES))).reshape(2, -1)
     shares = np.array(AGE_BANDS, dtype=float)[ages // 5] * np.array([*RACES.values()])[races]
     inputs = model.spec.inputs
@@ -39,11 +39,11 @@ def kinds_of_women(model: RelativeRiskModel) -> tuple[Dataset, FloatArray]:
     )
     women = model.predictor.variables.complete(women)
     for block in model.predictor.blocks:
-        chances = block.shares(women)
-        rows, cells = np.nonzero(chances)
+        probabilities = block.shares(women)
+        rows, cells = np.nonzero(probabilities)
         women, shares = (
             women[rows].with_columns(block.cells[cells].columns),
-            shares[rows] * chances[rows, cells],
+            shares[rows] * probabilities[rows, cells],
         )
     results = inputs["biopsy_result"].levels
     findings = women.categories("benign_disease").labels()
@@ -59,22 +59,22 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
     model = load_model("bcsc-bbd")
     assert isinstance(model, RelativeRiskModel)
     generator = np.random.default_rng(seed)
-    women, shares = kinds_of_women(model)
-    kinds = _draw(generator, shares, size)
-    time, status = _follow_up(generator, _outcome_chances(model, women), kinds)
+    women, shares = covariate_patterns(model)
+    pattern = _draw(generator, shares, size)
+    time, status = _follow_up(generator, _cumulative_probabilities(model, women), pattern)
 
     def labels(name: str) -> "pd.Categorical[str]":
         column = women.categories(name)
-        return pd.Categorical.from_codes(column.codes.astype(np.int8)[kinds], pd.Index(column.levels))
+        return pd.Categorical.from_codes(column.codes.astype(np.int8)[pattern], pd.Index(column.levels))
 
-    def count(name: str, chance_of_two: float) -> IntArray:
-        return women.numbers(name).astype(np.int8)[kinds] << (generator.random(size) < chance_of_two)
+    def count(name: str, probability_of_two: float) -> IntArray:
+        return women.numbers(name).astype(np.int8)[pattern] << (generator.random(size) < probability_of_two)
 
     births = _draw(generator, BIRTHS, size)
     return pd.DataFrame(
         {
             "id": np.arange(1, size + 1),
-            "age": women.numbers("age").astype(np.int16)[kinds],
+            "age": women.numbers("age").astype(np.int16)[pattern],
             "race": labels("race").remove_unused_categories(),
             "relatives_breast": count("relatives_breast", SECOND_RELATIVE),
             "density": labels("density"),
@@ -95,29 +95,29 @@ def _draw(generator: np.random.Generator, weights: FloatArray | tuple[int, ...],
     return generator.permutation(np.repeat(np.arange(len(counts), dtype=np.int16), counts))
 
 
-def _outcome_chances(model: RelativeRiskModel, women: Dataset) -> FloatArray:
-    """By kind of woman, the running total of: cancer in year 1, a competing event in year 1, and so on."""
+def _cumulative_probabilities(model: RelativeRiskModel, women: Dataset) -> FloatArray:
+    """By covariate pattern, cumulated over: cancer in year 1, a competing event in year 1, and so on."""
     hazards = model.projection.hazards
     ratios = np.exp(sum(model.explain(women).values(), np.zeros(len(women))))[:, None]
     ages = women.numbers("age").astype(int)[:, None] + np.arange(FOLLOW_UP_YEARS)
     cells = women.categories("race_group").codes[:, None], ages
     cancer = hazards.incidence[cells] * ratios
     competing = hazards.scaled[cells] * ratios + hazards.competing[cells]
-    staying = 1 - cancer - competing
-    at_risk = np.cumprod(staying, axis=1) / staying
+    event_free = 1 - cancer - competing
+    at_risk = np.cumprod(event_free, axis=1) / event_free
     return np.stack([at_risk * cancer, at_risk * competing], axis=2).reshape(len(women), -1).cumsum(axis=1)
 
 
 def _follow_up(
-    generator: np.random.Generator, chances: FloatArray, kinds: IntArray
+    generator: np.random.Generator, probabilities: FloatArray, pattern: IntArray
 ) -> tuple[FloatArray, IntArray]:
-    time = np.minimum(generator.uniform(0, RECRUITMENT_YEARS, len(kinds)), FOLLOW_UP_YEARS)
-    draws = generator.random(len(kinds))
-    rows = np.flatnonzero(draws < chances[:, -1][kinds])
-    year, competes = np.divmod(np.sum(draws[rows, None] >= chances[kinds[rows]], axis=1), 2)
+    time = np.minimum(generator.uniform(0, RECRUITMENT_YEARS, len(pattern)), FOLLOW_UP_YEARS)
+    draws = generator.random(len(pattern))
+    rows = np.flatnonzero(draws < probabilities[:, -1][pattern])
+    year, competes = np.divmod(np.sum(draws[rows, None] >= probabilities[pattern[rows]], axis=1), 2)
     event_time = year + generator.random(len(rows))
     seen = event_time <= time[rows]
-    status = np.full(len(kinds), Status.CENSORED, dtype=np.int8)
+    status = np.full(len(pattern), Status.CENSORED, dtype=np.int8)
     status[rows[seen]] = np.where(competes[seen], Status.COMPETING, Status.EVENT)
     time[rows[seen]] = event_time[seen]
     return np.ceil(time * 1e4) / 1e4, status

@@ -1,4 +1,4 @@
-"""Makes recorded families into what a calculation needs: two parents each, or one linked piece each."""
+"""Adds placeholders for missing parents, and splits families into their connected components."""
 
 from typing import NamedTuple
 
@@ -12,15 +12,15 @@ from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 class Completed(NamedTuple):
     pedigrees: Pedigrees
     origin: IntArray
-    """Who each person was before. For a placeholder, the first child."""
+    """Each person's index in the original pedigrees. For a placeholder, that of the first child."""
     place: IntArray
-    """Where each of the earlier people now stands."""
+    """Each original person's index in the completed pedigrees."""
 
 
 def completed(pedigrees: Pedigrees, groups: IntArray | None = None) -> Completed:
     """Add a placeholder for each missing parent; the children of one recorded parent share theirs.
 
-    `groups` splits the families: those who share a number, which is one of theirs, become a family.
+    `groups` splits the families: each group, labelled by the index of a member, becomes a family.
     """
     size, everyone = len(pedigrees), np.arange(len(pedigrees))
     lone = np.flatnonzero((pedigrees.father == NOBODY) != (pedigrees.mother == NOBODY))

@@ -1,4 +1,4 @@
-"""Fills in years of birth, ages and ages at diagnosis by fixed rules, and says which rule gave each value."""
+"""Imputes years of birth, ages and ages at diagnosis by fixed rules, and says which rule gave each value."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -23,13 +23,13 @@ _BIRTH_RULES = (
 )
 AGE_BY_DATE = "the date of last follow-up less the year of birth"
 _NARROWEST_GENERATION = 15
-_MOST_ROUNDS = 100
+_MAX_ROUNDS = 100
 
 
 @frozen(kw_only=True)
 class Rules:
     people: Literal["affected", "all"] = "affected"
-    """Whose values are imputed: only what is needed to place a diagnosis, or everyone's."""
+    """Whose values are imputed: only what is needed to date a diagnosis, or everyone's."""
     generation: int = 25
     """A parent's age at the first birth."""
     latest_diagnosis: int = 70
@@ -126,7 +126,7 @@ def known_births(pedigrees: Pedigrees) -> FloatArray:
 
 
 def estimate_births(pedigrees: Pedigrees, wanted: BoolArray, rules: Rules) -> tuple[FloatArray, Categories]:
-    """Years of birth spread outwards, one relative a round. Only those of the `wanted` are kept."""
+    """Propagate years of birth through the family, one link a round. Only the `wanted` keep theirs."""
     kin, born = Kin(pedigrees), known_births(pedigrees)
     recorded = np.isfinite(born)
     rule = np.where(recorded, 0, -1).astype(np.int8)
@@ -134,20 +134,20 @@ def estimate_births(pedigrees: Pedigrees, wanted: BoolArray, rules: Rules) -> tu
     family_mean = _mean(total.astype(float), pedigrees.count(recorded).astype(float))[pedigrees.family]
     wanted = wanted & np.isnan(pedigrees.born) & np.isfinite(family_mean)
     if wanted.any():
-        # A piece of a family with no year at all grows from one member, who is given the family's mean.
-        piece = kin.pieces()
-        seeds = (piece == np.arange(len(piece))) & ~np.isin(piece, piece[recorded])
+        # A connected component with no year at all starts from one member, who is given the family's mean.
+        component = kin.components()
+        seeds = (component == np.arange(len(component))) & ~np.isin(component, component[recorded])
         born[seeds], rule[seeds] = np.round(family_mean[seeds]), len(_BIRTH_RULES) - 1
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         if np.isfinite(born[wanted]).all():
             break
-        born, rule = _spread(kin, born, rule, rules.generation)
+        born, rule = _propagate(kin, born, rule, rules.generation)
     far = wanted & np.isnan(born)
     born[far], rule[far] = np.round(family_mean[far]), len(_BIRTH_RULES) - 1
     return np.where(wanted, born, pedigrees.born), Categories(np.where(wanted, rule, -1), _BIRTH_RULES)
 
 
-def _spread(kin: Kin, born: FloatArray, rule: IntArray, generation: int) -> tuple[FloatArray, IntArray]:
+def _propagate(kin: Kin, born: FloatArray, rule: IntArray, generation: int) -> tuple[FloatArray, IntArray]:
     known, years = np.isfinite(born).astype(float), np.floor(np.nan_to_num(born))
     first_child, younger_parent = np.full(len(born), np.nan), np.full(len(born), np.nan)
     for parent in kin.couples:

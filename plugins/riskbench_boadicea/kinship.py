@@ -33,7 +33,7 @@ class Kin:
     def sibship(self) -> IntArray:
         """For each person, the first of their full siblings, or of their twins for a founder."""
         pedigrees, (father, mother) = self.pedigrees, self.couples
-        first = np.where(pedigrees.twin == NOBODY, np.arange(len(pedigrees)), pedigrees.twin)
+        first = pedigrees.first_twin
         _, index, group = np.unique(father * len(pedigrees) + mother, return_index=True, return_inverse=True)
         first[self.children_rows] = self.children_rows[index[group]]
         return first
@@ -75,7 +75,7 @@ class Kin:
         pedigrees, marked = self.pedigrees, index.astype(float)
         parent, sibling, child = self.children(marked), self.siblings(marked), self.parents(marked)
         aunt = self.siblings(parent)
-        kinds = (
+        relationships = (
             (marked, "index", "index"),
             (parent, "mother", "father"),
             (sibling, "sister", "brother"),
@@ -89,24 +89,24 @@ class Kin:
             (self.partners(marked), "partner", "partner"),
         )
         masks: dict[str, BoolArray] = {}
-        for related, female, male in kinds:
+        for related, female, male in relationships:
             masks[female] = (related > 0) & ((pedigrees.sex == Sex.FEMALE) | (female == male))
             masks.setdefault(male, (related > 0) & (pedigrees.sex == Sex.MALE))
         masks["other"] = pedigrees.count(index)[pedigrees.family] > 0
         return Categories.first_of(masks, len(pedigrees))
 
-    def pieces(self, twins: bool = False) -> IntArray:
-        """For each person, the first of those linked to them through parents and children, or as `twins`."""
-        pedigrees, piece = self.pedigrees, np.arange(len(self.pedigrees))
+    def components(self, twins: bool = False) -> IntArray:
+        """Each person's connected component, as its first member. With `twins`, twinship is a link too."""
+        pedigrees, component = self.pedigrees, np.arange(len(self.pedigrees))
         links = np.array([pedigrees.father, pedigrees.mother, *([pedigrees.twin] if twins else [])])
         below, above = np.nonzero(links != NOBODY)[1], links[links != NOBODY]
-        while (apart := piece[below] != piece[above]).any():
+        while (apart := component[below] != component[above]).any():
             below, above = below[apart], above[apart]
-            ends = piece[below], piece[above]
-            np.minimum.at(piece, np.maximum(*ends), np.minimum(*ends))
-            while not np.array_equal(jumped := piece[piece], piece):
-                piece = jumped
-        return piece
+            ends = component[below], component[above]
+            np.minimum.at(component, np.maximum(*ends), np.minimum(*ends))
+            while not np.array_equal(jumped := component[component], component):
+                component = jumped
+        return component
 
     def _added(self, people: IntArray, values: FloatArray) -> FloatArray:
         return np.bincount(people, values, len(self.pedigrees)).astype(float, copy=False)

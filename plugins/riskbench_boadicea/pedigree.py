@@ -78,7 +78,8 @@ class Pedigrees:
     """Every array has one entry per person, but for `starts` and `family_ids`.
 
     A family's members are consecutive and in any order: a child may come before a parent, and a family may
-    be in several pieces. Links are indices into these arrays. Ages may be fractional; NaN is unknown.
+    have several connected components. Links are indices into these arrays. Ages may be fractional; NaN is
+    unknown.
     """
 
     starts: IntArray
@@ -123,10 +124,25 @@ class Pedigrees:
         return any_of((cancer.affected for cancer in self.cancers.values()), len(self))
 
     @property
+    def tested(self) -> BoolArray:
+        """Who had any genetic test."""
+        return any_of((test != GeneTest.UNTESTED for test in self.tests.values()), len(self))
+
+    @property
+    def first_twin(self) -> IntArray:
+        """For an identical twin, the first of the set; for anyone else, their own index."""
+        return np.where(self.twin == NOBODY, np.arange(len(self)), self.twin)
+
+    @property
     def with_placeholder(self) -> BoolArray:
         """Who has a placeholder for a parent."""
         added = np.append(self.placeholder, False)
         return np.asarray(added[self.father] | added[self.mother])
+
+    def default_targets(self) -> BoolArray:
+        """Each family's marked targets, or all its women if it marks nobody."""
+        unmarked = (self.count(self.target) == 0)[self.family]
+        return np.asarray(self.target | (unmarked & (self.sex == Sex.FEMALE)))
 
     def cancer(self, name: str) -> Cancer:
         if name in self.cancers:
@@ -208,7 +224,7 @@ class Members:
     A row either has a reason, or is a member of a family that has passed its checks: nobody has one parent
     or is their own ancestor, identical twins share their parents, and every diagnosis has an age, a year of
     birth and an age at last follow-up. `pedigrees` may also hold families that no such row points to, and
-    those may be unsound: `take` the ones that are needed.
+    those may have errors: `take` the ones that are needed.
     """
 
     pedigrees: Pedigrees
@@ -226,7 +242,7 @@ class Members:
 
     @classmethod
     def of(cls, pedigrees: Pedigrees, person: IntArray | None = None) -> Self:
-        """Rows for these people of sound families; by default, for everyone."""
+        """Rows for these people of valid families; by default, for everyone."""
         person = np.arange(len(pedigrees)) if person is None else person
         none = Categories(np.full(len(person), -1, np.int32), ())
         return cls(pedigrees, person, pedigrees.target[person], none, none)

@@ -24,9 +24,9 @@ def pedigrees(
     genes: Sequence[str] = ("BRCA1", "BRCA2"),
     imputed: bool = True,
 ) -> Pedigrees:
-    """Families without errors, with loops, half-siblings, twins, gaps and rows in any order.
+    """Families without errors, with loops, half-siblings, twins, missing values and rows in any order.
 
-    Each marks one woman as its target. With `imputed`, every diagnosis is placed, as an engine expects.
+    Each marks one woman as its target. With `imputed`, every diagnosis has an age, as an engine expects.
     """
     people: list[_Person] = []
     starts = [0]

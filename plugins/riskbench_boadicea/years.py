@@ -42,6 +42,6 @@ def age_at(when: FloatArray, born: FloatArray) -> FloatArray:
     return between(born, np.where(is_date(born), when, np.floor(when)))
 
 
-def over_by(when: FloatArray, limit: FloatArray) -> BoolArray:
-    """What surely precedes the limit. A whole year or age lasts until the next."""
+def surely_before(when: FloatArray, limit: FloatArray) -> BoolArray:
+    """Whether each time surely precedes the limit. A whole year or age lasts until the next."""
     return np.where(is_date(when), when < limit, when + 1 <= limit)

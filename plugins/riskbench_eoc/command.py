@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 @click.option("--out", type=OutPath(file_okay=False), help="A folder for the ROC curves.")
 @force_option
 def command(study: Path, model: str | None, out: Path | None, force: bool, **snps: Any) -> None:
-    """Find how many more SNPs would lift a model's AUC to a target."""
+    """Find how many more SNPs would raise a model's AUC to a target."""
     import numpy as np
     import pandas as pd
 
     from riskbench import InputError
-    from riskbench.toolkit import comparisons_of, csv_text, write_files
+    from riskbench.toolkit import comparisons_of, csv_text, logit, write_files
     from riskbench_eoc.more_snps import more_snps
 
     comparison = comparisons_of(study)[0]
@@ -42,7 +42,7 @@ def command(study: Path, model: str | None, out: Path | None, force: bool, **snp
     sample, is_score = models[model], comparison.everyone.kinds[model] == "score"
     in_order = np.argsort(sample.follow_up.rows)
     with np.errstate(divide="ignore"):
-        log_odds = sample.risk if is_score else np.log(sample.risk / (1 - sample.risk))
+        log_odds = sample.risk if is_score else logit(sample.risk)
     found = more_snps(
         (log_odds if sample.ranked_by is None else sample.ranked_by)[in_order],
         sample.event[in_order],

@@ -1,4 +1,4 @@
-"""Clyde's Figure 1: how many more SNPs of one frequency and effect would lift the AUC to a target."""
+"""Clyde's Figure 1: how many more SNPs of one frequency and effect would raise the AUC to a target."""
 
 import math
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from attrs import frozen
 from riskbench import InputError
 from riskbench.toolkit import BoolArray, FloatArray, IntArray, binary_auc, binary_roc, run_all
 
-MOST_SNPS = 5000
+MAX_SNPS = 5000
 
 
 @frozen(eq=False)
@@ -62,19 +62,19 @@ def more_snps(
         raise InputError("an AUC needs finite log odds, and a case and a control in the same stratum")
     tilted = frequency * math.exp(log_odds_ratio)
     frequencies = np.where(case, tilted / (1 - frequency + tilted), frequency)
-    women = _Women(log_odds, case, weight, strata, frequencies, log_odds_ratio, target)
+    simulation = _Simulation(log_odds, case, weight, strata, frequencies, log_odds_ratio, target)
     seeds = np.random.SeedSequence(seed).spawn(repeats)
-    counts = run_all(partial(_count, women), seeds, label="Adding SNPs")
+    counts = run_all(partial(_count, simulation), seeds, label="Adding SNPs")
     return MoreSnps(
         auc,
         np.array(counts),
         binary_roc(log_odds, case, weight, strata, fewest=fewest),
-        binary_roc(women.lifted(seeds[0])[1], case, weight, strata, fewest=fewest),
+        binary_roc(simulation.add_snps(seeds[0])[1], case, weight, strata, fewest=fewest),
     )
 
 
 @frozen(eq=False)
-class _Women:
+class _Simulation:
     log_odds: FloatArray
     case: BoolArray
     weight: FloatArray | None
@@ -83,16 +83,16 @@ class _Women:
     effect: float
     target: float
 
-    def lifted(self, seed: np.random.SeedSequence) -> tuple[int, FloatArray]:
+    def add_snps(self, seed: np.random.SeedSequence) -> tuple[int, FloatArray]:
         """How many SNPs reached the target, and the log odds with them."""
         random, log_odds = np.random.default_rng(seed), self.log_odds
-        for count in range(MOST_SNPS + 1):
+        for count in range(MAX_SNPS + 1):
             if binary_auc(log_odds, self.case, self.weight, self.strata) >= self.target:
                 return count, log_odds
             alleles = (random.random((2, len(log_odds))) < self.frequencies).sum(axis=0)
             log_odds = log_odds + self.effect * alleles
-        raise InputError(f"{MOST_SNPS:,} such SNPs do not reach the target; lower it, or raise their effect")
+        raise InputError(f"{MAX_SNPS:,} such SNPs do not reach the target; lower it, or raise their effect")
 
 
-def _count(women: _Women, seed: np.random.SeedSequence) -> int:
-    return women.lifted(seed)[0]
+def _count(simulation: _Simulation, seed: np.random.SeedSequence) -> int:
+    return simulation.add_snps(seed)[0]

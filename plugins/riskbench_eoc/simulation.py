@@ -33,8 +33,8 @@ SITES = {  # Table 1
 AGE_GROUPS = {(30, 49): (2473, 1286), (50, 94): (5113, 3376)}
 # Table 2's controls of all ages together, where the spec divides them by age.
 POOLED = {"postmenopausal": (2594, 4818), "hysterectomy": (6424, 1015), "mht": (4540, 952.6, 1985.4)}
-# The shares of controls and of cases with each gap, from Table 2. The columns of a row go missing together.
-GAPS = {
+# The shares missing among controls and cases, from Table 2. The columns of a row go missing together.
+MISSING_SHARES = {
     ("age_menarche",): (0.008, 0.020),
     ("ever_oc", "oc_months"): (0.009, 0.012),
     ("oc_months",): (0.003, 0.005),
@@ -89,7 +89,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
             "weight_kg": (women["bmi"] * (height / 100) ** 2).round(1),
         }
     ).join(women)
-    _leave_gaps(study, case, [name for name in women.columns if name.startswith(("rs", "chr"))], random)
+    _make_missing(study, case, [name for name in women.columns if name.startswith(("rs", "chr"))], random)
     return study.astype(
         {name: "Int64" for name in study.select_dtypes(float) if name not in ("bmi", "weight_kg")}
     )
@@ -98,7 +98,7 @@ def simulate(size: int, seed: int) -> pd.DataFrame:
 def _sample(
     model: Model[Any], ages: tuple[int, int], counts: IntArray, random: np.random.Generator
 ) -> pd.DataFrame:
-    """Let the disease strike a population, and keep these numbers of controls and of cases."""
+    """Draw disease status in a population, and sample these numbers of controls and of cases."""
     kept: list[pd.DataFrame] = []
     wanted, intercept, batch = counts.copy(), None, min(_BATCH, 1000 + counts[0] + 20 * counts[1])
     while not kept or wanted.any():
@@ -106,12 +106,12 @@ def _sample(
         data = Dataset(batch, model.spec.unknown_columns(batch) | women)
         score = model.predict(data).values[0]
         intercept = intercept or float(np.log(_PREVALENCE_ODDS / np.exp(score).mean()))
-        sick = random.logistic(size=len(score)) < intercept + score
-        rows = [np.flatnonzero(sick == status)[:count] for status, count in enumerate(wanted)]
+        is_case = random.logistic(size=len(score)) < intercept + score
+        rows = [np.flatnonzero(is_case == status)[:count] for status, count in enumerate(wanted)]
         wanted -= [len(each) for each in rows]
         chosen = np.concatenate(rows)
         columns = {name: _plain(women[name][chosen]) for name in model.spec.inputs if name in women}
-        kept.append(pd.DataFrame({"case": sick[chosen].astype(int)} | columns))
+        kept.append(pd.DataFrame({"case": is_case[chosen].astype(int)} | columns))
     return pd.concat(kept)
 
 
@@ -153,14 +153,14 @@ def _plain(column: Column) -> Any:
     return column.labels() if isinstance(column, Categories) else column
 
 
-def _leave_gaps(study: pd.DataFrame, case: BoolArray, snps: list[str], random: np.random.Generator) -> None:
+def _make_missing(study: pd.DataFrame, case: BoolArray, snps: list[str], random: np.random.Generator) -> None:
     """Whether a value is missing depends on the outcome and the site, and never on the value."""
 
-    def struck(shares: tuple[float, float]) -> BoolArray:
+    def missing(shares: tuple[float, float]) -> BoolArray:
         return random.random(len(case)) < np.where(case, shares[1], shares[0])
 
-    study.loc[struck(TYPE_OF_MHT_UNKNOWN) & (study["ever_mht"] == 1), "mht"] = None
-    for names, shares in GAPS.items():
-        study.loc[struck(shares), list(names)] = np.nan
-    study.loc[struck(NOT_GENOTYPED) | (study["site"] == "CON"), snps] = np.nan
+    study.loc[missing(TYPE_OF_MHT_UNKNOWN) & (study["ever_mht"] == 1), "mht"] = None
+    for names, shares in MISSING_SHARES.items():
+        study.loc[missing(shares), list(names)] = np.nan
+    study.loc[missing(NOT_GENOTYPED) | (study["site"] == "CON"), snps] = np.nan
     study.loc[study["site"].isin(NO_ASPIRIN), "aspirin"] = None

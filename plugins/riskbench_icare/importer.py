@@ -35,7 +35,7 @@ class Sources:
 
 
 def import_model(sources: Sources, out: Path, *, force: bool = False) -> list[str]:
-    """Write the spec once it is known to load, and return what the user should be told."""
+    """Write the spec, having checked that it loads, and return what the user should be told."""
     covariate_files = (sources.formula, sources.log_odds_ratios, sources.reference)
     if any(covariate_files) != all(covariate_files) or not (sources.formula or sources.snps):
         raise InputError("give --formula, --log-odds-ratios and --reference together, or --snps, or all four")

@@ -67,7 +67,7 @@ def test_faults(study):
     message = error(WOMEN, **study("id,day,report\na,2001-01-01,radial scar\nb,,cyst\n"))
     assert "found 'radial scar' on line 2; this wording is not understood" in message
     assert "line 3; a biopsy with a report needs a date" in message
-    assert "cannot move age on" in error(WOMEN, **study(), inputs={"age": {"expression": "age + 1"}})
+    assert "age cannot be advanced" in error(WOMEN, **study(), inputs={"age": {"expression": "age + 1"}})
 
 
 def test_a_further_entry_cannot_take_the_first_ones_follow_up_time(study):

@@ -1,6 +1,7 @@
-"""Small pedigree files and tables, written as changes to one sound family."""
+"""Small pedigree files and tables, written as changes to one valid family."""
 
 import io
+from pathlib import Path
 
 import pandas as pd
 
@@ -30,7 +31,7 @@ def lines(family="F1", layout="canrisk2", **changes):
 
 def text(*families, layout="canrisk2", header=()):
     form = FORMATS[layout]
-    titles = "##" * form.canrisk + "\t".join(form.titles)
+    titles = ("##" if form.canrisk else "") + "\t".join(form.titles)
     people = [line for family in families or [lines(layout=layout)] for line in family]
     return "\n".join([form.first_line, *header, titles, *people]) + "\n"
 
@@ -45,3 +46,9 @@ def codes(content):
 
 def frame(csv):
     return pd.read_csv(io.StringIO(csv), skipinitialspace=True)
+
+
+def per_target(cli, content):
+    Path("a.txt").write_text(content)
+    shown = cli("pedigree", "convert", "a.txt", "--per-target", "--out", "out")
+    return shown, Path("out/1_F1_ann.canrisk").read_text()

@@ -63,4 +63,4 @@ def test_relationship_to_the_index_case():
 
 
 def test_pieces():
-    assert_array_equal(Kin(FAMILY).pieces(), [0] * 17 + [17])
+    assert_array_equal(Kin(FAMILY).components(), [0] * 17 + [17])

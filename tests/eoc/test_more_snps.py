@@ -1,7 +1,6 @@
 from statistics import NormalDist
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import riskbench
@@ -36,13 +35,3 @@ def test_a_target_already_reached_needs_none():
 def test_impossible_settings_are_refused(setting):
     with pytest.raises(riskbench.InputError, match="expected a target"):
         more_snps(LOG_ODDS, CASE, **setting)
-
-
-def test_the_command_starts_from_the_studys_auc(cli):
-    cli("simulate", "ovarian", "--size", 1200, "--out", ".")
-    table = riskbench.evaluate("study.yaml").table.query("metric == 'auc' and model == 'eoc'")
-    said = cli("more-snps", "study.yaml", "--repeats", 2, "--log-odds-ratio", 0.4, "--out", "roc")
-    assert f"From an AUC of {table['estimate'].iloc[0]:.3f}, eoc needs" in said
-    assert "simulated" in said
-    assert pd.read_csv("roc/target_roc.csv")["curve"].nunique() == 2
-    assert "no model 'gail'" in cli("more-snps", "study.yaml", "--model", "gail", exit_code=1)

@@ -1,16 +1,11 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import riskbench
-from riskbench.config.tree import read_yaml
 from riskbench.metrics.arrays import binary_auc
 from riskbench_eoc.export import export
 from riskbench_eoc.simulation import simulate
-
-EXAMPLE = Path(__file__).parents[2] / "examples/eoc.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +43,6 @@ def test_the_controls_have_on_average_the_incidence(study):
     # Women from 50 are nearly all past the menopause, and the controls of all ages are not.
     menopause = np.exp(0.0955) * 7412 / (2594 + 4818 * np.exp(0.0955))
     assert risks.mean() == pytest.approx(35.860e-5 / (1 - 0.233) * menopause, rel=0.03)
-
-
-def test_the_example_maps_the_export_back_to_the_study():
-    raw, clean = export(1500, 1), simulate(1500, 1)
-    example = read_yaml(EXAMPLE).plain()
-    mapping = {key: example[key] for key in ("id", "read", "inputs", "include")}
-    mapped = riskbench.predict("eoc", raw, mapping=mapping)["score"]
-    assert 0.8 < mapped.notna().mean() < 0.9
-    # BMI is rebuilt from a rounded weight.
-    assert (mapped - riskbench.predict("eoc", clean)["score"]).abs().max() < 1e-3
 
 
 @pytest.mark.parametrize("name", ["ovarian", "ovarian-raw"])

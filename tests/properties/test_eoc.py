@@ -26,4 +26,4 @@ def test_unknown_odds_are_the_mean_of_the_known_whatever_else_is_unknown(women, 
 @given(people(EOC))
 def test_every_woman_in_scope_is_scored_however_odd_her_history(women):
     reasons = EOC.predict(women).reasons.counts()
-    assert all("scope" in reason or reason == "age is unknown" for reason in reasons)
+    assert all(reason.startswith("the model requires: ") or reason == "age is unknown" for reason in reasons)

@@ -6,11 +6,11 @@ from numpy.testing import assert_array_equal, assert_equal
 
 from riskbench_boadicea.imputation import Rules, impute
 from riskbench_boadicea.pedigree import Cancer, Finding
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.formats import FORMATS
 from riskbench_boadicea.records.writing import write
 from riskbench_boadicea.testing import pedigrees
-from riskbench_boadicea.winding import wind_back
+from riskbench_boadicea.truncation import truncate_at_entry
 from tests.boadicea.files import records
 
 RULES = st.sampled_from([Rules(), Rules(people="all")])
@@ -24,7 +24,7 @@ def reread(drawn):
 @given(pedigrees(imputed=False))
 def test_what_is_written_reads_back_but_for_the_losses_that_are_logged(drawn):
     found, losses = reread(drawn)
-    assert not found.families_with(Gravity.FAMILY, Gravity.TARGET).any()
+    assert not found.families_with(Impact.FAMILY, Impact.TARGET).any()
     kept, back = ~np.any(list(losses.values()), axis=0), found.pedigrees
     for name in ("ids", "father", "mother", "twin", "sex", "dead", "born", "target", "ashkenazi"):
         assert_array_equal(getattr(back, name), getattr(drawn, name))
@@ -41,10 +41,12 @@ def test_what_is_written_reads_back_but_for_the_losses_that_are_logged(drawn):
 @given(pedigrees(imputed=False), RULES, st.none() | st.integers(1930, 2020))
 def test_every_diagnosis_is_placed_without_making_an_error(drawn, rules, entry):
     entries = np.full(len(drawn.family_ids), entry, dtype=float)
-    done = (wind_back(drawn, entries, rules, True).imputed if entry else impute(drawn, rules)).pedigrees
+    done = (
+        truncate_at_entry(drawn, entries, rules, True).imputed if entry else impute(drawn, rules)
+    ).pedigrees
     for cancer in done.cancers.values():
         assert (cancer.age <= done.age + 0 * done.born)[cancer.affected].all()
-    assert not reread(done)[0].families_with(Gravity.FAMILY).any()
+    assert not reread(done)[0].families_with(Impact.FAMILY).any()
     if entry:
         assert not (done.born + done.age > entry).any()
     else:
@@ -54,11 +56,11 @@ def test_every_diagnosis_is_placed_without_making_an_error(drawn, rules, entry):
 
 
 @given(pedigrees(imputed=False, max_families=1), RULES, st.integers(1930, 2000))
-def test_nothing_after_entry_changes_the_wound_pedigree(drawn, rules, entry):
+def test_nothing_after_entry_changes_the_truncated_pedigree(drawn, rules, entry):
     """Everyone who is seen after entry lives on, gets a new cancer and dies. The unborn are born later."""
     entries = np.array([float(entry)])
     everyone = Rules(people="all")
-    age_at_entry = wind_back(drawn, entries, everyone, False).age
+    age_at_entry = truncate_at_entry(drawn, entries, everyone, False).age
     followed = (drawn.age > age_at_entry) & (drawn.cancers["pancreatic"].status == Finding.NO)
     placed = ~np.any([cancer.affected & np.isnan(cancer.age) for cancer in drawn.cancers.values()], axis=0)
     followed &= placed
@@ -74,7 +76,7 @@ def test_nothing_after_entry_changes_the_wound_pedigree(drawn, rules, entry):
         cancers={**drawn.cancers, "pancreatic": later},
         tests={},
     )
-    one, other = (wind_back(each, entries, rules, False).imputed for each in (drawn, changed))
+    one, other = (truncate_at_entry(each, entries, rules, False).imputed for each in (drawn, changed))
     assert_equal(asdict(one), asdict(other))
 
 

@@ -28,7 +28,7 @@ from riskbench_bcsc.tice.curves import rate_block
 from riskbench_bcsc.tice.prevalence import RACE, population_block, share_model
 
 ENTRY_AGES = (35, 75)
-MOST_ENTRIES = 40  # one at every yearly mammogram
+MAX_ENTRIES = 40  # one at every yearly mammogram
 # These adjust the ratios and stay out of the spec, where age and race choose the rates.
 _ADJUSTMENTS = {
     "age": {"of": "age - 55"},
@@ -176,7 +176,7 @@ class Tice(Fitter[TiceSettings]):
     def _population(
         self, people: Dataset, weight: FloatArray, entries: ratios.Entries, data: FitData
     ) -> tuple[dict[str, Any], list[str]]:
-        """The spec's blocks, and the races of which there is nobody."""
+        """The spec's blocks, and the races that are absent from the data."""
         people, blocks = self.variables.complete(people), {}
         race = people.categories(RACE)
         data.require_large({f"the race {name!r} in the prevalence": n for name, n in race.counts().items()})
@@ -218,7 +218,7 @@ def _first_entries(people: Dataset, data: FitData) -> tuple[Dataset, FloatArray]
     if data.outcome.reentry is not None:
         rows = np.flatnonzero(~data.outcome.reentry)
     elif data.outcome.cluster is not None:
-        if (largest := np.bincount(data.outcome.cluster).max()) > MOST_ENTRIES:
+        if (largest := np.bincount(data.outcome.cluster).max()) > MAX_ENTRIES:
             raise InputError(
                 f"a cluster has {largest:,} rows, so it is not one woman's entries; map `entry_number` under "
                 "`inputs`, as {value: 1} if each woman enters once"

@@ -1,4 +1,4 @@
-"""How common each level of a risk factor is by age and race: what standardises its ratios."""
+"""The prevalence of each level of a risk factor by age and race, which standardises its hazard ratios."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,14 +12,14 @@ CENTRE = 55
 RACE = "race_group"
 # Spread over each race's ages and levels, so that a level that nobody of a race has gets a share near 0
 # and not infinite log odds.
-IMAGINED_WOMEN = 0.1
+PSEUDO_COUNT = 0.1
 _SHARE = f"exp(log_odds + linear * (age - {CENTRE}) + quadratic * (age - {CENTRE})**2)"
 
 
 def share_model(people: Dataset, levels: Categories, weight: FloatArray, name: str) -> FloatArray:
     """Multinomial log odds by race and level: at age 55, their slope, and their curvature.
 
-    As in the paper: age, age squared, race, and race by age. A race that nobody is of gets the figures of
+    As in the paper: age, age squared, race, and race by age. A race that is absent gets the figures of
     the largest. Ages count in whole years, as the model's do.
     """
     race, ages = people.categories(RACE), np.floor(people.numbers("age")).astype(np.int64)
@@ -35,7 +35,7 @@ def share_model(people: Dataset, levels: Categories, weight: FloatArray, name: s
 
     races, ages = np.nonzero(counts.sum(axis=2))
     counts = counts[races, ages] / weight[known].mean()
-    counts += (IMAGINED_WOMEN / np.bincount(races)[races])[:, None] * by_level / by_level.sum()
+    counts += (PSEUDO_COUNT / np.bincount(races)[races])[:, None] * by_level / by_level.sum()
     others = [code for code in np.flatnonzero(by_race) if code != by_race.argmax()]
 
     def design(races: IntArray, years: FloatArray) -> FloatArray:

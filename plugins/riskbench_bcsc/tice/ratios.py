@@ -16,7 +16,7 @@ Row = dict[str, Any]
 
 @frozen(eq=False)
 class Entries:
-    """Every entry starts a clock of its own, and a woman's entries share a cluster."""
+    """Follow-up time restarts at each entry, and a woman's entries form one cluster."""
 
     terms: Terms
     outcome: Outcome
@@ -32,9 +32,9 @@ class Entries:
         )
 
     def between(self, start: float, end: float) -> Estimates:
-        """The terms without their interactions, on that stretch of follow-up alone.
+        """The terms without their interactions, on that interval of follow-up alone.
 
-        A level without events there has a ratio of 0, which is the same as leaving its women out.
+        A level without events there has a ratio of 0, which is the same as excluding its women.
         """
         assert self.outcome.time is not None
         time, shapes = self.outcome.time, self.terms.shapes
@@ -106,7 +106,7 @@ def ratios_by_interval(entries: Entries, cuts: Sequence[float]) -> Iterator[Row]
 def baseline(fit: CoxFit, entries: Entries, fewest: int) -> list[Row]:
     """Breslow's survival by year. A woman's is this to the power exp(linear predictor - centre).
 
-    A year is left out until `fewest` events have passed, since a smaller step tells of those women.
+    A year is omitted until `fewest` more events have occurred, since a smaller step could identify women.
     """
     assert entries.outcome.time is not None
     times, years, shown = np.sort(entries.outcome.time[entries.event]), [], 0

@@ -10,10 +10,10 @@ from attrs import evolve, frozen
 
 from riskbench import DataSettings, InputError, Table
 from riskbench.toolkit import BoolArray, IntArray, Place, read_table, read_yaml, structure, write_files
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.loading import NAME, RECORDS, bare_table, read_files
-from riskbench_boadicea.study.preparation import looks_back, recorded_in, without_imputed
+from riskbench_boadicea.study.preparation import has_entry, recorded_in, without_imputed
 from riskbench_boadicea.study.reader import PedigreeReader
 from riskbench_boadicea.study.settings import PedigreeSettings
 
@@ -31,22 +31,22 @@ class Batch:
     def write(self, files: Mapping[Path, str | bytes]) -> None:
         write_files(files, self.inputs, force=self.force)
 
-    def sound_families(self) -> BoolArray:
+    def valid_families(self) -> BoolArray:
         """Those without errors. The user is told of the rest."""
-        failed = self.records.families_with(Gravity.FAMILY)
+        failed = self.records.families_with(Impact.FAMILY)
         if failed.all():
-            fault = next(self.records.faults.of(Gravity.FAMILY))
+            fault = next(self.records.faults.of(Impact.FAMILY))
             raise InputError(
                 f"every family has errors, such as: {self.records.describe(fault, fault.people[0])}"
             )
         if failed.any():
             click.echo(
-                f"Families passed over for errors, which `riskbench pedigree check` lists: {failed.sum():,}"
+                f"Families excluded for errors, which `riskbench pedigree check` lists: {failed.sum():,}"
             )
         return ~failed
 
     def log(self, people: IntArray, **columns: Any) -> pd.DataFrame:
-        """A table that says where each of these people stands, and more of them."""
+        """A table of these people's files, lines and ids, with the further `columns`."""
         records, pedigrees = self.records, self.records.pedigrees
         where = {
             "file": records.file[people].labels(),
@@ -58,7 +58,7 @@ class Batch:
 
 
 def load_batch(
-    paths: Sequence[Path], mapping: Path | None, force: bool, winds_back: bool = False, **options: Any
+    paths: Sequence[Path], mapping: Path | None, force: bool, truncates: bool = False, **options: Any
 ) -> Batch:
     """`options` from the command line replace those settings of the map file."""
     settings, data_settings = PedigreeSettings(), DataSettings()
@@ -78,7 +78,7 @@ def load_batch(
     else:
         files = list(dict.fromkeys(_pedigree_files(paths)))
         table = bare_table(read_files(files, data_settings), files)
-    if winds_back and looks_back(settings, data_settings):
+    if truncates and has_entry(settings, data_settings):
         table = without_imputed(table, data_settings)
     recorded = recorded_in(table, settings, data_settings)
     table = evolve(table, attachments={RECORDS: recorded})

@@ -9,7 +9,7 @@ import numpy as np
 from riskbench.toolkit import csv_text
 from riskbench_boadicea.commands.batch import Batch, stacked
 from riskbench_boadicea.commands.loops import check_loops
-from riskbench_boadicea.records.codes import CODES, Gravity
+from riskbench_boadicea.records.codes import CODES, Impact
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.records.service import check_service
 
@@ -22,7 +22,7 @@ def run_check(batch: Batch, out: Path | None) -> bool:
     records = check_service(batch.records)
     check_loops(records)
     pedigrees = records.pedigrees
-    failed = np.flatnonzero(records.families_with(Gravity.FAMILY, Gravity.TARGET))
+    failed = np.flatnonzero(records.families_with(Impact.FAMILY, Impact.TARGET))
     if out:
         faults = [batch.log(np.zeros(0, dtype=int), severity=[], code=[], message=[])]
         for fault in records.faults.found:

@@ -24,7 +24,7 @@ _UNREAD = ("twin-alone", "type-without-result", "cancer-unassigned")
 
 def convert_whole(batch: Batch, out: Path, to: str) -> None:
     """Every family as it stands, in one file."""
-    records, layout, kept = batch.records, FORMATS[to], batch.sound_families()
+    records, layout, kept = batch.records, FORMATS[to], batch.valid_families()
     if batch.settings.skip:
         kept &= ~listed_families(records, batch.settings.skip)
     families = np.flatnonzero(kept)
@@ -35,7 +35,7 @@ def convert_whole(batch: Batch, out: Path, to: str) -> None:
     lines = written.lines(np.arange(len(pedigrees)), pedigrees.target)
     blocks, cut = [], np.zeros(len(pedigrees), dtype=bool)
     for family, (start, end) in zip(families.tolist(), pairwise(pedigrees.starts), strict=True):
-        header, cut[start] = header_lines(records, family, layout, outdated=False)
+        header, cut[start] = header_lines(records, family, layout, may_follow_entry=False)
         blocks.append((header, lines[start:end]))
 
     sexless = "an unknown sex is written as U, which the official service refuses"
@@ -55,13 +55,15 @@ def labels_of(
     return np.where(pedigrees.placeholder, "NA", records.names_of(origin)), filled
 
 
-def header_lines(records: Records, family: int, layout: Format, outdated: bool) -> tuple[list[str], bool]:
+def header_lines(
+    records: Records, family: int, layout: Format, may_follow_entry: bool
+) -> tuple[list[str], bool]:
     """A family's header lines, and whether they say less than its own did."""
     header = records.headers.get(family) or Header()
     lines = [
         line
         for name, line in header.written.items()
-        if layout.canrisk and (name in UNCHANGING_LINES or not outdated)
+        if layout.canrisk and (name in UNCHANGING_LINES or not may_follow_entry)
     ]
     return lines, len(lines) < len(header.written) or not header.exact
 

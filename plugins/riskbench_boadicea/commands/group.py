@@ -44,7 +44,7 @@ def check(files: tuple[Path, ...], mapping: Path | None, out: Path | None, force
 @click.option(
     "--out", type=_FOLDER, required=True, metavar="DIR", help="The folder for the copies and imputed.csv."
 )
-@click.option("--only-affected", is_flag=True, help="Impute only what is needed to place each diagnosis.")
+@click.option("--only-affected", is_flag=True, help="Impute only what is needed to date each diagnosis.")
 @force_option
 def impute(
     files: tuple[Path, ...], mapping: Path | None, out: Path, only_affected: bool, force: bool
@@ -72,7 +72,7 @@ def impute(
 @click.option(
     "--targets", metavar="all|FILE", help="Every living woman, or those in a table with family and id."
 )
-@click.option("--entry", metavar="YEAR", help="Wind each target's pedigree back to this year or date.")
+@click.option("--entry", metavar="YEAR", help="Truncate each target's pedigree at this year or date.")
 @click.option("--skip", type=_FILE, metavar="FILE", help="A table of families to leave out.")
 @force_option
 def convert(

@@ -1,4 +1,4 @@
-"""`riskbench pedigree impute`: copies of the input with the gaps filled, and a mark on each such value."""
+"""`riskbench pedigree impute`: copies of the input with missing values imputed, and each one marked."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import impute
 from riskbench_boadicea.pedigree import Pedigrees, any_of
 from riskbench_boadicea.records.checks import check
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.formats import FORMATS
 from riskbench_boadicea.records.layout import Layout, columns_of_values, fields_of
 from riskbench_boadicea.records.marks import MARK_COLUMN, filled_cells, mark_column, marked_names, with_cells
@@ -35,16 +35,16 @@ Values = Mapping[str, FloatArray]
 
 def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
     pedigrees, layout = batch.records.pedigrees, batch.settings.columns
-    sound, whole = batch.sound_families()[pedigrees.family], completed(pedigrees)
+    valid, whole = batch.valid_families()[pedigrees.family], completed(pedigrees)
     rules = evolve(batch.settings.impute, people="affected" if only_affected else "all")
     imputed = impute(whole.pedigrees, rules)
     values = {field: np.floor(each[whole.place]) for field, each in _values(imputed.pedigrees).items()}
-    filled: Filled = {field: imputed.people(field)[whole.place] & sound for field in imputed.rules}
+    filled: Filled = {field: imputed.people(field)[whole.place] & valid for field in imputed.rules}
     clashing = np.zeros(len(pedigrees), dtype=bool)
     if layout:
         table, written = _table(batch, layout, filled, values)
         # Dates and ages may stand in any mixture, so the copy is read again to see that they still agree.
-        if (clashing := _faulty(batch, layout, table) & sound).any():
+        if (clashing := _faulty(batch, layout, table) & valid).any():
             allowed = {field: people & ~clashing for field, people in filled.items()}
             table, written = _table(batch, layout, allowed, values)
         filled, copies = written, list(_tables(table, batch.data_settings.read))
@@ -63,7 +63,7 @@ def run_impute(batch: Batch, out: Path, only_affected: bool) -> None:
         outputs[out / (f"{number}-{name}" if out / name in outputs else name)] = text.encode(encoding)
     batch.write(outputs)
     echo_counts(log["field"].astype(TEXT) + ": " + log["rule"].astype(TEXT))
-    if left := np.count_nonzero(sound & np.isnan(values["born"] + values["age"]) & (not only_affected)):
+    if left := np.count_nonzero(valid & np.isnan(values["born"] + values["age"]) & (not only_affected)):
         click.echo(f"People left without a year of birth or an age, since their families have none: {left:,}")
     if clashing.any():
         click.echo(f"People left as they were, since an estimate would contradict them: {clashing.sum():,}")
@@ -134,7 +134,7 @@ def _calendar(batch: Batch, filled: Filled, values: Values) -> dict[str, FloatAr
 
 def _faulty(batch: Batch, layout: Layout, table: Table) -> BoolArray:
     records = check(read_plain(RawColumns(table, batch.data_settings.read), layout))
-    people: list[IntArray] = [fault.people for fault in records.faults.of(Gravity.FAMILY)]
+    people: list[IntArray] = [fault.people for fault in records.faults.of(Impact.FAMILY)]
     return np.isin(np.arange(len(table)), np.concatenate([np.zeros(0, dtype=int), *people]))
 
 

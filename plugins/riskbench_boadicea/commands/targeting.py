@@ -20,17 +20,17 @@ from riskbench_boadicea.records.formats import FORMATS
 from riskbench_boadicea.records.service import REFUSED, check_service
 from riskbench_boadicea.records.writing import write
 from riskbench_boadicea.study.matching import match
-from riskbench_boadicea.study.preparation import looks_back, prepare, with_entry
+from riskbench_boadicea.study.preparation import has_entry, prepare, with_entry
 from riskbench_boadicea.study.rows import Rows
 
-MOST_LINES = 20_000_000
+MAX_LINES = 20_000_000
 
 
 def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) -> None:
     """Each target's pedigree as a model sees it, less the people whom the official service would refuse."""
     records, layout = batch.records, FORMATS[to]
-    if not looks_back(batch.settings, batch.data_settings):
-        batch.sound_families()
+    if not has_entry(batch.settings, batch.data_settings):
+        batch.valid_families()
     # A study's outcome gives the entries, and has no say in who gets a file.
     settings = evolve(with_entry(batch.settings, batch.data_settings), columns=None, follow_up=None)
     _, rows = prepare(batch.table, settings, evolve(batch.data_settings, outcome=None))
@@ -40,9 +40,9 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
     age, people = view.pedigrees.age.copy(), view.person[chosen]
     age[people] = np.fmax(age[people], view.age[chosen])
     pedigrees = evolve(view.pedigrees, age=age)
-    if (size := np.diff(pedigrees.starts)[pedigrees.family[people]].sum()) > MOST_LINES:
+    if (size := np.diff(pedigrees.starts)[pedigrees.family[people]].sum()) > MAX_LINES:
         raise InputError(
-            f"the files would hold {size:,} lines, and the limit is {MOST_LINES:,}; list fewer targets"
+            f"the files would hold {size:,} lines, and the limit is {MAX_LINES:,}; list fewer targets"
         )
 
     names, marked = labels_of(records, pedigrees, view.origin)
@@ -51,19 +51,21 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
     written = write(pedigrees, names, layout, for_service=True, filled=[marked, imputed, extended])
     sexless = (pedigrees.sex == Sex.UNKNOWN) & (pedigrees.twin == NOBODY)
     father, mother = (np.where(sexless, NOBODY, parent) for parent in (pedigrees.father, pedigrees.mother))
-    piece = Kin(evolve(pedigrees, father=father, mother=mother)).pieces()
-    in_copy, in_piece = (np.bincount(unit[people], minlength=len(unit))[unit] for unit in (view.copy, piece))
-    apart = (in_piece < in_copy) & ~pedigrees.placeholder
+    component = Kin(evolve(pedigrees, father=father, mother=mother)).components()
+    in_copy, in_component = (
+        np.bincount(unit[people], minlength=len(unit))[unit] for unit in (view.copy, component)
+    )
+    apart = (in_component < in_copy) & ~pedigrees.placeholder
     shown, cut = np.zeros((2, len(pedigrees)), dtype=bool)
     files, suffix = {}, "canrisk" if layout.canrisk else "bwa"
     for number, (row, person) in enumerate(zip(chosen, people, strict=True), 1):
         family = pedigrees.family[person]
         members = np.arange(pedigrees.starts[family], pedigrees.starts[family + 1])
-        members = members[piece[members] == piece[person]]
+        members = members[component[members] == component[person]]
         shown[members], header = True, list[str]()
         if records.described[rows.person[row]]:
             own = records.pedigrees.family[rows.person[row]]
-            header, cut[person] = header_lines(records, own, layout, rows.outdated)
+            header, cut[person] = header_lines(records, own, layout, rows.may_follow_entry)
         # The written ids hold only letters, digits, underscores and hyphens, so they stay inside the folder.
         name = f"{number}_{written.family_ids[family]}_{written.ids[person]}.{suffix}"
         files[out / name] = written.text([(header, written.lines(members, members == person))])
@@ -88,7 +90,7 @@ def convert_per_target(batch: Batch, out: Path, to: str, targets: str | None) ->
 
 
 def _still_refused(files: Mapping[Path, str]) -> dict[str, BoolArray]:
-    """What could not be mended without changing a fact, and the files that have it."""
+    """What could not be repaired without changing a fact, and the files that have it."""
     records = check_service(check(read_texts({path.name: text for path, text in files.items()})))
     found: dict[str, BoolArray] = {}
     for fault in records.faults.found:

@@ -7,12 +7,13 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.toolkit import BoolArray, FloatArray, IntArray
-from riskbench_boadicea.engine.factors import Factor, Spread
+from riskbench_boadicea.engine.factors import Factor, FactorDistribution
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.hazards import Constraint, Hazards
 from riskbench_boadicea.engine.numbers import Numbers
-from riskbench_boadicea.engine.pathology import Tumours, markers_of, unused_markers
+from riskbench_boadicea.engine.pathology import Tumours
 from riskbench_boadicea.engine.rates import Rates
+from riskbench_boadicea.markers import markers_of, unused_markers
 from riskbench_boadicea.pedigree import Finding, GeneTest, Pedigrees, Sex
 
 
@@ -28,7 +29,7 @@ class Site:
     @classmethod
     def of(cls, constraint: Constraint) -> Self:
         cohorts = np.arange(len(constraint.incidence.cohorts))
-        baselines, cases = constraint.solve(cohorts, Spread.none(len(constraint.polygene)))
+        baselines, cases = constraint.solve(cohorts, FactorDistribution.none(len(constraint.polygene)))
         return cls(constraint, Hazards(baselines, constraint.polygene, cohorts), cases)
 
     @property
@@ -47,22 +48,24 @@ class Site:
         counted = np.isfinite(ages + pedigrees.born[people])
         logs = np.zeros((len(people), *self.constraint.at_birth.shape))
         rows = np.flatnonzero(counted & (first.status != Finding.UNKNOWN))
-        logs[rows] = _spell(hazards[rows], 1.0, np.zeros(len(rows)), first.age[rows], ages[rows])
+        logs[rows] = _interval_log_likelihood(
+            hazards[rows], 1.0, np.zeros(len(rows)), first.age[rows], ages[rows]
+        )
         if cancer.second:
             second = pedigrees.cancer(cancer.second.diagnosis)[people]
             rows = np.flatnonzero(counted & first.affected & (second.status != Finding.UNKNOWN))
             # Both may be diagnosed at one age, so the year of the first is already a year at risk.
             start = np.floor(first.age[rows])
-            logs[rows] += _spell(
+            logs[rows] += _interval_log_likelihood(
                 hazards[rows], cancer.second.hazard_ratio, start, second.age[rows], ages[rows]
             )
         return logs
 
 
-def _spell(
+def _interval_log_likelihood(
     hazards: Hazards, ratio: float, start: FloatArray, diagnosed: FloatArray, last: FloatArray
 ) -> FloatArray:
-    """The log chance of staying free from `start`: until the year of a diagnosis, or else the `last` age."""
+    """The log likelihood from `start`: of a diagnosis in its year of age, or else of none by `last`."""
     end = np.where(np.isnan(diagnosed), last, np.floor(diagnosed))
     logs = -ratio * hazards.up_to(end, start)
     cases = np.flatnonzero(diagnosed < hazards.end_age)
@@ -101,10 +104,14 @@ class Disease:
     def predicted(self) -> Site:
         return self.sites[self.numbers.predicts]
 
+    @property
+    def founder_priors(self) -> FloatArray:
+        """(2, genotypes, levels): in general, and in Ashkenazi families."""
+        return np.array([self.genetics.founders(frequencies) for frequencies in self.numbers.frequencies])
+
     def founders(self, pedigrees: Pedigrees) -> FloatArray:
         """Each family's prior. One Ashkenazi member gives the whole family those frequencies."""
-        priors = np.array([self.genetics.founders(frequencies) for frequencies in self.numbers.frequencies])
-        return priors[np.minimum(pedigrees.count(pedigrees.ashkenazi), 1)]
+        return self.founder_priors[np.minimum(pedigrees.count(pedigrees.ashkenazi), 1)]
 
     def log_histories(
         self, pedigrees: Pedigrees, people: IntArray, ages: FloatArray, own: Hazards | None = None
@@ -120,7 +127,11 @@ class Disease:
     def evidence(self, pedigrees: Pedigrees, log_histories: FloatArray) -> FloatArray:
         """(people, genotypes, levels): everyone's cancers, tumour markers and tests, up to a constant."""
         by_class = np.exp(log_histories - log_histories.max(axis=(1, 2), keepdims=True))
-        if self.tumours and self.numbers.pathology and len(women := np.flatnonzero(self._typed(pedigrees))):
+        if (
+            self.tumours
+            and self.numbers.pathology
+            and len(women := np.flatnonzero(self._markers_counted(pedigrees)))
+        ):
             site = self.sites[self.numbers.pathology.cancer]
             ages = pedigrees.cancer(site.constraint.cancer.diagnosis).age[women].astype(np.int64)
             cases = site.cases[site.constraint.incidence.cohort(pedigrees.born[women]), ages]
@@ -158,10 +169,10 @@ class Disease:
                 unused[name] = unused[name] & (pedigrees.sex != site.sex)
         for name, people in unused.items():
             ignored[f"a diagnosis ({name}) was ignored: the model lacks it, at least for that sex"] = people
-        markers = unused_markers(markers_of(pedigrees), self._typed(pedigrees))
+        markers = unused_markers(markers_of(pedigrees), self._markers_counted(pedigrees))
         return ignored | {"a tumour marker that the model cannot use was ignored": markers}
 
-    def _typed(self, pedigrees: Pedigrees) -> BoolArray:
+    def _markers_counted(self, pedigrees: Pedigrees) -> BoolArray:
         """Whose tumour markers count."""
         if not self.numbers.pathology or "ER" not in pedigrees.markers:
             return np.zeros(len(pedigrees), dtype=bool)

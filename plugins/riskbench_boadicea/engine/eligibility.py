@@ -1,4 +1,4 @@
-"""Who gets a risk. Anyone in a sound family gets carrier probabilities."""
+"""Who gets a risk. Anyone in a valid family gets carrier probabilities."""
 
 import numpy as np
 

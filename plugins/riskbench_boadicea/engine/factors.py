@@ -11,10 +11,11 @@ from attrs import frozen
 from riskbench import Dataset
 from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import binomial_shares
-from riskbench_boadicea.engine.numbers import OLDEST, CategoryFactor, NormalFactor, Numbers, by_age
+from riskbench_boadicea.engine.numbers import CategoryFactor, NormalFactor, Numbers, by_age
+from riskbench_boadicea.pedigree import OLDEST
 
 _NORMAL_BINS = 5
-_NO_VARIANCE = 1e-5  # relative; below it the higher moments are lost to rounding
+_MIN_VARIANCE = 1e-5  # relative; below it the higher moments are lost to rounding
 
 
 @frozen(eq=False)
@@ -87,12 +88,12 @@ class Factor:
 
 
 @frozen(eq=False)
-class Spread:
+class FactorDistribution:
     """How the product of the known factors varies in the population, for each group of women.
 
     Their joint categories run to millions. But the factors are independent, so the moments of the product
-    are products of moments. At each age, three points with its first five moments stand for it, and its
-    joint moments with other ages give the past of the women at each point.
+    are products of moments. At each age it is approximated by three quadrature points that match its first
+    five moments. Joint moments with other ages give the earlier relative risks of the women at each point.
     """
 
     points: FloatArray
@@ -119,7 +120,7 @@ class Spread:
         Women keep their categories for life, in the shares of the age at which those were `recorded`.
         """
         recorded = now if recorded is None else recorded
-        # Relative risks are level over runs of ages, so one age can stand for each run.
+        # Relative risks are constant over runs of ages, so one age can stand for each run.
         tables = [factor.in_population(now) for factor in factors]
         begins = np.tile(np.arange(ages) == 0, (len(now), 1))
         for risks, groups in zip(tables, known.T, strict=True):
@@ -147,7 +148,7 @@ def _three_points(moments: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Gauss quadrature from the first five raw moments, by the eigenvalues of the Jacobi matrix."""
     mean, raw = moments[0], [np.ones_like(moments[0]), *moments]
     variance = moments[1] - mean**2
-    variance[variance < _NO_VARIANCE * mean**2] = np.inf
+    variance[variance < _MIN_VARIANCE * mean**2] = np.inf
     m3, m4, m5 = (
         sum(math.comb(power, k) * raw[k] * (-mean) ** (power - k) for k in range(power + 1))
         / variance ** (power / 2)

@@ -22,8 +22,8 @@ class Transmission(NamedTuple):
     pairs: IntArray
     """(genotype pairs, 6): the two genotypes, then their child's four equally likely ones."""
     levels: FloatArray
-    """(3, levels, level pairs): whether a level is a pair's first; its second; a quarter of its chance in
-    their child."""
+    """(3, levels, level pairs): whether a level is a pair's first; its second; a quarter of its
+    probability in their child."""
     halves: FloatArray
     """For each level pair 1, or a half if its levels are equal, since both orders are summed."""
 
@@ -31,7 +31,7 @@ class Transmission(NamedTuple):
 @frozen(eq=False)
 class Genetics:
     alleles: IntArray
-    """(genotypes, 2): a parent hands on either with probability 1/2."""
+    """(genotypes, 2): a parent transmits either with probability 1/2."""
     genotype_of: IntArray
     """(alleles, alleles), symmetric: the genotype of a child who received these two."""
     loci: int
@@ -80,8 +80,8 @@ class Genetics:
             [comb(level, high) * comb(count - 1 - level, self.loci - high) for high in range(self.loci + 1)]
             for level in range(count)
         ]
-        handed_on = np.array(ways) / comb(2 * self.loci, self.loci)
-        child = [np.convolve(handed_on[a], handed_on[b]) for a, b in zip(first, second, strict=True)]
+        gametes = np.array(ways) / comb(2 * self.loci, self.loci)
+        child = [np.convolve(gametes[a], gametes[b]) for a, b in zip(first, second, strict=True)]
         levels = np.stack([np.eye(count)[:, first], np.eye(count)[:, second], np.transpose(child) / 4])
 
         # Unsigned indices need no check for wrapping, and empty level pairs fill whole vector registers.

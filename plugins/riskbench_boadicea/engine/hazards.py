@@ -6,13 +6,13 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.toolkit import FloatArray, IntArray
-from riskbench_boadicea.engine.factors import Spread
+from riskbench_boadicea.engine.factors import FactorDistribution
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.numbers import Cancer, Numbers, by_age
 from riskbench_boadicea.engine.rates import Rates
 
-_LEAST_INCIDENCE = 1e-12  # so that a diagnosis at an age with no registered cases is rare, not impossible
-_CERTAIN = 600  # a cumulative hazard past which survival would round to 0
+_MIN_INCIDENCE = 1e-12  # so that a diagnosis at an age with no registered cases is rare, not impossible
+_MAX_CUMULATIVE_HAZARD = 600  # a cumulative hazard past which survival would round to 0
 
 
 @frozen(eq=False)
@@ -78,25 +78,28 @@ class Constraint:
             cancer, incidence, at_birth, risks, np.exp(np.outer(np.sqrt(variance), genetics.level_values))
         )
 
-    def solve(self, cohorts: IntArray, spread: Spread) -> tuple[FloatArray, FloatArray]:
+    def solve(self, cohorts: IntArray, distribution: FactorDistribution) -> tuple[FloatArray, FloatArray]:
         """The baselines (groups, classes, ages), and the classes' shares of cases (groups, ages, classes).
 
         Going up in age, among those still free of the cancer, each gene's carriers have its relative risk
         times the incidence, and non-carriers have what is left.
         """
-        incidence = np.maximum(self.incidence.yearly[cohorts], _LEAST_INCIDENCE)
+        incidence = np.maximum(self.incidence.yearly[cohorts], _MIN_INCIDENCE)
         groups, ages = incidence.shape
-        free = np.repeat(self.at_birth[None], groups, axis=0)
+        unaffected = np.repeat(self.at_birth[None], groups, axis=0)
         baselines, cases = np.empty((2, groups, ages, len(self.at_birth)))
         history = np.empty((groups, ages, self.at_birth.size))
         for age in range(ages):
-            # The past has thinned out the women with high risk factors, the more so in high-risk states.
-            points, shares = spread.points[:, :, age, None, None], spread.shares[:, :, age, None, None]
-            past = (spread.earlier[:, age, :, :age] @ history[:, :age]).swapaxes(0, 1)
-            shares = shares * np.exp(-np.minimum(past, _CERTAIN)).reshape(-1, *free.shape)
-            shares *= free / shares.sum(axis=0)
+            # Earlier diagnoses have depleted the women with high relative risks, most in high-risk states.
+            points, shares = (
+                distribution.points[:, :, age, None, None],
+                distribution.shares[:, :, age, None, None],
+            )
+            past = (distribution.earlier[:, age, :, :age] @ history[:, :age]).swapaxes(0, 1)
+            shares = shares * np.exp(-np.minimum(past, _MAX_CUMULATIVE_HAZARD)).reshape(-1, *unaffected.shape)
+            shares *= unaffected / shares.sum(axis=0)
 
-            classes = free.sum(axis=2)
+            classes = unaffected.sum(axis=2)
             cases[:, age, 1:] = self.relative_risks[age] * classes[:, 1:] / classes.sum(axis=1, keepdims=True)
             cases[:, age, 0] = 1 - cases[:, age, 1:].sum(axis=1)
             if cases[:, age, 0].min() <= 0:
@@ -108,7 +111,7 @@ class Constraint:
             baselines[:, age] = cases[:, age] * (incidence[:, age] * classes.sum(axis=1))[:, None] / exposed
             hazards = baselines[:, age, :, None] * self.polygene[age]
             history[:, age] = hazards.reshape(groups, -1)
-            free = np.maximum((shares * np.exp(-points * hazards)).sum(axis=0), 1e-300)
+            unaffected = np.maximum((shares * np.exp(-points * hazards)).sum(axis=0), 1e-300)
         return np.ascontiguousarray(baselines.transpose(0, 2, 1)), cases
 
 

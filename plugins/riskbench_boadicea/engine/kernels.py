@@ -65,23 +65,23 @@ def sweep(
             people, message = beliefs[copy], messages[copy, step]
             if not inward:
                 _divide(people[pivot], message)
-            news = np.zeros((len(mating), message.shape[0], message.shape[1]))
-            log_scale = _visit(tables, people, mating, wanted, news)
+            updates = np.zeros((len(mating), message.shape[0], message.shape[1]))
+            log_scale = _visit(tables, people, mating, wanted, updates)
             for place in range(len(mating)):
                 if wanted[place]:
-                    _multiply(people[mating[place]], news[place])
+                    _multiply(people[mating[place]], updates[place])
                     log_totals[copy, step] = log_scale + math.log(_normalise(people[mating[place]]))
                     if inward:
-                        _multiply(message, news[place])
+                        _multiply(message, updates[place])
             if not inward:
                 _multiply(people[pivot], message)
 
 
 @_inner
 def _visit(
-    tables: Transmission, people: FloatArray, mating: IntArray, wanted: BoolArray, news: FloatArray
+    tables: Transmission, people: FloatArray, mating: IntArray, wanted: BoolArray, updates: FloatArray
 ) -> float:
-    """Add to `news` what the rest of a mating says of each wanted member. Return the log of its scale."""
+    """Add to `updates` the message from the rest of a mating to each wanted member. Return its log scale."""
     levels, father, mother = tables.levels, people[mating[0]], people[mating[1]]
     pairs = _possible_pairs(tables.pairs, father, mother)
     sibship, log_scale = _aligned(len(pairs), levels.shape[2]), 0.0
@@ -97,7 +97,7 @@ def _visit(
     for place in range(2):
         for side in range(2 if wanted[place] else 0):
             spouse = _to_lanes(people[mating[1 - place]], levels[1 - side])
-            _add_from_lanes(news[place], _to_parent(sibship, pairs, spouse), levels[side])
+            _add_from_lanes(updates[place], _to_parent(sibship, pairs, spouse), levels[side])
     has_parents = False
     for place in range(2, len(mating)):
         if wanted[place]:
@@ -105,7 +105,7 @@ def _visit(
                 _include_parents(sibship, pairs, father, mother, levels)
                 has_parents = True
             child = _to_lanes(people[mating[place]], levels[_CHILD])
-            _add_from_lanes(news[place], _to_child(sibship, pairs, child), levels[_CHILD])
+            _add_from_lanes(updates[place], _to_child(sibship, pairs, child), levels[_CHILD])
     return log_scale
 
 

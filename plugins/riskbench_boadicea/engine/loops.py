@@ -1,4 +1,7 @@
-"""Loops. Each knot of interlocking loops is cut open, and peeled once for each state of the people cut."""
+"""Peeling of pedigrees with loops, by conditioning on loop breakers.
+
+Each block of interlocking loops is cut into a tree, and peeled once for each joint state of its breakers.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,27 +16,27 @@ from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Genetics
 from riskbench_boadicea.engine.matings import Matings, Peeling
 
-MOST_WORK = 10_000_000_000
-MOST_EXACT_WORK = 4_000_000_000
-"""A knot's work is its combinations of states, times its people, times the states of a couple."""
-LEAST_SHARE = 2e-7
-"""In a knot too costly to sum in full, combinations less likely than this are thinned."""
-_LEAST_COUPLE_STATES = 1000  # smaller tables are no quicker
+MAX_WORK = 10_000_000_000
+MAX_EXACT_WORK = 4_000_000_000
+"""A block's work is its combinations of states, times its people, times the states of a couple."""
+MIN_PROBABILITY = 2e-7
+"""In a block too costly to sum in full, combinations less likely than this are subsampled."""
+_MIN_COUPLE_STATES = 1000  # smaller tables are no quicker
 _NUMBERS_AT_ONCE = 500_000
-_ROUNDS_OF_GUESSING = 2
+_MESSAGE_PASSING_ROUNDS = 2
 
 
-class TooTangled(Exception):
+class LoopsTooCostly(Exception):
     """Its argument is the people on the loops that cost too much."""
 
 
 @frozen(eq=False)
-class Knot:
-    """Matings made into a tree by giving some parents a stand-in, who is numbered after `people`."""
+class LoopBlock:
+    """Matings made into a tree by cloning some parents, the loop breakers. Clones come after `people`."""
 
     people: IntArray
     cut: IntArray
-    """For each stand-in, her original's place in `people`."""
+    """For each clone, the original's index in `people`."""
     on_loops: IntArray
     tree: Peeling
 
@@ -52,10 +55,10 @@ class Knot:
         return np.unique(self.cut)
 
     def solve(
-        self, genetics: Genetics, beliefs: FloatArray, needed: BoolArray, may_thin: bool
+        self, genetics: Genetics, beliefs: FloatArray, needed: BoolArray, may_subsample: bool
     ) -> tuple[FloatArray, float]:
         """The posteriors of the needed among `people`, given their beliefs, and the log of the total."""
-        states, weights = self._combinations(genetics, beliefs, may_thin)
+        states, weights = self._combinations(genetics, beliefs, may_subsample)
         posteriors, log_total = np.zeros_like(beliefs), -np.inf
         for rows, copies in self._copies(beliefs, states):
             logs = self._peel(genetics, copies, needed) + np.log(weights[rows])
@@ -67,48 +70,51 @@ class Knot:
         return posteriors, log_total
 
     def _combinations(
-        self, genetics: Genetics, beliefs: FloatArray, may_thin: bool
+        self, genetics: Genetics, beliefs: FloatArray, may_subsample: bool
     ) -> tuple[IntArray, FloatArray]:
         """The breakers' states to sum over, and the weight of each combination."""
         tables = genetics.transmission
-        work = len(beliefs) * max(len(tables.pairs) * len(tables.halves), _LEAST_COUPLE_STATES)
+        work = len(beliefs) * max(len(tables.pairs) * len(tables.halves), _MIN_COUPLE_STATES)
         possible = [np.flatnonzero(beliefs[breaker]).tolist() for breaker in self.breakers]
         count = prod(map(len, possible))
-        if count * work <= (MOST_EXACT_WORK if may_thin else MOST_WORK):
+        if count * work <= (MAX_EXACT_WORK if may_subsample else MAX_WORK):
             every = np.array(list(product(*possible)), dtype=np.int64)
             return every.reshape(count, len(possible)), np.ones(count)
 
         states, weights, shares = np.zeros((1, 0), dtype=np.int64), np.ones(1), np.ones(1)
         for left in range(len(possible), 0, -1):
             # Refuse early: each breaker to come multiplies the count by about the number of levels.
-            if not may_thin or len(states) * max(beliefs.shape[2], 2) ** left * work > MOST_WORK:
-                raise TooTangled(self.on_loops)
+            if not may_subsample or len(states) * max(beliefs.shape[2], 2) ** left * work > MAX_WORK:
+                raise LoopsTooCostly(self.on_loops)
             shares = (self._next_breaker(genetics, beliefs, states) * shares[:, None]).T.ravel()
-            # Of unlikely combinations, an evenly spaced sample is kept, and weighted up to stand for all.
-            chances = np.minimum(shares / LEAST_SHARE, 1)
-            kept = np.flatnonzero(np.diff(np.floor(np.cumsum(chances) + 0.5), prepend=0))
+            # Of unlikely combinations, a systematic sample is kept, with inverse-probability weights.
+            inclusion = np.minimum(shares / MIN_PROBABILITY, 1)
+            kept = np.flatnonzero(np.diff(np.floor(np.cumsum(inclusion) + 0.5), prepend=0))
             state, previous = np.divmod(kept, len(states))
             states = np.column_stack([states[previous], state])
-            weights, shares = weights[previous] / chances[kept], shares[kept] / chances[kept]
-        if len(states) * work > MOST_WORK:
-            raise TooTangled(self.on_loops)
+            weights, shares = weights[previous] / inclusion[kept], shares[kept] / inclusion[kept]
+        if len(states) * work > MAX_WORK:
+            raise LoopsTooCostly(self.on_loops)
         return states, weights
 
     def _next_breaker(self, genetics: Genetics, beliefs: FloatArray, states: IntArray) -> FloatArray:
-        """The next breaker's rough distribution given each combination, from messages passed round."""
+        """The next breaker's approximate distribution given each combination, by loopy belief propagation."""
         uncertain = np.flatnonzero(np.isin(self.cut, self.breakers[states.shape[1] :]))
-        originals, stand_ins = self.cut[uncertain], len(beliefs) + uncertain
+        originals, clones = self.cut[uncertain], len(beliefs) + uncertain
         needed = np.isin(np.arange(len(beliefs)), originals)
         found = np.empty((len(states), *beliefs.shape[1:]))
         for rows, start in self._copies(beliefs, states):
-            guess = np.ones_like(start[:, stand_ins])
-            reply = np.ones_like(guess)
-            for _ in range(_ROUNDS_OF_GUESSING + 1):
+            to_clones = np.ones_like(start[:, clones])
+            to_originals = np.ones_like(to_clones)
+            for _ in range(_MESSAGE_PASSING_ROUNDS + 1):
                 copies = start.copy()
-                copies[:, stand_ins] = guess
-                np.multiply.at(copies.swapaxes(0, 1), originals, reply.swapaxes(0, 1))
+                copies[:, clones] = to_clones
+                np.multiply.at(copies.swapaxes(0, 1), originals, to_originals.swapaxes(0, 1))
                 self._peel(genetics, copies, needed)
-                reply, guess = ratio(copies[:, stand_ins], guess), ratio(copies[:, originals], reply)
+                to_originals, to_clones = (
+                    ratio(copies[:, clones], to_clones),
+                    ratio(copies[:, originals], to_originals),
+                )
             found[rows] = copies[:, self.breakers[states.shape[1]]]
         return found.reshape(len(states), beliefs[0].size)
 
@@ -131,27 +137,28 @@ class Knot:
         return np.asarray(log_totals.sum(axis=1))
 
 
-def untangle(
+def peel_loops(
     genetics: Genetics, matings: Sequence[IntArray], beliefs: FloatArray, needed: BoolArray
 ) -> float:
-    """Peel matings that hold loops, in place, a knot at a time. Return the log of their total."""
-    order = _from_the_worst_outward(_knots(matings))
+    """Peel matings that hold loops, in place, a block at a time. Return the log of their total."""
+    order = _block_order(_loop_blocks(matings))
     needed = needed.copy()
     needed[[pivot for _, pivot in order if pivot is not None]] = True
     log_total, messages = 0.0, []
-    for knot, pivot in reversed(order):
-        # Only a knot that has heard from the whole family can tell which states are unlikely.
-        updated = needed[knot.people] if pivot is None else knot.people == pivot
-        posteriors, log = knot.solve(genetics, beliefs[knot.people], updated, may_thin=pivot is None)
-        messages.append(ratio(posteriors[updated], beliefs[knot.people[updated]]))
-        beliefs[knot.people[updated]] = posteriors[updated]
+    for block, pivot in reversed(order):
+        # Only the root block has messages from the whole family, and so can tell which states are unlikely.
+        updated = needed[block.people] if pivot is None else block.people == pivot
+        posteriors, log = block.solve(genetics, beliefs[block.people], updated, may_subsample=pivot is None)
+        messages.append(ratio(posteriors[updated], beliefs[block.people[updated]]))
+        beliefs[block.people[updated]] = posteriors[updated]
         log_total += log
-    for (knot, pivot), message in zip(order, reversed(messages), strict=True):
-        updated = needed[knot.people] & (knot.people != pivot)
+    for (block, pivot), message in zip(order, reversed(messages), strict=True):
+        updated = needed[block.people] & (block.people != pivot)
         if pivot is not None and updated.any():
-            given = beliefs[knot.people]
-            given[knot.people == pivot] = ratio(beliefs[[pivot]], message)
-            beliefs[knot.people[updated]] = knot.solve(genetics, given, updated, may_thin=False)[0][updated]
+            given = beliefs[block.people]
+            given[block.people == pivot] = ratio(beliefs[[pivot]], message)
+            posteriors, _ = block.solve(genetics, given, updated, may_subsample=False)
+            beliefs[block.people[updated]] = posteriors[updated]
     return log_total
 
 
@@ -161,10 +168,10 @@ def ratio(dividend: FloatArray, divisor: FloatArray) -> FloatArray:
     return quotient
 
 
-def _knots(matings: Sequence[IntArray]) -> list[Knot]:
+def _loop_blocks(matings: Sequence[IntArray]) -> list[LoopBlock]:
     """Grow a spanning forest, with people as nodes from 0 up and matings from -1 down.
 
-    A link that would close a loop is cut, and ties that loop's matings into one knot. Links to children go
+    A link that would close a loop is cut, and joins that loop's matings into one block. Links to children go
     in first, so that only parents are cut.
     """
     links = [(mating, place) for mating, members in enumerate(matings) for place in range(len(members))]
@@ -188,27 +195,27 @@ def _knots(matings: Sequence[IntArray]) -> list[Knot]:
         label[np.isin(label, label[[~node for node in loop if node < 0]])] = label[mating]
         cuts.append((mating, place))
 
-    knots = []
+    blocks = []
     for name in np.unique(label):
         within = {int(mating): index for index, mating in enumerate(np.flatnonzero(label == name))}
         own_cuts = [(within[mating], place) for mating, place in cuts if mating in within]
-        knots.append(Knot.of([matings[mating] for mating in within], own_cuts))
-    return knots
+        blocks.append(LoopBlock.of([matings[mating] for mating in within], own_cuts))
+    return blocks
 
 
-def _from_the_worst_outward(knots: list[Knot]) -> list[tuple[Knot, int | None]]:
-    """Each knot with the person whom it shares with an earlier one, if any."""
-    knots_of = defaultdict(list)
-    for knot in knots:
-        for person in knot.people.tolist():
-            knots_of[person].append(knot)
-    pivots: dict[Knot, int | None] = {}
-    for root in sorted(knots, key=lambda knot: -len(knot.breakers)):
-        waiting: list[tuple[Knot, int | None]] = [(root, None)]
-        for knot, pivot in waiting:
-            if knot not in pivots:
-                pivots[knot] = pivot
+def _block_order(blocks: list[LoopBlock]) -> list[tuple[LoopBlock, int | None]]:
+    """Outward from the block with most breakers: each, and the person it shares with an earlier one."""
+    blocks_of = defaultdict(list)
+    for block in blocks:
+        for person in block.people.tolist():
+            blocks_of[person].append(block)
+    pivots: dict[LoopBlock, int | None] = {}
+    for root in sorted(blocks, key=lambda block: -len(block.breakers)):
+        waiting: list[tuple[LoopBlock, int | None]] = [(root, None)]
+        for block, pivot in waiting:
+            if block not in pivots:
+                pivots[block] = pivot
                 waiting += [
-                    (near, person) for person in knot.people.tolist() for near in knots_of.pop(person, ())
+                    (near, person) for person in block.people.tolist() for near in blocks_of.pop(person, ())
                 ]
     return list(pivots.items())

@@ -17,14 +17,14 @@ class Matings:
     """Mating `m` is `members[starts[m]:starts[m + 1]]`: the father, the mother, then the children."""
 
     @classmethod
-    def of(cls, father: IntArray, mother: IntArray, matters: BoolArray) -> Self:
-        """The matings that lead to people who matter. The rest would each sum to 1."""
-        matters, newly = matters.copy(), np.flatnonzero(matters)
+    def of(cls, father: IntArray, mother: IntArray, informative: BoolArray) -> Self:
+        """The matings that lead to `informative` people. The rest would each sum to 1."""
+        informative, newly = informative.copy(), np.flatnonzero(informative)
         while len(newly):
             parents = np.concatenate([father[newly], mother[newly]])
-            newly = np.unique(parents[(parents != NOBODY) & ~matters[parents]])
-            matters[newly] = True
-        children = np.flatnonzero(matters & (father != NOBODY))
+            newly = np.unique(parents[(parents != NOBODY) & ~informative[parents]])
+            informative[newly] = True
+        children = np.flatnonzero(informative & (father != NOBODY))
         couples, mating = np.unique(father[children] * len(father) + mother[children], return_inverse=True)
         each = np.arange(len(couples))
         people = np.concatenate([*np.divmod(couples, len(father)), children])

@@ -11,13 +11,13 @@ from riskbench_boadicea.engine.eligibility import not_at_risk
 from riskbench_boadicea.engine.numbers import Numbers
 from riskbench_boadicea.engine.options import disease_under
 from riskbench_boadicea.engine.samples import sample_members
-from riskbench_boadicea.engine.scoring import Scores, Women, score
+from riskbench_boadicea.engine.scoring import Scores, Targets, score
 from riskbench_boadicea.pedigree import ATTACHMENT, Members, Pedigrees
 
-TANGLED = "the family's loops would take too long to compute"
+LOOPS_TOO_COSTLY = "the family's loops would take too long to compute"
 IMPOSSIBLE = "the family's test results are impossible under the model"
 _AGE_ROUNDING = 1e-9
-_MOST_NAMED = 12
+_MAX_NAMED = 12
 
 
 class PedigreeModel(Model[Numbers]):
@@ -64,40 +64,41 @@ class PedigreeModel(Model[Numbers]):
 
     def compute(self, data: Dataset, horizons: Sequence[Years], kind: Kind) -> Computed:
         members, size, end_age = self._members(data), len(data), self.numbers.end_age
-        women, family = self._women(data, members, horizons), members.pedigrees.family[members.person]
-        scores = self._scores(members, women, kind)
+        targets, family = self._targets_in(data, members, horizons), members.pedigrees.family[members.person]
+        scores = self._scores(members, targets, kind)
 
         unsolved = scores.classes.sum(axis=1) == 0
-        refusals = {TANGLED: np.isin(family, list(scores.tangles)), IMPOSSIBLE: unsolved}
+        refusals = {LOOPS_TOO_COSTLY: np.isin(family, list(scores.costly_loops)), IMPOSSIBLE: unsolved}
         refusals |= not_at_risk(self.disease, data, members)
         refused = members.reasons.otherwise(Categories.first_of(refusals, size))
-        too_far = women.age + women.years.T > end_age + _AGE_ROUNDING
+        too_far = targets.age + targets.years.T > end_age + _AGE_ROUNDING
         partly = Categories.first_of({f"the horizon passes age {end_age}": too_far.sum(axis=0) > 0}, size)
         carriers = np.where(unsolved, np.nan, np.minimum(scores.classes.T[1:], 1))
-        notes = self._family_notes(members) | self._own_notes(data, members, women, refused.codes < 0)
+        notes = self._family_notes(members) | self._own_notes(data, members, targets, refused.codes < 0)
         return Computed(
             values=np.where(too_far | (refused.codes >= 0), np.nan, scores.risks.T),
             reasons=refused.otherwise(partly),
-            details=members.details.otherwise(_loops_named(members.pedigrees, scores.tangles, family)),
+            details=members.details.otherwise(_loops_named(members.pedigrees, scores.costly_loops, family)),
             notes={**members.notes, **{note: rows & ~unsolved for note, rows in notes.items()}},
             extras={f"p_{gene}": each for gene, each in zip(self.numbers.genes, carriers, strict=True)},
         )
 
-    def _scores(self, members: Members, women: Women, kind: Kind) -> Scores:
+    def _scores(self, members: Members, targets: Targets, kind: Kind) -> Scores:
         """For every row, with zeros for those that came with a reason."""
-        risks, classes = np.zeros_like(women.years), np.zeros((len(women.age), len(self.numbers.genes) + 1))
+        risks = np.zeros_like(targets.years)
+        classes = np.zeros((len(targets.age), len(self.numbers.genes) + 1))
         rows, recorded = np.flatnonzero(members.reasons.codes < 0), members.pedigrees.age[members.person]
         if not len(rows):
             return Scores(risks, classes, {})
         # Carrier probabilities are as at her recorded age, so one whose age was reset is scored twice.
-        reset = rows[~np.isnan(recorded[rows]) & (recorded[rows] != women.age[rows])]
-        ages = np.concatenate([women.age[rows], recorded[reset]])
-        asked = evolve(women[np.concatenate([rows, reset])], age=ages)
+        reset = rows[~np.isnan(recorded[rows]) & (recorded[rows] != targets.age[rows])]
+        ages = np.concatenate([targets.age[rows], recorded[reset]])
+        asked = evolve(targets[np.concatenate([rows, reset])], age=ages)
         mortality = self.disease.mortality if kind == "absolute" else None
         found = score(self.disease, members.pedigrees, asked, mortality)
         risks[rows], classes[rows] = found.risks[: len(rows)], found.classes[: len(rows)]
         classes[reset] = found.classes[len(rows) :]
-        return Scores(risks, classes, found.tangles)
+        return Scores(risks, classes, found.costly_loops)
 
     def _members(self, data: Dataset) -> Members:
         members = data.attachments.get(ATTACHMENT)
@@ -109,7 +110,7 @@ class PedigreeModel(Model[Numbers]):
             )
         return members
 
-    def _women(self, data: Dataset, members: Members, horizons: Sequence[Years]) -> Women:
+    def _targets_in(self, data: Dataset, members: Members, horizons: Sequence[Years]) -> Targets:
         size, prs = len(data), self.numbers.polygenic_score
         factors = np.column_stack(
             [np.empty((size, 0)), *(each.values(data) for each in self.disease.factors)]
@@ -120,7 +121,7 @@ class PedigreeModel(Model[Numbers]):
             if np.any(np.abs(scores[:, 1]) > 1):
                 raise prs.alpha.place.error("found an alpha above 1; its square is a share of the variance")
         years = np.column_stack([np.broadcast_to(each, size) for each in horizons]).astype(np.float64)
-        return Women(members.person, data.numbers("age"), years, factors, scores)
+        return Targets(members.person, data.numbers("age"), years, factors, scores)
 
     def _family_notes(self, members: Members) -> dict[str, BoolArray]:
         pedigrees, family = members.pedigrees, members.pedigrees.family[members.person]
@@ -130,10 +131,10 @@ class PedigreeModel(Model[Numbers]):
         return {note: pedigrees.count(people)[family] > 0 for note, people in notes.items()}
 
     def _own_notes(
-        self, data: Dataset, members: Members, women: Women, at_risk: BoolArray
+        self, data: Dataset, members: Members, targets: Targets, at_risk: BoolArray
     ) -> dict[str, BoolArray]:
         notes = dict.fromkeys(self._borrowed_rates, at_risk)
-        half_given = np.isnan(women.score).sum(axis=1) == 1
+        half_given = np.isnan(targets.score).sum(axis=1) == 1
         notes["the polygenic score was ignored: it needs both z and alpha"] = half_given
         cancer = self.disease.predicted.constraint.cancer
         if cancer.second:
@@ -151,11 +152,11 @@ def _outcome(spec: Spec, numbers: Numbers) -> str:
     return names[numbers.predicts] if spec.outcome in names.values() else spec.outcome
 
 
-def _loops_named(pedigrees: Pedigrees, tangles: Mapping[int, IntArray], family: IntArray) -> Categories:
+def _loops_named(pedigrees: Pedigrees, costly_loops: Mapping[int, IntArray], family: IntArray) -> Categories:
     codes, texts = np.full(len(pedigrees.family_ids), -1), []
-    for code, (each, people) in enumerate(tangles.items()):
-        more = ", ..." if len(people) > _MOST_NAMED else ""
-        names = ", ".join(pedigrees.ids[people[:_MOST_NAMED]]) + more
+    for code, (each, people) in enumerate(costly_loops.items()):
+        more = ", ..." if len(people) > _MAX_NAMED else ""
+        names = ", ".join(pedigrees.ids[people[:_MAX_NAMED]]) + more
         texts.append(f"in family {pedigrees.family_ids[each]}, the interlocking loops run through {names}")
         codes[each] = code
     return Categories(codes[family], tuple(texts))

@@ -8,10 +8,11 @@ from attrs import Factory, evolve, frozen
 
 from riskbench import Expression, Sourced
 from riskbench.toolkit import FloatArray, Place, Problems, TableFile, choices
+from riskbench_boadicea.pedigree import OLDEST
 
-MOST_GENES = 15
-MOST_LOCI = 8
-OLDEST = 125
+MAX_GENES = 15
+MAX_LOCI = 8
+
 
 ByAge: TypeAlias = Expression | Mapping[int, Expression]
 """An expression in `age`; or several, each under the age from which it holds."""
@@ -78,8 +79,8 @@ class Polygene(Sourced):
     loci: int
 
     def __attrs_post_init__(self) -> None:
-        if not 1 <= self.loci <= MOST_LOCI:
-            raise ValueError(f"found {self.loci} loci, expected 1 to {MOST_LOCI}")
+        if not 1 <= self.loci <= MAX_LOCI:
+            raise ValueError(f"found {self.loci} loci, expected 1 to {MAX_LOCI}")
 
 
 @frozen(kw_only=True)
@@ -201,7 +202,7 @@ class Numbers:
             ("polygene", "a `variance` or a `polygenic_score` needs a polygene"): needs_polygene
             and not self.polygene,
             ("end_age", f"expected an age from 1 to {OLDEST}"): not 1 <= self.end_age <= OLDEST,
-            ("genes", f"at most {MOST_GENES} genes are allowed"): len(self.genes) > MOST_GENES,
+            ("genes", f"at most {MAX_GENES} genes are allowed"): len(self.genes) > MAX_GENES,
             ("genes", "the frequencies sum to 1 or more"): self.frequencies.sum(axis=1).max() >= 1,
             ("cancers", "two have the same diagnosis and sex"): len(kinds) < len(self.cancers),
             ("populations", "declare at least one"): not self.populations,

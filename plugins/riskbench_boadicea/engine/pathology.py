@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
-from riskbench.toolkit import BoolArray, FloatArray, IntArray, TableFile
+from riskbench.toolkit import FloatArray, IntArray, TableFile
 from riskbench_boadicea.engine.numbers import Pathology
 from riskbench_boadicea.engine.rates import AGE, column_within, steps
-from riskbench_boadicea.pedigree import MARKERS, Finding, Pedigrees
+from riskbench_boadicea.pedigree import MARKERS, Finding
 
 POPULATION = "population"
 
@@ -60,19 +60,3 @@ class Tumours:
         # Non-carriers have what makes the mixture equal the population's share.
         shares[:, 0] = np.maximum(shares[:, 0] - (cases * shares)[:, 1:].sum(axis=1), 0) / cases[:, 0]
         return shares
-
-
-def markers_of(pedigrees: Pedigrees) -> dict[str, IntArray]:
-    unknown = np.full(len(pedigrees), Finding.UNKNOWN, dtype=np.int8)
-    return dict.fromkeys(MARKERS, unknown) | dict(pedigrees.markers)
-
-
-def unused_markers(markers: Mapping[str, IntArray], counted: BoolArray) -> BoolArray:
-    """Who has a marker that the likelihood does not read, given those whose tumours are counted."""
-    known = {name: codes != Finding.UNKNOWN for name, codes in markers.items()}
-    er_negative = counted & (markers["ER"] == Finding.NO)
-    triple = er_negative & (markers["PR"] == Finding.NO) & (markers["HER2"] == Finding.NO)
-    decided = triple | er_negative & ((markers["PR"] == Finding.YES) | (markers["HER2"] == Finding.YES))
-    basal = triple & known["CK14"] & known["CK56"]
-    used = {"ER": counted, "PR": decided, "HER2": decided, "CK14": basal, "CK56": basal}
-    return np.asarray(np.any([known[name] & ~used.get(name, np.False_) for name in known], axis=0))

@@ -5,7 +5,7 @@ from attrs import frozen
 
 from riskbench.toolkit import FloatArray, IntArray
 from riskbench_boadicea.engine.genetics import Genetics
-from riskbench_boadicea.engine.loops import TooTangled, ratio, untangle
+from riskbench_boadicea.engine.loops import LoopsTooCostly, peel_loops, ratio
 from riskbench_boadicea.engine.matings import Matings
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees
 
@@ -16,7 +16,7 @@ class Peeled:
     """(people asked for, genotypes, levels). Meaningless where the family's log likelihood is not finite."""
     log_likelihoods: FloatArray
     """By family: minus infinity for impossible data, and NaN for loops that cost too much."""
-    tangles: dict[int, IntArray]
+    costly_loops: dict[int, IntArray]
     """For each family refused, the people on those loops."""
 
 
@@ -29,7 +29,7 @@ def peel(
     the axes (genotypes, levels).
     """
     everyone, family = np.arange(len(pedigrees)), pedigrees.family
-    genome = np.where(pedigrees.twin == NOBODY, everyone, pedigrees.twin)
+    genome = pedigrees.first_twin
     later_twin = genome != everyone
     has_parents = (pedigrees.father != NOBODY) & ~later_twin
     father, mother = (
@@ -41,27 +41,29 @@ def peel(
     beliefs[later_twin] = 1
     needed = np.zeros(len(everyone), dtype=bool)
     needed[genome[people]] = True
-    matters = needed | np.any(beliefs != 1, axis=(1, 2))
-    matings = Matings.of(father, mother, matters)
-    matters[matings.members] = True
+    informative = needed | np.any(beliefs != 1, axis=(1, 2))
+    matings = Matings.of(father, mother, informative)
+    informative[matings.members] = True
 
-    is_founder = matters & ~has_parents
+    is_founder = informative & ~has_parents
     beliefs[is_founder] *= founders[family[is_founder]]
     totals = beliefs.sum(axis=(1, 2))
     beliefs *= ratio(np.ones(1), totals)[:, None, None]
     with np.errstate(divide="ignore"):
-        log_likelihoods = np.bincount(family[matters], np.log(totals[matters]), len(founders)).astype(float)
+        log_likelihoods = np.bincount(family[informative], np.log(totals[informative]), len(founders)).astype(
+            float
+        )
 
     tree, looped = matings.peel_order()
     messages, log_totals = tree.inward(genetics, beliefs[None], needed)
     log_likelihoods += np.bincount(family[tree.pivots], log_totals[0], len(founders))
-    tangles = {}
+    costly_loops = {}
     looped_family = family[matings.members[matings.starts[looped]]]
     for each in np.unique(looped_family).tolist():
         try:
             core = [matings[mating] for mating in looped[looped_family == each]]
-            log_likelihoods[each] += untangle(genetics, core, beliefs, needed)
-        except TooTangled as refusal:
-            log_likelihoods[each], tangles[each] = np.nan, refusal.args[0]
+            log_likelihoods[each] += peel_loops(genetics, core, beliefs, needed)
+        except LoopsTooCostly as refusal:
+            log_likelihoods[each], costly_loops[each] = np.nan, refusal.args[0]
     tree.outward(genetics, beliefs[None], needed, messages)
-    return Peeled(beliefs[genome[people]], log_likelihoods, tangles)
+    return Peeled(beliefs[genome[people]], log_likelihoods, costly_loops)

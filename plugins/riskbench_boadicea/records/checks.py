@@ -12,7 +12,7 @@ from riskbench_boadicea.pedigree import CANCERS, NOBODY, Cancer, Finding, GeneTe
 from riskbench_boadicea.records.faults import Faults, When
 from riskbench_boadicea.records.records import Records
 
-MOST_GENERATIONS = 100
+MAX_GENERATIONS = 100
 YOUNGEST_PARENT = 12
 OLDEST_MOTHER = 55
 YOUNGEST_PATIENT = 10
@@ -32,7 +32,7 @@ def check(records: Records) -> Records:
 
 
 def check_relatives(pedigrees: Pedigrees, deaths_recorded: bool, faults: Faults) -> None:
-    """The faults that lie between people."""
+    """The faults that involve several people."""
     kin = Kin(pedigrees)
     _descent(pedigrees, faults)
     _parents(pedigrees, kin, deaths_recorded, faults)
@@ -59,8 +59,8 @@ def as_before_imputing(records: Records) -> Records:
     return check(evolve(records, pedigrees=pedigrees, faults=faults, filled={}))
 
 
-def heads(pedigrees: Pedigrees, families: BoolArray) -> BoolArray:
-    """The first person of each of these families, at whom a fault of the whole family is laid."""
+def first_members(pedigrees: Pedigrees, families: BoolArray) -> BoolArray:
+    """The first person of each of these families, against whom a fault of the whole family is reported."""
     people = np.zeros(len(pedigrees), dtype=bool)
     people[pedigrees.starts[:-1][families]] = True
     return people
@@ -74,7 +74,7 @@ def _descent(pedigrees: Pedigrees, faults: Faults) -> None:
     """Strip the oldest and the youngest generation in turn. Whoever can never be stripped is in a cycle."""
     left = np.arange(len(pedigrees))
     present = np.append(np.ones(len(pedigrees), dtype=bool), False)
-    for _ in range(MOST_GENERATIONS // 2):
+    for _ in range(MAX_GENERATIONS // 2):
         father, mother = pedigrees.father[left], pedigrees.mother[left]
         has_child = np.zeros_like(present)
         has_child[father] = has_child[mother] = True
@@ -86,8 +86,8 @@ def _descent(pedigrees: Pedigrees, faults: Faults) -> None:
             return
         present[left[~stays]] = False
         left = left[stays]
-    deep = heads(pedigrees, pedigrees.count(present[:-1]) > 0)
-    faults.add("too-many-generations", deep, f"the limit is {MOST_GENERATIONS}; check the parents' ids")
+    deep = first_members(pedigrees, pedigrees.count(present[:-1]) > 0)
+    faults.add("too-many-generations", deep, f"the limit is {MAX_GENERATIONS}; check the parents' ids")
 
 
 def _parents(pedigrees: Pedigrees, kin: Kin, deaths_recorded: bool, faults: Faults) -> None:
@@ -133,7 +133,7 @@ def _dates(pedigrees: Pedigrees, faults: Faults) -> None:
 
 
 def _twins(pedigrees: Pedigrees, faults: Faults) -> None:
-    twin = np.where(pedigrees.twin == NOBODY, np.arange(len(pedigrees)), pedigrees.twin)
+    twin = pedigrees.first_twin
     father, mother, sex, alive = pedigrees.father, pedigrees.mother, pedigrees.sex, ~pedigrees.dead
     sexes = (sex != sex[twin]) & (sex != Sex.UNKNOWN) & (sex[twin] != Sex.UNKNOWN)
     differences = [
@@ -175,7 +175,9 @@ def _cancers(pedigrees: Pedigrees, faults: Faults) -> None:
     faults.add("second-before-first", early, message, _when(second), first=first.age, second=second.age)
     years = pedigrees.count(np.isfinite(known_births(pedigrees)))
     undatable = (pedigrees.count(pedigrees.affected) > 0) & (years == 0)
-    faults.add("no-birth-years", heads(pedigrees, undatable), "give at least one member's year of birth")
+    faults.add(
+        "no-birth-years", first_members(pedigrees, undatable), "give at least one member's year of birth"
+    )
     for marker, finding in pedigrees.markers.items():
         stray = (finding != Finding.UNKNOWN) & ~first.affected
         faults.add("marker-without-cancer", stray, f"{marker} is given without a breast cancer")
@@ -206,7 +208,9 @@ def _targets(records: Records) -> None:
     targets = pedigrees.count(pedigrees.target)
     if records.text is not None or targets.any():
         faults.add(
-            "no-target", heads(pedigrees, targets == 0), "mark one person; until then each woman is a target"
+            "no-target",
+            first_members(pedigrees, targets == 0),
+            "mark one person; until then each woman is a target",
         )
     unaffected = pedigrees.target & ~pedigrees.affected
     faults.add("target-no-age", unaffected & np.isnan(pedigrees.age), "give the target's age, or impute it")
@@ -216,7 +220,9 @@ def _targets(records: Records) -> None:
     described = np.zeros(len(targets), dtype=bool)
     described[list(records.headers)] = True
     faults.add(
-        "header-unused", heads(pedigrees, described & (targets != 1)), "headers need exactly one target"
+        "header-unused",
+        first_members(pedigrees, described & (targets != 1)),
+        "headers need exactly one target",
     )
     conflicts = np.full(len(pedigrees), "", dtype=object)
     for person in np.flatnonzero(pedigrees.target & described[pedigrees.family]):

@@ -5,25 +5,25 @@ from enum import Enum
 from attrs import frozen
 
 
-class Gravity(Enum):
+class Impact(Enum):
     FAMILY = "nobody in the family is scored"
     TARGET = "the target is not scored"
-    DOUBT = "scored, with a note"
-    FORM = "scored"
+    NOTE = "scored, with a note"
+    NONE = "scored"
 
 
 @frozen
 class Code:
-    gravity: Gravity
+    impact: Impact
     meaning: str
 
     @property
     def severity(self) -> str:
-        return "error" if self.gravity in (Gravity.FAMILY, Gravity.TARGET) else "warning"
+        return "error" if self.impact in (Impact.FAMILY, Impact.TARGET) else "warning"
 
 
 _MEANINGS = {
-    Gravity.FAMILY: {
+    Impact.FAMILY: {
         "format-line": "the file does not start with a known format line",
         "no-people": "the file holds no people",
         "column-titles": "the titles of the family, target and id columns are out of place",
@@ -63,11 +63,11 @@ _MEANINGS = {
         "variant-not-inherited": "a person carries a variant that both parents were shown to lack",
         "marker-code": "a tumour marker is not a known code",
     },
-    Gravity.TARGET: {
+    Impact.TARGET: {
         "target-no-age": "an unaffected target has no age",
         "target-no-birth": "an unaffected target has no year of birth",
     },
-    Gravity.DOUBT: {
+    Impact.NOTE: {
         "titles-moved": "column titles are in another order, and the columns were read by position",
         "header-value": "a header value cannot be used, and is taken as unknown",
         "header-name": "a header has an unknown name, and is ignored",
@@ -98,7 +98,7 @@ _MEANINGS = {
         "type-without-result": "a test has no result, and is ignored",
         "marker-without-cancer": "a person without breast cancer has tumour markers, which are ignored",
     },
-    Gravity.FORM: {
+    Impact.NONE: {
         "delimiter": "fields are not separated by tabs or spaces, or one is empty or holds a space",
         "titles-missing": "the column titles are missing",
         "rows-apart": "a family's rows are not together",
@@ -127,7 +127,7 @@ _MEANINGS = {
 }
 
 CODES = {
-    code: Code(gravity, meaning)
-    for gravity, meanings in _MEANINGS.items()
+    code: Code(impact, meaning)
+    for impact, meanings in _MEANINGS.items()
     for code, meaning in meanings.items()
 }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from riskbench import Categories
 from riskbench.toolkit import BoolArray, FloatArray, IntArray
-from riskbench_boadicea.records.codes import CODES, Gravity
+from riskbench_boadicea.records.codes import CODES, Impact
 
 Values: TypeAlias = NDArray[Any] | Categories | str
 LONGEST_SHOWN = 60
@@ -30,7 +30,7 @@ class Fault:
     people: IntArray
     message: str
     values: Mapping[str, Values] = Factory(dict)
-    """What fills the message's gaps: one text, or one value for each person of the pedigrees."""
+    """What fills the message's fields: one text, or one value for each person of the pedigrees."""
     line: int | None = None
     """For a fault that is not on the person's own row."""
     when: When | None = None
@@ -53,7 +53,7 @@ class Fault:
 class Faults:
     found: list[Fault] = Factory(list)
     garbled: BoolArray | None = None
-    """Rows that could not be read, whose further faults would only be echoes of that one."""
+    """Rows that could not be read, whose further faults would only follow from that one."""
 
     def add(
         self, code: str, where: BoolArray, message: str, when: When | None = None, /, **values: Values
@@ -65,8 +65,8 @@ class Faults:
     def add_line(self, code: str, person: int, line: int, message: str, /, **values: str) -> None:
         self.found.append(Fault(code, np.array([person]), message, values, line))
 
-    def of(self, *gravities: Gravity) -> Iterator[Fault]:
-        return (fault for fault in self.found if CODES[fault.code].gravity in gravities)
+    def of(self, *impacts: Impact) -> Iterator[Fault]:
+        return (fault for fault in self.found if CODES[fault.code].impact in impacts)
 
 
 def _shown(values: Values, person: int) -> str:

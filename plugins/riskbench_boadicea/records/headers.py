@@ -100,7 +100,7 @@ _Reader: TypeAlias = Callable[[str], _Reading]
 
 
 def read_header(lines: list[tuple[int, str]], person: int, faults: Faults) -> Header:
-    """Read a family's numbered lines, laying any fault at `person`."""
+    """Read a family's numbered lines, reporting any fault against `person`."""
     header, given = Header(), {}
     for number, line in lines:
         name, reading, problem = _read_line(line)

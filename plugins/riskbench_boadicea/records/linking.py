@@ -98,7 +98,7 @@ def masked(column: Categories, people: BoolArray) -> Categories:
 
 
 def as_ids(column: Categories) -> Categories:
-    """Programs write the id 7 as 7.0 beside gaps, and R writes 100000 as 1e+05."""
+    """Programs write the id 7 as 7.0 in a column with missing values, and R writes 100000 as 1e+05."""
     text = pd.Series(column.levels, dtype=TEXT)
     odd = np.flatnonzero(text.str.fullmatch(r"-?\d+\.0|\d(\.\d+)?[eE]\+(0\d|1[0-4])"))
     if not len(odd):

@@ -1,4 +1,4 @@
-"""Marks on the values that riskbench filled in, so that a study never takes one for a record.
+"""Marks on the values that riskbench imputed, so that a study never takes one for an observed value.
 
 A table gains a column that holds what the cells were. A pedigree file has no room for a column or, in the
 BOADICEA formats, a comment, so the person's name says it: `ann_imputed_Yob_BC1`.

@@ -78,7 +78,7 @@ def parse(texts: Mapping[str, str]) -> Cells:
     expected = np.array([len(layout.fields) for layout in _LAYOUTS])[layout]
     text = np.array(lines.texts, dtype=object)
     blank = text == ""
-    tokens, mended = _tokens(text, expected)
+    tokens, repaired = _tokens(text, expected)
     found = pc.list_value_length(tokens).to_numpy()
     encoded = pc.dictionary_encode(tokens.flatten())
     words, codes, start = encoded.dictionary.to_pylist(), encoded.indices.to_numpy(), np.cumsum(found) - found
@@ -91,7 +91,7 @@ def parse(texts: Mapping[str, str]) -> Cells:
     message = "found {found} fields, expected {expected}, separated by tabs"
     faults.add("field-count", garbled & ~blank[row], message, found=found[row], expected=expected[row])
     faults.add(
-        "delimiter", mended[row], "the official service needs tabs between fields, and no space in one"
+        "delimiter", repaired[row], "the official service needs tabs between fields, and no space in one"
     )
     family = family[row]
     faults.add(
@@ -99,10 +99,10 @@ def parse(texts: Mapping[str, str]) -> Cells:
         np.r_[False, (np.diff(family) == 0) & (np.diff(row) > 1)],
         "keep a family's rows together",
     )
-    heads = np.flatnonzero(np.diff(family, prepend=-1))
-    bounds = np.searchsorted(section[row[heads]], np.arange(len(firsts) + 1))
+    first_members = np.flatnonzero(np.diff(family, prepend=-1))
+    bounds = np.searchsorted(section[row[first_members]], np.arange(len(firsts) + 1))
     for code, at, number, message, shown in lines.faults:
-        for head in heads[bounds[at] : bounds[at + 1]]:
+        for head in first_members[bounds[at] : bounds[at + 1]]:
             faults.add_line(code, head, number, message, found=shown)
     faults.garbled = garbled
 
@@ -116,7 +116,7 @@ def parse(texts: Mapping[str, str]) -> Cells:
         Categories(np.array(files)[section[row]], tuple(texts)),
         np.array(lines.numbers)[row],
         text[row],
-        {at: read_header(header, heads[at], faults) for at, header in above.items()},
+        {at: read_header(header, first_members[at], faults) for at, header in above.items()},
         faults,
     )
 
@@ -192,11 +192,11 @@ def _tokens(text: TextArray, expected: IntArray) -> tuple[pa.Array, BoolArray]:
     lines = pa.array(text, pa.large_string())
     tokens = split(lines)
     marked = pc.match_substring_regex(lines, '[",;]').to_numpy(zero_copy_only=False)
-    mended = np.zeros(len(text), dtype=bool)
+    repaired = np.zeros(len(text), dtype=bool)
     for at in np.flatnonzero(marked | (pc.list_value_length(tokens).to_numpy() != expected)):
         if (cells := _delimited(text[at], expected[at])) and cells != text[at].split():
-            text[at], mended[at] = "\t".join(cells), True
-    return split(pa.array(text, pa.large_string())) if mended.any() else tokens, mended
+            text[at], repaired[at] = "\t".join(cells), True
+    return split(pa.array(text, pa.large_string())) if repaired.any() else tokens, repaired
 
 
 def _delimited(line: str, count: int) -> list[str]:

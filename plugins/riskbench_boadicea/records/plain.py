@@ -28,7 +28,7 @@ _YEAR = re.compile(r"\d{1,4}(\.\d*|,0{1,2})?")
 
 
 @frozen(eq=False)
-class _Sheet:
+class _ColumnReader:
     """Reads columns with each family's rows together. A cell that cannot be read is its family's fault."""
 
     raw: RawColumns
@@ -136,22 +136,22 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
     family_ids = read_ids(raw, fields["family"].column)
     family = pd.factorize(files * (len(family_ids.levels) + 1) + family_ids.codes + 1)[0]
     row, faults = np.argsort(family, kind="stable"), Faults()
-    sheet = _Sheet(raw, row, faults)
-    ids = sheet.ids(fields["id"])
+    reader = _ColumnReader(raw, row, faults)
+    ids = reader.ids(fields["id"])
     links = Links(
         family_ids=family_ids[row],
         ids=ids,
-        fathers=sheet.references(fields["father"], family[row], ids),
-        mothers=sheet.references(fields["mother"], family[row], ids),
-        marks=sheet.references(fields.get("twin"), family[row]),
-        sex=sheet.coded(fields["sex"], _SEXES, "sex-code", Sex.UNKNOWN),
+        fathers=reader.references(fields["father"], family[row], ids),
+        mothers=reader.references(fields["mother"], family[row], ids),
+        marks=reader.references(fields.get("twin"), family[row]),
+        sex=reader.coded(fields["sex"], _SEXES, "sex-code", Sex.UNKNOWN),
     )
     linked = link(family[row], links, faults)
-    born = sheet.calendar(fields["born"], "birth-value")
-    died = sheet.calendar(fields.get("died"), "age-value")
-    age = sheet.ages(fields.get("age"), "age-value")
+    born = reader.calendar(fields["born"], "birth-value")
+    died = reader.calendar(fields.get("died"), "age-value")
+    age = reader.ages(fields.get("age"), "age-value")
     # A date of death wins over a recorded age, and that over a date of last contact.
-    contact = np.where(np.isnan(age + born), sheet.calendar(fields.get("last_seen"), "age-value"), np.nan)
+    contact = np.where(np.isnan(age + born), reader.calendar(fields.get("last_seen"), "age-value"), np.nan)
     seen = np.where(np.isnan(died), contact, died)
     age = np.where(np.isnan(seen + born), age, _age_on(seen, born, "age-value", faults))
     pedigrees = evolve(
@@ -159,16 +159,16 @@ def read_plain(raw: RawColumns, layout: Layout) -> Records:
         born=born,
         age=age,
         seen=seen,
-        dead=np.isfinite(died) | (sheet.coded(fields.get("dead"), _YES_NO, "dead-code", 0) > 0),
-        ashkenazi=sheet.coded(fields.get("ashkenazi"), _YES_NO, "ashkenazi-code", 0) > 0,
-        target=sheet.coded(fields.get("target"), _YES_NO, "target-code", 0) > 0,
-        tests={gene: sheet.coded(field, _TESTS, "test-result", 0) for gene, field in layout.tests.items()},
+        dead=np.isfinite(died) | (reader.coded(fields.get("dead"), _YES_NO, "dead-code", 0) > 0),
+        ashkenazi=reader.coded(fields.get("ashkenazi"), _YES_NO, "ashkenazi-code", 0) > 0,
+        target=reader.coded(fields.get("target"), _YES_NO, "target-code", 0) > 0,
+        tests={gene: reader.coded(field, _TESTS, "test-result", 0) for gene, field in layout.tests.items()},
         markers={
-            name: sheet.coded(field, _MARKERS, "marker-code", -1) for name, field in layout.markers.items()
+            name: reader.coded(field, _MARKERS, "marker-code", -1) for name, field in layout.markers.items()
         },
     )
     cancers = {
-        name: _cancer(sheet, each, pedigrees, fields.get("age")) for name, each in layout.cancers.items()
+        name: _cancer(reader, each, pedigrees, fields.get("age")) for name, each in layout.cancers.items()
     }
     return Records(
         pedigrees=evolve(pedigrees, cancers=cancers),
@@ -199,34 +199,40 @@ def _age_on(when: FloatArray, born: FloatArray, fault: str, faults: Faults) -> F
     return np.where(age < 0, np.nan, np.minimum(age, OLDEST))
 
 
-def _cancer(sheet: _Sheet, fields: CancerFields, pedigrees: Pedigrees, last_age: Field | None) -> Cancer:
-    date = sheet.calendar(fields.date, "diagnosis-value")
-    age = sheet.ages(fields.age, "diagnosis-value")
+def _cancer(
+    reader: _ColumnReader, fields: CancerFields, pedigrees: Pedigrees, last_age: Field | None
+) -> Cancer:
+    date = reader.calendar(fields.date, "diagnosis-value")
+    age = reader.ages(fields.age, "diagnosis-value")
     if fields.age and not fields.status and np.nanmax(age, initial=0) in (1, 2):
         raise fields.age.place.error(
             f"{fields.age.column} holds no age above 2; if it says who is affected, map it as `status`"
         )
     given = ~np.isnan(age) | ~np.isnan(date)
-    by_date = _age_on(date, pedigrees.born, "diagnosis-value", sheet.faults)
+    by_date = _age_on(date, pedigrees.born, "diagnosis-value", reader.faults)
     # A whole age, or a year in place of a date, leaves a year or so of doubt.
     differ = np.isfinite(age) & (np.abs(np.floor(by_date) - np.floor(age)) > 1)
     message = "the age is {age}, and the date gives {other}"
-    sheet.faults.add("diagnosis-age-date", differ, message, When(date, age), age=age, other=np.floor(by_date))
+    reader.faults.add(
+        "diagnosis-age-date", differ, message, When(date, age), age=age, other=np.floor(by_date)
+    )
     age = np.where(np.isfinite(age) & ~(is_date(date) & is_date(pedigrees.born)), age, by_date)
     status = given.astype(np.int8)
     if fields.status:
-        status = sheet.coded(fields.status, _YES_NO, "cancer-code", Finding.UNKNOWN)
+        status = reader.coded(fields.status, _YES_NO, "cancer-code", Finding.UNKNOWN)
         # One column often holds the age at diagnosis for the affected and at last follow-up for the rest.
         if not (fields.age and last_age and fields.age.column == last_age.column):
             message = "{column} says unaffected, and there is an age or a date of diagnosis"
             denied = given & (status == Finding.NO)
-            sheet.faults.add(
+            reader.faults.add(
                 "diagnosis-unaffected", denied, message, When(date, age), column=fields.status.column
             )
             status = np.where(given & (status == Finding.UNKNOWN), np.int8(Finding.YES), status)
     if fields.sex:
         unassigned = (status == Finding.YES) & (pedigrees.sex == Sex.UNKNOWN)
-        sheet.faults.add("cancer-unassigned", unassigned & (fields.sex == "female"), "give this person's sex")
+        reader.faults.add(
+            "cancer-unassigned", unassigned & (fields.sex == "female"), "give this person's sex"
+        )
         status = np.where(pedigrees.sex == Sex[fields.sex.upper()], status, np.int8(Finding.UNKNOWN))
     affected = status == Finding.YES
     return Cancer(

@@ -1,4 +1,4 @@
-"""Pedigrees as they were recorded, with where each person stands and what is wrong."""
+"""Pedigrees as they were recorded, with each person's file and line, and the faults found."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -9,7 +9,7 @@ from attrs import Factory, frozen
 from riskbench import Categories
 from riskbench.toolkit import BoolArray, IntArray
 from riskbench_boadicea.pedigree import Pedigrees, TextArray, any_of
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.faults import LONGEST_SHOWN, Fault, Faults
 from riskbench_boadicea.records.headers import Header
 from riskbench_boadicea.records.linking import Links
@@ -25,7 +25,7 @@ class Records:
     reading_faults: tuple[Fault, ...] = ()
     """Those of `faults` that were found before the checks."""
     filled: Mapping[str, BoolArray] = Factory(dict)
-    """For `born`, `age` and each cancer: whose value is marked as riskbench's own, and so is no record."""
+    """For `born`, `age` and each cancer: whose value is marked as imputed by riskbench."""
     row: IntArray
     """Each person's position in the input."""
     file: Categories
@@ -51,7 +51,7 @@ class Records:
 
     @cached_property
     def imputed(self) -> BoolArray:
-        """Those with a year or an age that is marked as filled in."""
+        """Those with a year or an age that is marked as imputed."""
         cancers = self.pedigrees.cancers
         marks = (
             people & cancers[field].affected if field in cancers else people
@@ -62,9 +62,9 @@ class Records:
     def names_of(self, people: IntArray) -> TextArray:
         return self.names[people].labels("NA") if self.names else np.full(len(people), "NA", dtype=object)
 
-    def families_with(self, *gravities: Gravity) -> BoolArray:
+    def families_with(self, *impacts: Impact) -> BoolArray:
         having = np.zeros(len(self.pedigrees.family_ids), dtype=bool)
-        for fault in self.faults.of(*gravities):
+        for fault in self.faults.of(*impacts):
             having[self.pedigrees.family[fault.people]] = True
         return having
 

@@ -1,4 +1,4 @@
-"""Warnings that change no calculation here: gaps in the records, and limits of the official service."""
+"""Warnings that change no calculation here: missing values, and limits of the official service."""
 
 import re
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from riskbench.toolkit import BoolArray
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
-from riskbench_boadicea.records.checks import heads
+from riskbench_boadicea.markers import markers_of, unused_markers
+from riskbench_boadicea.pedigree import GeneTest, Pedigrees, Sex, TextArray
+from riskbench_boadicea.records.checks import first_members
 from riskbench_boadicea.records.faults import Faults
 from riskbench_boadicea.records.records import Records
 
@@ -33,19 +34,19 @@ REFUSED = (
     "target-ineligible",
     "density-ethnicity",
 )
-_MOST_PEOPLE, _MOST_SIBLINGS, _MOST_SAME_YEAR, _MOST_TWINS = 275, 20, 12, 10
+_MAX_PEOPLE, _MAX_SIBLINGS, _MAX_SAME_YEAR, _MAX_TWINS = 275, 20, 12, 10
 
 
 def check_service(records: Records) -> Records:
     pedigrees, faults = records.pedigrees, records.faults
     _labels(records)
     _shape(pedigrees, faults)
-    _gaps(pedigrees, faults)
+    _missing_values(pedigrees, faults)
     _markers(pedigrees, faults)
     return records
 
 
-def misfits(labels: TextArray, form: re.Pattern[str]) -> BoolArray:
+def not_matching(labels: TextArray, form: re.Pattern[str]) -> BoolArray:
     return np.array([not form.fullmatch(label) for label in labels], dtype=bool)
 
 
@@ -53,11 +54,14 @@ def _labels(records: Records) -> None:
     pedigrees, faults = records.pedigrees, records.faults
     message = "the official service takes {what} letters, digits, underscores or hyphens"
     faults.add(
-        "family-id-form", heads(pedigrees, misfits(pedigrees.family_ids, FAMILY_ID)), message, what="1 to 13"
+        "family-id-form",
+        first_members(pedigrees, not_matching(pedigrees.family_ids, FAMILY_ID)),
+        message,
+        what="1 to 13",
     )
-    faults.add("id-form", misfits(pedigrees.ids, PERSON_ID), message, what="1 to 7")
+    faults.add("id-form", not_matching(pedigrees.ids, PERSON_ID), message, what="1 to 7")
     if records.names:
-        faults.add("name-form", misfits(records.names.labels("NA"), NAME), message, what="only")
+        faults.add("name-form", not_matching(records.names.labels("NA"), NAME), message, what="only")
         ages = np.array(
             [pedigrees.age, pedigrees.born, *(cancer.age for cancer in pedigrees.cancers.values())]
         )
@@ -68,32 +72,32 @@ def _shape(pedigrees: Pedigrees, faults: Faults) -> None:
     kin, everyone, family = Kin(pedigrees), np.arange(len(pedigrees)), pedigrees.family
     message = "found {count}, and the official service takes {most}"
     for code, count, most in (
-        ("too-many-people", np.diff(pedigrees.starts), _MOST_PEOPLE),
-        ("too-many-twins", pedigrees.count(pedigrees.twin == everyone), _MOST_TWINS),
+        ("too-many-people", np.diff(pedigrees.starts), _MAX_PEOPLE),
+        ("too-many-twins", pedigrees.count(pedigrees.twin == everyone), _MAX_TWINS),
     ):
-        faults.add(code, heads(pedigrees, count > most), message, count=count[family], most=str(most))
+        faults.add(code, first_members(pedigrees, count > most), message, count=count[family], most=str(most))
     year = np.nan_to_num(pedigrees.born).astype(int)
     for code, key, most in (
-        ("too-many-siblings", kin.sibship, _MOST_SIBLINGS),
-        ("too-many-same-year", kin.sibship * 10_000 + year, _MOST_SAME_YEAR),
+        ("too-many-siblings", kin.sibship, _MAX_SIBLINGS),
+        ("too-many-same-year", kin.sibship * 10_000 + year, _MAX_SAME_YEAR),
     ):
         _, first, group, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
         others = sizes[group] - 1
         faults.add(code, (others > most) & (first[group] == everyone), message, count=others, most=str(most))
 
-    twin = np.where(pedigrees.twin == NOBODY, everyone, pedigrees.twin)
+    twin = pedigrees.first_twin
     no_birth, no_age, alive = np.isnan(pedigrees.born), np.isnan(pedigrees.age), ~pedigrees.dead
     undated = (no_birth != no_birth[twin]) | (alive & alive[twin] & (no_age != no_age[twin]))
     faults.add("twin-undated", undated, "the official service needs the same for both twins")
 
     targets = pedigrees.count(pedigrees.target)[family]
     faults.add("several-targets", pedigrees.target & (targets > 1), message, count=targets, most="1")
-    piece = kin.pieces()
-    apart = (targets > 0) & ~np.isin(piece, piece[pedigrees.target])
+    component = kin.components()
+    apart = (targets > 0) & ~np.isin(component, component[pedigrees.target])
     faults.add("unconnected", apart, "no line of parents and children leads to the target")
 
 
-def _gaps(pedigrees: Pedigrees, faults: Faults) -> None:
+def _missing_values(pedigrees: Pedigrees, faults: Faults) -> None:
     affected, no_age, no_birth = pedigrees.affected, np.isnan(pedigrees.age), np.isnan(pedigrees.born)
     faults.add("affected-no-birth", affected & no_birth, "has had cancer, and has no year of birth")
     faults.add("affected-no-age", affected & no_age, "has had cancer, and has no age at last follow-up")
@@ -111,11 +115,6 @@ def _gaps(pedigrees: Pedigrees, faults: Faults) -> None:
 
 
 def _markers(pedigrees: Pedigrees, faults: Faults) -> None:
-    unknown = np.full(len(pedigrees), Finding.UNKNOWN)
-    er, pr, her2, ck14, ck56 = (pedigrees.markers.get(name, unknown) for name in MARKERS)
-    triple_negative = (er == Finding.NO) & (pr == Finding.NO) & (her2 == Finding.NO)
-    receptors_count = triple_negative | ((er == Finding.NO) & ((pr == Finding.YES) | (her2 == Finding.YES)))
-    basal_count = triple_negative & (np.minimum(ck14, ck56) >= 0)
-    unused = ((np.maximum(pr, her2) >= 0) & ~receptors_count) | ((np.maximum(ck14, ck56) >= 0) & ~basal_count)
+    unused = unused_markers(markers_of(pedigrees), counted=np.ones(len(pedigrees), dtype=bool))
     message = "PR and HER2 count only if ER is negative, and CK14 with CK5/6 only in a triple-negative tumour"
     faults.add("markers-unused", unused, message)

@@ -9,11 +9,12 @@ import pandas as pd
 from attrs import frozen
 
 from riskbench.toolkit import BoolArray, FloatArray, IntArray
+from riskbench_boadicea.markers import markers_of
 from riskbench_boadicea.pedigree import CANCERS, MARKERS, NOBODY, Finding, GeneTest, Pedigrees, Sex, TextArray
 from riskbench_boadicea.records.decoding import TWIN_MARKS
 from riskbench_boadicea.records.formats import Format
 from riskbench_boadicea.records.marks import marked_names
-from riskbench_boadicea.records.service import FAMILY_ID, NAME, PERSON_ID, misfits
+from riskbench_boadicea.records.service import FAMILY_ID, NAME, PERSON_ID, not_matching
 
 # A label that reads back as itself, and that no spreadsheet takes for a formula.
 _PLAIN = re.compile(r"(?!0$|(?i:famid)$)\w[\w.-]*")
@@ -52,14 +53,15 @@ def write(
     for_service: bool,
     filled: Sequence[Mapping[str, BoolArray]] = (),
 ) -> Written:
-    """`for_service` is for a file to each family, and mends what the official service would refuse.
+    """`for_service` is for a file to each family, and repairs what the official service would refuse.
 
-    `filled` gives, by field, the people whose values are no records. Their names are marked.
+    `filled` gives, by field, the people whose values are imputed. Their names are marked.
     """
-    files = np.arange(len(pedigrees.family_ids)) * for_service
+    families = np.arange(len(pedigrees.family_ids))
+    files = families if for_service else np.zeros_like(families)
     family_ids = _relabelled(pedigrees.family_ids, files, FAMILY_ID, for_service)
     ids = _relabelled(pedigrees.ids, pedigrees.family, PERSON_ID, for_service)
-    odd_name = (misfits(names, _PLAIN) & (names != "0")) | (for_service and misfits(names, NAME))
+    odd_name = (not_matching(names, _PLAIN) & (names != "0")) | (for_service and not_matching(names, NAME))
     losses = {
         "the family's id is replaced": (family_ids != pedigrees.family_ids)[pedigrees.family],
         "the id is replaced": ids != pedigrees.ids,
@@ -76,7 +78,8 @@ def write(
         **_histories(pedigrees, losses),
         **_tests(pedigrees, layout, losses),
     }
-    findings = np.array([pedigrees.markers.get(name, np.full(len(ids), Finding.UNKNOWN)) for name in MARKERS])
+    markers = markers_of(pedigrees)
+    findings = np.array([markers[name] for name in MARKERS])
     stray = for_service & ~pedigrees.cancer("breast").affected & (findings != Finding.UNKNOWN).any(axis=0)
     losses["tumour markers without a breast cancer are left out"] = stray
     for marker, found in zip(MARKERS, np.where(stray, Finding.UNKNOWN, findings), strict=True):
@@ -114,10 +117,11 @@ def _whole(years: FloatArray) -> TextArray:
 
 def _relabelled(labels: TextArray, within: IntArray, form: re.Pattern[str], strict: bool) -> TextArray:
     unfit = (
-        misfits(labels, _PLAIN) | pd.DataFrame({"label": labels, "within": within}).duplicated().to_numpy()
+        not_matching(labels, _PLAIN)
+        | pd.DataFrame({"label": labels, "within": within}).duplicated().to_numpy()
     )
     if strict:
-        unfit |= misfits(labels, form)
+        unfit |= not_matching(labels, form)
     taken, labels = set(zip(within, labels, strict=True)) if unfit.any() else set(), labels.copy()
     numbers = count(1)
     for at in np.flatnonzero(unfit):
@@ -140,20 +144,24 @@ def _histories(pedigrees: Pedigrees, losses: dict[str, BoolArray]) -> dict[str, 
     """The formats have no unknown status. An age of 0 comes nearest, since it counts no years at risk."""
     cancers = {name: pedigrees.cancer(name) for name in CANCERS}
     unknown = {name: cancer.status == Finding.UNKNOWN for name, cancer in cancers.items()}
-    silent = np.where(pedigrees.sex == Sex.MALE, np.all(list(unknown.values()), axis=0), unknown["breast"])
-    silent &= ~pedigrees.affected
-    losses["an unknown cancer status is written as unaffected at an unknown age"] = silent
+    wholly_unknown = np.where(
+        pedigrees.sex == Sex.MALE, np.all(list(unknown.values()), axis=0), unknown["breast"]
+    )
+    wholly_unknown &= ~pedigrees.affected
+    losses["an unknown cancer status is written as unaffected at an unknown age"] = wholly_unknown
     # An event at a whole age is taken to be in the course of that year, and a last contact at its start.
     age = np.where(pedigrees.dead, pedigrees.age, np.floor(pedigrees.age + 0.5))
-    cells = {"age": _whole(np.where(silent, np.nan, age)), "born": _whole(pedigrees.born)}
+    cells = {"age": _whole(np.where(wholly_unknown, np.nan, age)), "born": _whole(pedigrees.born)}
     for name, people in _unknown_statuses(pedigrees).items():
-        losses[f"unknown {name} cancer status is written as unaffected"] = people & ~silent
+        losses[f"unknown {name} cancer status is written as unaffected"] = people & ~wholly_unknown
     for name, cancer in cancers.items():
         cells[name] = np.where(cancer.affected & np.isnan(cancer.age), "AU", _whole(cancer.age))
     for name in sorted(pedigrees.cancers.keys() - CANCERS):
         losses[f"the format has no column for {name} cancer"] = pedigrees.cancers[name].affected
     inexact = (pedigrees.age % 1 > 0) | (pedigrees.age < 1)
-    losses["the age at last follow-up is rounded to the nearest year"] = inexact & ~pedigrees.dead & ~silent
+    losses["the age at last follow-up is rounded to the nearest year"] = (
+        inexact & ~pedigrees.dead & ~wholly_unknown
+    )
     events = np.array([np.where(pedigrees.dead, age, np.nan), *(cancer.age for cancer in cancers.values())])
     losses["an age at diagnosis or death is written in completed years"] = np.any(
         (events % 1 > 0) | (events < 1), axis=0

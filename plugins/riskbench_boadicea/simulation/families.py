@@ -10,9 +10,9 @@ import pandas as pd
 from riskbench import Categories, Dataset, Simulator, Spec
 from riskbench.toolkit import Column, FloatArray, IntArray, load_spec
 from riskbench_boadicea.engine.disease import Disease
-from riskbench_boadicea.engine.factors import Spread
+from riskbench_boadicea.engine.factors import FactorDistribution
 from riskbench_boadicea.pedigree import NOBODY
-from riskbench_boadicea.simulation.lives import disease_of, in_batches, live, whole
+from riskbench_boadicea.simulation.lives import disease_of, in_batches, simulate_histories, whole
 from riskbench_boadicea.simulation.trees import Trees, grow
 
 _MODEL = "boadicea"
@@ -41,7 +41,7 @@ def _families(disease: Disease, spec: Spec, size: int, rng: np.random.Generator)
     data = Dataset(people, {**spec.unknown_columns(people), **answers})[women]
     own = _relative_hazards(disease, data, born[women], disease.genetics.classes[trees.genotype[women]])
     own *= (_BIOPSY_RATIOS / (_BIOPSY_SHARES @ _BIOPSY_RATIOS))[biopsy[women], None]
-    lives = live(disease, trees, born, case, own, rng)
+    lives = simulate_histories(disease, trees, born, case, own, rng)
 
     last_contact = entry_age + np.minimum(rng.geometric(_LOST_EACH_YEAR, people), _YEARS_FOLLOWED)
     last = np.minimum(lives.death, last_contact)
@@ -97,8 +97,13 @@ def _relative_hazards(disease: Disease, women: Dataset, born: FloatArray, classe
     values = np.column_stack([factor.values(women) for factor in disease.factors])
     keys = np.column_stack([constraint.incidence.cohort(born), ~np.isnan(values)])
     keys, group = np.unique(keys, axis=0, return_inverse=True)
-    spread = Spread.of(disease.factors, keys[:, 1:] > 0, np.zeros(len(keys), dtype=int), ages)
-    baselines = constraint.solve(keys[:, 0], spread)[0] / constraint.solve(keys[:, 0], Spread.none(ages))[0]
+    distribution = FactorDistribution.of(
+        disease.factors, keys[:, 1:] > 0, np.zeros(len(keys), dtype=int), ages
+    )
+    baselines = (
+        constraint.solve(keys[:, 0], distribution)[0]
+        / constraint.solve(keys[:, 0], FactorDistribution.none(ages))[0]
+    )
     ratios = baselines[group, classes]
     for factor, own in zip(disease.factors, values.T, strict=True):
         known = np.flatnonzero(~np.isnan(own))

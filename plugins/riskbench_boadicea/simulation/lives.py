@@ -20,7 +20,7 @@ _YEARLY_RISE_IN_MORTALITY = 1.1
 
 
 @frozen(eq=False)
-class Lives:
+class LifeHistories:
     death: FloatArray
     cancers: Mapping[str, FloatArray]
     """Exact ages, which are infinite for a cancer that never comes."""
@@ -35,14 +35,14 @@ def disease_of(model: str, population: str) -> Disease:
     return loaded.disease
 
 
-def live(
+def simulate_histories(
     disease: Disease,
     trees: Trees,
     born: FloatArray,
     case: BoolArray,
     own: FloatArray | None,
     rng: np.random.Generator,
-) -> Lives:
+) -> LifeHistories:
     """`own` is (women, ages): each one's breast hazard over that of a woman whose risk factors are unknown.
 
     The index woman of a case family is diagnosed within two years before entry.
@@ -75,7 +75,7 @@ def live(
     for parent in (trees.father[children], trees.mother[children]):
         np.maximum.at(alive_until, parent, trees.age[parent] - trees.age[children])
     alive_until[: len(case)] = trees.age[: len(case)]
-    return Lives(np.minimum(_first_event(yearly, np.ceil(alive_until), rng), _LONGEST_LIFE), cancers)
+    return LifeHistories(np.minimum(_first_event(yearly, np.ceil(alive_until), rng), _LONGEST_LIFE), cancers)
 
 
 def _first_event(yearly: FloatArray, start: FloatArray, rng: np.random.Generator) -> FloatArray:
@@ -107,7 +107,7 @@ def in_batches(
 
 
 def whole(values: FloatArray, shown: BoolArray | bool = True) -> pd.arrays.IntegerArray:
-    """A column of whole numbers with gaps."""
+    """A column of whole numbers with missing values."""
     return pd.arrays.IntegerArray(
         np.nan_to_num(values).astype(np.int64), np.isnan(values) | ~np.asarray(shown)
     )

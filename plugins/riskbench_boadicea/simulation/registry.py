@@ -1,4 +1,4 @@
-"""The cohort `family-registry`: the design of MacInnis 2013 in raw form, with dates, codes and gaps."""
+"""The cohort `family-registry`: the design of MacInnis 2013 as raw dates, codes and missing values."""
 
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ import pandas as pd
 from riskbench import Simulator
 from riskbench.toolkit import TEXT, FloatArray
 from riskbench_boadicea.engine.disease import Disease
-from riskbench_boadicea.simulation.lives import disease_of, in_batches, live
+from riskbench_boadicea.simulation.lives import disease_of, in_batches, simulate_histories
 from riskbench_boadicea.simulation.trees import grow
 
 # The paper's numbers of families.
@@ -18,7 +18,7 @@ _RECRUITMENT = (1992.0, 2000.0)
 _END_OF_COVERAGE = 2011.0
 _TAKING_PART = 0.37
 _TESTED = {"affected": 0.28, "unaffected": 0.02}
-_GAPS = {"birth": 0.02, "diagnosis": 0.04}
+_MISSING_SHARES = {"birth": 0.02, "diagnosis": 0.04}
 _SURGERY_EACH_YEAR = {"mastectomy": 0.0002, "oophorectomy": 0.001}
 
 
@@ -33,7 +33,7 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
     people, age = len(trees.age), trees.age
     entry = rng.uniform(*_RECRUITMENT, size)[trees.family]
     born = entry - age
-    lives = live(disease, trees, born, kind != "control", None, rng)
+    lives = simulate_histories(disease, trees, born, kind != "control", None, rng)
 
     index, adult = np.arange(people) < size, trees.female & (age >= 20) & (age < 80) & (lives.death > age)
     took_part = index | (adult & (trees.twin | (rng.random(people) < _TAKING_PART)))
@@ -42,8 +42,8 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
     last = np.minimum(lives.death, end)
     seen = lives.seen_by(last)
 
-    def dates(ages: FloatArray, gaps: float = 0.0) -> "pd.Series[str]":
-        return _dates(np.where(~took_part & (rng.random(people) < gaps), np.nan, born + ages))
+    def dates(ages: FloatArray, missing_share: float = 0.0) -> "pd.Series[str]":
+        return _dates(np.where(~took_part & (rng.random(people) < missing_share), np.nan, born + ages))
 
     columns = {
         "FAMILY_ID": trees.family,
@@ -55,12 +55,12 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
         "GENDER": np.where(trees.female, 2, 1),
         "MZ_TWIN": np.where(trees.twin, "A", ""),
         "ASHKENAZI": np.where(kind[trees.family] == "ashkenazi", "Y", "N"),
-        "DOB": dates(np.zeros(people), _GAPS["birth"]),
+        "DOB": dates(np.zeros(people), _MISSING_SHARES["birth"]),
         "INTERVIEW_DATE": _dates(np.where(took_part, entry, np.nan)),
         "DEATH_DATE": dates(np.where(lives.death < end, last, np.nan)),
         "LAST_KNOWN_DATE": dates(last),
         "BREAST_CA": np.where(np.isnan(seen["breast"]), 2, 1),
-        "BREAST_DATE": dates(seen["breast"], _GAPS["diagnosis"]),
+        "BREAST_DATE": dates(seen["breast"], _MISSING_SHARES["diagnosis"]),
         "BREAST2_DATE": dates(seen["contralateral"]),
         "OVARY_DATE": dates(seen["ovarian"]),
         "PROSTATE_DATE": dates(seen["prostate"]),
@@ -77,7 +77,7 @@ def _families(disease: Disease, size: int, rng: np.random.Generator) -> pd.DataF
 
 
 def _dates(years: FloatArray) -> "pd.Series[str]":
-    """Day, month and year, with nothing for a gap."""
+    """Day, month and year, with nothing for a missing value."""
     codes, days = pd.factorize(np.floor((years - 1970) * 365.2425))
     texts = pd.DatetimeIndex(days.astype("datetime64[D]")).strftime("%d/%m/%Y")
     return pd.Series(np.array([*texts, None])[codes], dtype=TEXT)
@@ -85,7 +85,7 @@ def _dates(years: FloatArray) -> "pd.Series[str]":
 
 SIMULATOR = Simulator(
     name="family-registry",
-    summary="a family cancer registry in raw form, with dates, codes and gaps",
+    summary="a family cancer registry in raw form, with dates, codes and missing values",
     size=sum(_FAMILIES.values()),
     simulate=simulate,
     study=Path(__file__).with_name("registry.yaml"),

@@ -4,7 +4,7 @@ data: cohort.csv
 simulated: true
 
 prepare:
-  pedigrees:                      # each pedigree is wound back to the outcome's entry date
+  pedigrees:                      # each pedigree is truncated at the outcome's entry date
     columns:
       family: FAMILY_ID
       id: PERSON_ID

@@ -1,4 +1,4 @@
-"""Grows families around an index woman, handing genes down as the model does."""
+"""Grows families around an index woman, transmitting genes as the model does."""
 
 import numpy as np
 from attrs import frozen
@@ -35,15 +35,15 @@ def grow(
 ) -> Trees:
     """Where `case` holds, the genes are drawn given that the index woman has breast cancer young."""
     genetics, count = disease.genetics, len(case)
-    priors = np.array([genetics.founders(frequencies) for frequencies in disease.numbers.frequencies])
-    young = _young_diagnoses(disease)
+    priors = disease.founder_priors
+    young = _early_onset_risks(disease)
     states = _lines_of_descent(genetics, priors, young[:, -1], case, ashkenazi, rng)
     families, slot = np.arange(count), np.arange(7)[:, None]
     # The index woman, her parents and her grandparents: slot s is the child of slots 2s + 1 and 2s + 2.
     age = np.empty((7, count))
     # A case enters in the year of age after her diagnosis, and a control at an age matched to a case's.
-    chances = young[states[0]]
-    onset = np.count_nonzero(chances < rng.random((count, 1)) * chances[:, -1:], axis=1)
+    risks = young[states[0]]
+    onset = np.count_nonzero(risks < rng.random((count, 1)) * risks[:, -1:], axis=1)
     age[0] = INDEX_AGES[np.where(case, onset, rng.permutation(onset)) + 1] + rng.random(count)
     for child in range(3):
         age[2 * child + 2] = age[child] + rng.uniform(21, 35, count)
@@ -79,20 +79,24 @@ def grow(
     generation = np.concatenate(
         [families, add_children(people["father"][:count], people["mother"][:count], _SIBLINGS)]
     )
-    wed = generation[rng.random(len(generation)) < 0.85]
-    wife, family, nobody = people["female"][wed], people["family"][wed], np.full(len(wed), NOBODY)
-    age = people["age"][wed] + np.where(wife, 1, -1) * rng.uniform(-1, 5, len(wed))
+    partnered = generation[rng.random(len(generation)) < 0.85]
+    wife, family, nobody = (
+        people["female"][partnered],
+        people["family"][partnered],
+        np.full(len(partnered), NOBODY),
+    )
+    age = people["age"][partnered] + np.where(wife, 1, -1) * rng.uniform(-1, 5, len(partnered))
     state = _founders(priors, ashkenazi[family], rng)
     partner = add(family=family, father=nobody, mother=nobody, female=~wife, age=age, state=state)
-    add_children(np.where(wife, partner, wed), np.where(wife, wed, partner), _CHILDREN)
+    add_children(np.where(wife, partner, partnered), np.where(wife, partnered, partner), _CHILDREN)
 
     genotype, level = np.divmod(people.pop("state"), len(genetics.level_shares))
     paired = np.isin(np.arange(len(level)), [*families[twins], *twin])
     return Trees(**people, genotype=genotype, level=level, twin=paired)
 
 
-def _young_diagnoses(disease: Disease) -> FloatArray:
-    """(states, ages): the chance of a diagnosis from the first of `INDEX_AGES` to each later one."""
+def _early_onset_risks(disease: Disease) -> FloatArray:
+    """(states, ages): the probability of a diagnosis from the first of `INDEX_AGES` to each later one."""
     hazards = disease.predicted.hazards(np.full(len(INDEX_AGES), _INDEX_COHORT))
     free = np.exp(-hazards.up_to(INDEX_AGES))[:, disease.genetics.classes].reshape(len(INDEX_AGES), -1)
     return np.asarray((free[0] - free[1:]).T)
@@ -101,12 +105,12 @@ def _young_diagnoses(disease: Disease) -> FloatArray:
 def _lines_of_descent(
     genetics: Genetics,
     priors: FloatArray,
-    chance: FloatArray,
+    risk: FloatArray,
     case: BoolArray,
     ashkenazi: BoolArray,
     rng: np.random.Generator,
 ) -> IntArray:
-    """(7, families): the states of the index woman and her forebears. A case's are found by rejection."""
+    """(7, families): the states of the index woman and her ancestors; for a case, by rejection sampling."""
     states = np.empty((7, len(case)), dtype=np.int64)
     waiting = np.arange(len(case))
     while len(waiting):
@@ -115,7 +119,7 @@ def _lines_of_descent(
         drawn[3:] = _founders(priors, np.tile(ashkenazi[family], 4), rng).reshape(4, -1)
         for child in (2, 1, 0):
             drawn[child] = _child_of(genetics, drawn[2 * child + 1], drawn[2 * child + 2], rng)
-        fits = np.flatnonzero(~case[family] | (rng.random(len(family)) < chance[drawn[0]]))
+        fits = np.flatnonzero(~case[family] | (rng.random(len(family)) < risk[drawn[0]]))
         found, first = np.unique(family[fits], return_index=True)
         states[:, found] = drawn[:, fits[first]]
         waiting = np.setdiff1d(waiting, found)

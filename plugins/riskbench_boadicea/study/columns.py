@@ -12,7 +12,7 @@ from riskbench_boadicea.records.headers import LABELS, NUMBERS, SURGERIES, UNCHA
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.view import View
 
-_MOST_RELATIVES = 20
+_MAX_RELATIVES = 20
 
 
 class Supplied(NamedTuple):
@@ -36,7 +36,7 @@ def family_history(records: Records, recorded: IntArray, view: View) -> dict[str
                 (f"relatives_{name}", kin.first_degree),
                 (f"second_degree_{name}", kin.second_degree),
             ):
-                affected = np.minimum(total((counted & cancer.affected).astype(float)), _MOST_RELATIVES)
+                affected = np.minimum(total((counted & cancer.affected).astype(float)), _MAX_RELATIVES)
                 columns[column] = np.where(total(counted.astype(float)) > 0, affected, np.nan)[person]
     indexed = (records.pedigrees.count(records.pedigrees.target) > 0)[records.pedigrees.family[recorded]]
     unlinked = Categories.first_of({"other": indexed}, len(person))
@@ -49,20 +49,20 @@ def family_history(records: Records, recorded: IntArray, view: View) -> dict[str
     }
 
 
-def risk_factors(records: Records, person: IntArray, outdated: bool) -> Supplied:
-    """Header values on the targets' rows. Of those that may follow entry, only what cannot change is kept."""
+def risk_factors(records: Records, person: IntArray, may_follow_entry: bool) -> Supplied:
+    """Header values on the targets' rows. If they may follow entry, only constant ones are kept."""
     pedigrees, size = records.pedigrees, len(person)
     family = pedigrees.family[person]
     # A study's other files often have these columns, so they are supplied only where a header gives them.
     surgeries = [name for name in SURGERIES if any(name in each.values for each in records.headers.values())]
-    numbers = {name: np.full(size, np.nan) for name in (*NUMBERS, *(() if outdated else surgeries))}
+    numbers = {name: np.full(size, np.nan) for name in (*NUMBERS, *(() if may_follow_entry else surgeries))}
     labels = {name: np.full(size, -1, dtype=np.int8) for name in LABELS}
     unusable = {name: np.zeros(size, dtype=bool) for name in UNUSABLE}
     dropped = np.zeros(size, dtype=bool)
     for row in np.flatnonzero(records.described[person]):
         if header := records.headers.get(family[row]):
             for name, value in header.values.items():
-                if outdated and name not in UNCHANGING:
+                if may_follow_entry and name not in UNCHANGING:
                     dropped[row] = True
                 elif name in numbers:
                     numbers[name][row] = value

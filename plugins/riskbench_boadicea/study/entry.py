@@ -7,17 +7,17 @@ from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Rules, estimate_births, known_births
 from riskbench_boadicea.kinship import Kin
-from riskbench_boadicea.pedigree import NOBODY, GeneTest, Pedigrees, Sex, any_of
+from riskbench_boadicea.pedigree import NOBODY, Pedigrees, Sex
 from riskbench_boadicea.records.checks import OLDEST_MOTHER, YOUNGEST_PARENT, check_relatives
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.faults import Fault, Faults, When
 from riskbench_boadicea.records.linking import Links, link, masked
 from riskbench_boadicea.records.records import Records
-from riskbench_boadicea.winding import born_later, precedes, wind_back
+from riskbench_boadicea.truncation import born_later, precedes, truncate_at_entry
 
-# These faults lie between people, so they are looked for again among those who were there at entry.
-_OF_LINKS = {"id-repeated", "father-absent", "mother-absent", "one-parent", "twin-alone"}
-_OF_RELATIVES = {
+# These faults involve several people, so they are checked again among those who were present at entry.
+_LINK_FAULTS = {"id-repeated", "father-absent", "mother-absent", "one-parent", "twin-alone"}
+_RELATIVE_FAULTS = {
     "own-ancestor",
     "too-many-generations",
     "father-not-male",
@@ -28,11 +28,11 @@ _OF_RELATIVES = {
     "twin-genotypes",
     "variant-not-inherited",
 }
-_OF_TESTS = {"test-type", "test-result", "result-without-type", "type-without-result", "twin-tests"}
-_OF_SEXES = {"male-ovarian": Sex.MALE, "female-prostate": Sex.FEMALE}
-_OF_MARKERS = {"marker-code", "marker-without-cancer"}
-# Winding back deals with these gaps in its own way.
-_OF_GAPS = {"target-no-age", "target-no-birth", "no-birth-years", "diagnosis-undated"}
+_TEST_FAULTS = {"test-type", "test-result", "result-without-type", "type-without-result", "twin-tests"}
+_SEX_FAULTS = {"male-ovarian": Sex.MALE, "female-prostate": Sex.FEMALE}
+_MARKER_FAULTS = {"marker-code", "marker-without-cancer"}
+# Truncation has its own rules for these missing values.
+_MISSING_VALUE_FAULTS = {"target-no-age", "target-no-birth", "no-birth-years", "diagnosis-undated"}
 _LOST_LINKS = {"father-absent", "mother-absent", "id-missing", "family-id-missing", "field-count"}
 
 
@@ -41,8 +41,8 @@ def copies_at_entry(
 ) -> tuple[Records, IntArray, BoolArray]:
     """A copy of each of these families, without those born after its entry and with only earlier faults.
 
-    Also gives each person's piece of the copy (those to whom they were linked at entry), and the mothers of
-    children who were left out because they cannot be shown to precede it.
+    Also gives each person's connected component in the copy, by the links at entry, and the mothers of
+    children who were omitted because they cannot be shown to precede it.
     """
     origin, copies = records.pedigrees.members(families), records.pedigrees.take(families)
     entry, links = entries[copies.family], records.links[origin]
@@ -60,35 +60,34 @@ def copies_at_entry(
     unborn = born_later(born, entry)
     linked, faults = relinked(unborn)
     undated = _undated_unborn(linked, born, entry)
-    tested = any_of((test != GeneTest.UNTESTED for test in copies.tests.values()), len(born))
     # A test that the study declares known at entry shows that the person was born by then.
-    doubtful = _maybe_unborn(linked, born, entry, undated) & ~(tested & keep_tests)
+    doubtful = _maybe_unborn(linked, born, entry, undated) & ~(copies.tested & keep_tests)
     if (imputable := doubtful & rules.covers(copies)).any():
         doubtful &= ~_given_a_birth_year(_present(copies, linked, unborn), imputable, entries, rules)
     mothers = np.isin(np.arange(len(born)), linked.mother[doubtful])
     if (undated | doubtful).any():
         linked, faults = relinked(unborn := unborn | undated | doubtful)
     present = _present(copies, linked, unborn)
-    if any(fault.code in _OF_RELATIVES for fault in records.faults.found):
+    if any(fault.code in _RELATIVE_FAULTS for fault in records.faults.found):
         check_relatives(present if keep_tests else evolve(present, tests={}), False, faults)
-    found = [fault for fault in faults.found if fault.code in _OF_LINKS | _OF_RELATIVES]
+    found = [fault for fault in faults.found if fault.code in _LINK_FAULTS | _RELATIVE_FAULTS]
 
     recorded = [
         fault.copied(origin)
-        for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)
-        if fault.code not in _OF_LINKS | _OF_RELATIVES | _OF_GAPS
+        for fault in records.faults.of(Impact.FAMILY, Impact.NOTE)
+        if fault.code not in _LINK_FAULTS | _RELATIVE_FAULTS | _MISSING_VALUE_FAULTS
     ]
     if recorded:
         born = estimate_births(present, np.isin(origin, _faulty(records)), Rules())[0]
-        recorded = [_by_entry(fault, present, unborn, entry, born, keep_tests) for fault in recorded]
-    piece = Kin(present).pieces(twins=True)
-    parts = [part for fault in (*recorded, *found) for part in _by_reach(fault, copies, piece, unborn)]
+        recorded = [_arisen_by_entry(fault, present, unborn, entry, born, keep_tests) for fault in recorded]
+    component = Kin(present).components(twins=True)
+    parts = [part for fault in (*recorded, *found) for part in _with_extent(fault, copies, component, unborn)]
     found = [fault for fault in parts if len(fault.people)]
     file, line, row = records.file[origin], records.line[origin], records.row[origin]
     copied = Records(
         pedigrees=present, links=links, faults=Faults(found), row=row, file=file, line=line, unit=records.unit
     )
-    return copied, piece, mothers
+    return copied, component, mothers
 
 
 def _present(copies: Pedigrees, linked: Pedigrees, unborn: BoolArray) -> Pedigrees:
@@ -107,14 +106,16 @@ def _given_a_birth_year(
     """
     families = np.unique(pedigrees.family[people])
     whole = completed(pedigrees.take(families))
-    born = wind_back(whole.pedigrees, entries[families], rules, keep_tests=False).imputed.pedigrees.born
+    born = truncate_at_entry(
+        whole.pedigrees, entries[families], rules, keep_tests=False
+    ).imputed.pedigrees.born
     dated = np.zeros(len(people), dtype=bool)
     dated[pedigrees.members(families)] = np.isfinite(born[whole.place])
     return dated & people
 
 
 def _faulty(records: Records) -> IntArray:
-    return np.concatenate([fault.people for fault in records.faults.of(Gravity.FAMILY, Gravity.DOUBT)])
+    return np.concatenate([fault.people for fault in records.faults.of(Impact.FAMILY, Impact.NOTE)])
 
 
 def _undated_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray) -> BoolArray:
@@ -143,7 +144,7 @@ def _maybe_unborn(pedigrees: Pedigrees, born: FloatArray, entry: FloatArray, unb
 
 
 def _without(links: Links, family: IntArray, unborn: BoolArray) -> Links:
-    """The unborn keep an id that nobody else has, in case an earlier row names them as a parent."""
+    """The links without the unborn. They keep their ids, if unique, in case a row names them as a parent."""
     keys = family * (len(links.ids.levels) + 1) + links.ids.codes + 1
     return evolve(
         links,
@@ -154,7 +155,7 @@ def _without(links: Links, family: IntArray, unborn: BoolArray) -> Links:
     )
 
 
-def _by_entry(
+def _arisen_by_entry(
     fault: Fault,
     pedigrees: Pedigrees,
     unborn: BoolArray,
@@ -163,7 +164,7 @@ def _by_entry(
     keep_tests: bool,
 ) -> Fault:
     """The fault, in those people in whom it touches what was known at entry."""
-    if _of_the_file(fault):
+    if _is_family_level(fault):
         return fault
     people, breast = fault.people, pedigrees.cancer("breast")
 
@@ -172,39 +173,39 @@ def _by_entry(
         dated = np.isfinite(date) | np.isfinite(age + born[people])
         return np.asarray(dated & ~precedes(date, age, entry[people], born[people]))
 
-    excused = unborn[people]
-    if fault.code in _OF_SEXES:
-        excused |= pedigrees.sex[people] != _OF_SEXES[fault.code]
+    irrelevant = unborn[people]
+    if fault.code in _SEX_FAULTS:
+        irrelevant |= pedigrees.sex[people] != _SEX_FAULTS[fault.code]
     if fault.when and fault.origin is not None:
-        excused |= later(fault.when, fault.origin[people])
+        irrelevant |= later(fault.when, fault.origin[people])
     elif fault.code == "dead-code":
-        excused |= later(When(pedigrees.seen, pedigrees.age))
-    elif fault.code in _OF_TESTS:
-        excused |= not keep_tests
-    elif fault.code in _OF_MARKERS:
-        excused |= later(When(breast.dates, breast.age))
+        irrelevant |= later(When(pedigrees.seen, pedigrees.age))
+    elif fault.code in _TEST_FAULTS:
+        irrelevant |= not keep_tests
+    elif fault.code in _MARKER_FAULTS:
+        irrelevant |= later(When(breast.dates, breast.age))
     elif fault.code == "cell-parts" and not keep_tests:
-        excused |= ~breast.affected[people] | later(When(breast.dates, breast.age))
-    return evolve(fault, people=people[~excused])
+        irrelevant |= ~breast.affected[people] | later(When(breast.dates, breast.age))
+    return evolve(fault, people=people[~irrelevant])
 
 
-def _of_the_file(fault: Fault) -> bool:
-    """Whether the fault is the family's, and was only laid at its first person."""
+def _is_family_level(fault: Fault) -> bool:
+    """Whether the fault belongs to the whole family, and is only reported against its first member."""
     return fault.line is not None or fault.code in ("no-target", "header-unused")
 
 
-def _by_reach(fault: Fault, copies: Pedigrees, piece: IntArray, unborn: BoolArray) -> list[Fault]:
-    """A fault concerns the piece that it is in, or the whole family if it may be why the pieces are apart.
+def _with_extent(fault: Fault, copies: Pedigrees, component: IntArray, unborn: BoolArray) -> list[Fault]:
+    """A fault concerns its connected component, or the whole family if it may have broken a link.
 
-    Pieces that a later child joins are apart for that reason alone.
+    Components that a later child joins are taken to be separate for that reason, and not for the fault.
     """
-    if _of_the_file(fault) or fault.code == "id-repeated":
+    if _is_family_level(fault) or fault.code == "id-repeated":
         return [fault]
     if fault.code not in _LOST_LINKS:
         return [evolve(fault, whole_family=False)]
     children = unborn & (copies.father != NOBODY) & (copies.mother != NOBODY)
-    couples = piece[np.array([copies.father[children], copies.mother[children]])]
-    joined_later = np.isin(piece[fault.people], couples[:, couples[0] != couples[1]])
+    couples = component[np.array([copies.father[children], copies.mother[children]])]
+    joined_later = np.isin(component[fault.people], couples[:, couples[0] != couples[1]])
     return [
         evolve(fault, people=fault.people[~joined_later]),
         evolve(fault, people=fault.people[joined_later], whole_family=False),

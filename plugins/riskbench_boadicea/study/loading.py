@@ -18,7 +18,7 @@ from riskbench_boadicea.study.view import as_recorded
 
 NAME = "pedigrees"
 RECORDS = "pedigree records"
-MOST_CHARACTERS = 500_000_000
+MAX_CHARACTERS = 500_000_000
 
 
 @frozen(eq=False)
@@ -41,8 +41,8 @@ def read_files(paths: Sequence[Path], settings: DataSettings) -> Records:
             if len(paths) == 1:
                 raise
             texts[str(path)] = "(not text)"
-        if (size := size + len(texts[str(path)])) > MOST_CHARACTERS:
-            raise InputError(f"{path}: the files hold over {MOST_CHARACTERS:,} characters; split the batch")
+        if (size := size + len(texts[str(path)])) > MAX_CHARACTERS:
+            raise InputError(f"{path}: the files hold over {MAX_CHARACTERS:,} characters; split the batch")
     return check(read_texts(texts))
 
 

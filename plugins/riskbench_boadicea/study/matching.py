@@ -31,7 +31,7 @@ def match(pedigrees: Pedigrees, raw: RawColumns, id_column: str, family_column: 
     candidates = np.flatnonzero(
         (pedigrees.target | ~has_target[key]) if family_column else np.ones(len(key), bool)
     )
-    # An id that is repeated within a family is that family's error, and stops no other.
+    # An id that is repeated within a family is that family's error, and excludes no other.
     candidates = candidates[
         np.unique(pedigrees.family[candidates] * size + key[candidates], return_index=True)[1]
     ]

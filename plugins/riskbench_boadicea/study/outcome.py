@@ -1,4 +1,4 @@
-"""What a study's outcome follows, who is at risk of it, and follow-up as the pedigrees record it."""
+"""The disease that is a study's outcome, who is at risk of it, and follow-up as the pedigrees record it."""
 
 from collections.abc import Iterable
 
@@ -104,7 +104,7 @@ def _own_outcome(
     form = outcome.dates or outcome.ages
     diseases, exclusions = dict[str, None](), dict[str, BoolArray]()
     for event in form.event if form else [str(outcome.status)]:
-        columns = _headers(raw, _behind(event, data_settings))
+        columns = _headers(raw, _source_columns(event, data_settings))
         found = {
             name: each for name, each in layout.cancers.items() if columns & _own_headers(raw, layout, each)
         }
@@ -133,7 +133,7 @@ def _own_outcome(
     return Followed(tuple(diseases), exclusions)
 
 
-def _behind(name: str, data_settings: DataSettings) -> set[str]:
+def _source_columns(name: str, data_settings: DataSettings) -> set[str]:
     """The columns of the data from which `inputs` makes this one."""
     names = {name}
     for made, source in reversed(list(data_settings.inputs.items())):
@@ -160,7 +160,7 @@ def _own_headers(raw: RawColumns, layout: Layout, cancer: CancerFields) -> set[s
 def _empty(raw: RawColumns, event: str, data_settings: DataSettings) -> BoolArray:
     """The rows in which none of the columns behind this one holds anything."""
     source, filled = data_settings.inputs.get(event), []
-    for name in _behind(event, data_settings):
+    for name in _source_columns(event, data_settings):
         if name in raw:
             cells = evolve(raw[name], missing=("0", *(source.missing if source else ())))
             filled.append(cells.distinct.lookup(map(cells.is_missing, cells.distinct.levels), 1) == 0)

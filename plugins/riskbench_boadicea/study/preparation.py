@@ -1,4 +1,4 @@
-"""The preparation `pedigrees`: reads a plain table, and winds pedigrees back to each woman's entry."""
+"""The preparation `pedigrees`: reads a plain table, and truncates pedigrees at each woman's entry."""
 
 import re
 
@@ -10,7 +10,7 @@ from riskbench import DataSettings, Table
 from riskbench.toolkit import Faults, FloatArray, IntArray, RawColumns, read_table
 from riskbench_boadicea.pedigree import NOBODY, OLDEST
 from riskbench_boadicea.records.checks import as_before_imputing, check
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.layout import Field
 from riskbench_boadicea.records.marks import MARK_COLUMN, filled_cells, with_cells
 from riskbench_boadicea.records.plain import read_calendar, read_plain
@@ -22,7 +22,7 @@ from riskbench_boadicea.study.refusals import own_errors
 from riskbench_boadicea.study.rows import Rows
 from riskbench_boadicea.study.settings import AS_RECORDED, PedigreeSettings
 from riskbench_boadicea.study.view import as_recorded, at_entry
-from riskbench_boadicea.winding import born_later
+from riskbench_boadicea.truncation import born_later
 from riskbench_boadicea.years import is_date
 
 
@@ -48,13 +48,13 @@ def recorded_in(table: Table, settings: PedigreeSettings, data_settings: DataSet
     return Recorded(records, records.in_order)
 
 
-def looks_back(settings: PedigreeSettings, data_settings: DataSettings) -> bool:
-    """Whether there is an entry, and so a past and a future to keep apart."""
+def has_entry(settings: PedigreeSettings, data_settings: DataSettings) -> bool:
+    """Whether there is an entry, after which nothing may be known to a model."""
     return bool(data_settings.outcome or settings.entry or settings.entry_age or settings.follow_up)
 
 
 def without_imputed(table: Table, data_settings: DataSettings) -> Table:
-    """The table as it was before `pedigree impute`, whose estimates lean on all that happened after entry."""
+    """The table as it was before `pedigree impute`, whose estimates use information from after entry."""
     recorded = table.attachments.get(RECORDS)
     if isinstance(recorded, Recorded):
         count = int(recorded.records.imputed.sum())
@@ -71,7 +71,7 @@ def without_imputed(table: Table, data_settings: DataSettings) -> Table:
 
 def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSettings) -> tuple[Table, Rows]:
     """The rows of the study (the cohort table's, if there is one) and their people."""
-    if looks_back(settings, data_settings):
+    if has_entry(settings, data_settings):
         table = without_imputed(table, data_settings)
     recorded, settings = recorded_in(table, settings, data_settings), with_entry(settings, data_settings)
     records, person, pedigrees = recorded.records, recorded.person, recorded.records.pedigrees
@@ -88,7 +88,7 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
 
     raw = RawColumns(table, data_settings.read)
     if settings.entry_age or settings.entry not in (None, AS_RECORDED):
-        rows = _wound_back(records, person, raw, settings)
+        rows = _truncated_rows(records, person, raw, settings)
     else:
         dead = {"died before entry": pedigrees.dead[person]} if settings.entry else {}
         view = as_recorded(records, person, settings.impute)
@@ -101,11 +101,11 @@ def prepare(table: Table, settings: PedigreeSettings, data_settings: DataSetting
     return table, rows
 
 
-def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: PedigreeSettings) -> Rows:
+def _truncated_rows(records: Records, person: IntArray, raw: RawColumns, settings: PedigreeSettings) -> Rows:
     pedigrees, faults = records.pedigrees, Faults()
     entry, age = _entries(raw, settings, pedigrees.born[person], faults)
-    # In a family that has errors, an entry that cannot be read stops that row alone.
-    faults.raise_any((person != NOBODY) & ~records.families_with(Gravity.FAMILY)[pedigrees.family[person]])
+    # In a family that has errors, an entry that cannot be read excludes that row alone.
+    faults.raise_any((person != NOBODY) & ~records.families_with(Impact.FAMILY)[pedigrees.family[person]])
     entry = np.where(person == NOBODY, np.nan, entry)
     view = at_entry(records, person, entry, settings.impute, "tests" in settings.known_at_entry)
     view = view if age is None else evolve(view, age=age)
@@ -113,7 +113,7 @@ def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: P
         records=records,
         person=person,
         view=view,
-        outdated="headers" not in settings.known_at_entry,
+        may_follow_entry="headers" not in settings.known_at_entry,
         exclusions={
             "no entry to the study": np.isnan(entry if age is None else age),
             "born after entry": born_later(pedigrees.born[person], entry),
@@ -126,9 +126,9 @@ def _wound_back(records: Records, person: IntArray, raw: RawColumns, settings: P
 def _with_outcome(
     rows: Rows, raw: RawColumns | None, settings: PedigreeSettings, data_settings: DataSettings
 ) -> Rows:
-    """A later fault stops none of a woman's relatives. In her own record, it leaves her outcome in doubt."""
+    """A fault after entry excludes only the woman whose record has it, since her outcome is in doubt."""
     records, person, view = rows.records, rows.person, rows.view
-    later = (fault for fault in records.faults.of(Gravity.FAMILY) if fault.when or fault.code == "dead-code")
+    later = (fault for fault in records.faults.of(Impact.FAMILY) if fault.when or fault.code == "dead-code")
     view = evolve(view, refusals=view.refusals.otherwise(own_errors(records, person, later)))
     outcome = followed(records.pedigrees, person, view, raw, settings, data_settings)
     first = {reason: rows for reason, rows in outcome.exclusions.items() if reason == NOT_A_WOMAN}

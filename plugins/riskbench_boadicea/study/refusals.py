@@ -1,4 +1,4 @@
-"""Which rows each fault concerns: the errors that stop them, and the warnings to note on them."""
+"""Which rows each fault concerns: the errors that exclude them, and the warnings to note on them."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from attrs import frozen
 from riskbench import Categories
 from riskbench.toolkit import BoolArray, IntArray
 from riskbench_boadicea.pedigree import NOBODY
-from riskbench_boadicea.records.codes import CODES, Gravity
+from riskbench_boadicea.records.codes import CODES, Impact
 from riskbench_boadicea.records.faults import Fault
 from riskbench_boadicea.records.records import Records
 
@@ -26,10 +26,10 @@ class Refusals:
         return Refusals(self.reasons.otherwise(others.reasons), self.details.otherwise(others.details))
 
 
-def family_errors(records: Records, person: IntArray, piece: IntArray | None = None) -> Refusals:
-    """Each row's first error, of those that stop her family or her `piece` of it. `NOBODY` has none."""
-    faults = records.faults.of(Gravity.FAMILY)
-    return _first_errors(records, person, [(fault, _units(records, fault, piece)) for fault in faults])
+def family_errors(records: Records, person: IntArray, component: IntArray | None = None) -> Refusals:
+    """Each row's first error, among those of her family or her `component` of it. `NOBODY` has none."""
+    faults = records.faults.of(Impact.FAMILY)
+    return _first_errors(records, person, [(fault, _units(records, fault, component)) for fault in faults])
 
 
 def own_errors(records: Records, person: IntArray, faults: Iterable[Fault]) -> Refusals:
@@ -38,21 +38,23 @@ def own_errors(records: Records, person: IntArray, faults: Iterable[Fault]) -> R
     return _first_errors(records, person, [(fault, everyone) for fault in faults])
 
 
-def warnings_of(records: Records, person: IntArray, piece: IntArray | None = None) -> dict[str, BoolArray]:
+def warnings_of(
+    records: Records, person: IntArray, component: IntArray | None = None
+) -> dict[str, BoolArray]:
     notes: dict[str, BoolArray] = {}
-    for fault in records.faults.of(Gravity.DOUBT):
-        unit = _units(records, fault, piece)
+    for fault in records.faults.of(Impact.NOTE):
+        unit = _units(records, fault, component)
         rows = notes.setdefault(f"pedigree warning: {CODES[fault.code].meaning}", np.zeros(len(person), bool))
         rows |= np.isin(unit[person], unit[fault.people], kind="table") & (person != NOBODY)
     return notes
 
 
-def _units(records: Records, fault: Fault, piece: IntArray | None) -> IntArray:
-    return records.pedigrees.family if piece is None or fault.whole_family else piece
+def _units(records: Records, fault: Fault, component: IntArray | None) -> IntArray:
+    return records.pedigrees.family if component is None or fault.whole_family else component
 
 
 def _first_errors(records: Records, person: IntArray, faults: list[tuple[Fault, IntArray]]) -> Refusals:
-    """A fault concerns everyone who shares a unit with someone who has it."""
+    """A fault concerns the whole unit (family, component or person) in which it occurs."""
     codes, meanings, details = np.full(len(person), -1), list[str](), list[str]()
     for fault, unit in faults:
         units, first = np.unique(unit[fault.people], return_index=True)

@@ -9,8 +9,8 @@ from attrs import Factory, evolve, frozen
 
 from riskbench import Categories, Table
 from riskbench.toolkit import TEXT, BoolArray, Column, IntArray
-from riskbench_boadicea.pedigree import ATTACHMENT, PLACEHOLDER, Members, Sex, any_of
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.pedigree import ATTACHMENT, PLACEHOLDER, Members, any_of
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.columns import family_history, risk_factors
 from riskbench_boadicea.study.outcome import SECOND, Followed
@@ -27,7 +27,7 @@ class Rows:
     """Each row's person in the records. A row with `NOBODY` is already among the table's exclusions."""
     view: View
     exclusions: Mapping[str, BoolArray] = Factory(dict)
-    outdated: bool = False
+    may_follow_entry: bool = False
     """Whether header values may have been recorded after entry."""
     followed: Followed | None = None
     """What the outcome follows, in a study."""
@@ -43,15 +43,14 @@ class Rows:
         notes = {f"{what} in the family": view.in_family(people) for what, people in self.changes().items()}
         notes |= view.warnings
         if self.records.text is not None:
-            headers = risk_factors(self.records, person, self.outdated)
+            headers = risk_factors(self.records, person, self.may_follow_entry)
             columns |= headers.columns
             notes |= headers.rows
 
-        unmarked = (recorded.count(recorded.target) == 0)[recorded.family]
-        marked = recorded.target | (unmarked & (recorded.sex == Sex.FEMALE))
+        marked = recorded.default_targets()
         # A family in which nobody would be reported, because its rows are garbled, must still show its fault.
         marked[recorded.starts[:-1]] |= (recorded.count(marked) == 0) & self.records.families_with(
-            Gravity.FAMILY
+            Impact.FAMILY
         )
         undated = {"the year of birth is unknown": np.isnan(view.pedigrees.born[view.person])}
         reasons = self.view.refusals.reasons.otherwise(
@@ -64,7 +63,7 @@ class Rows:
         )
 
     def added_to(self, table: Table, own_columns_win: bool = False) -> Table:
-        """Where the table has a column of the same name, the loser is kept with a prefix."""
+        """Where two columns share a name, the one that gives way is kept with a prefix."""
         columns, members = self.columns_and_members()
         added = pd.DataFrame(
             {name: _cells(column) for name, column in columns.items()}, index=table.frame.index
@@ -99,7 +98,7 @@ class Rows:
             changes["ages at diagnosis imputed"] = imputed.people(*cancers)
         changes["values imputed beforehand"] = self.records.imputed[self.view.origin] & ~pedigrees.placeholder
         changes[PLACEHOLDER] = pedigrees.with_placeholder
-        return changes | dict(self.view.hidden)
+        return changes | dict(self.view.omitted)
 
 
 def _cells(column: Column | np.ndarray[Any, Any]) -> Any:

@@ -1,4 +1,4 @@
-"""The pedigrees as models see them: imputed and, in a study, wound back to each row's entry."""
+"""The pedigrees as models see them: imputed and, in a study, truncated at each row's entry."""
 
 from collections.abc import Mapping
 
@@ -11,14 +11,14 @@ from riskbench.toolkit import BoolArray, FloatArray, IntArray
 from riskbench_boadicea.completion import completed
 from riskbench_boadicea.imputation import Imputed, Rules, impute
 from riskbench_boadicea.pedigree import NOBODY, Pedigrees, any_of
-from riskbench_boadicea.records.codes import Gravity
+from riskbench_boadicea.records.codes import Impact
 from riskbench_boadicea.records.records import Records
 from riskbench_boadicea.study.entry import copies_at_entry
 from riskbench_boadicea.study.refusals import Refusals, family_errors, own_errors, warnings_of
-from riskbench_boadicea.winding import wind_back
+from riskbench_boadicea.truncation import truncate_at_entry
 from riskbench_boadicea.years import is_date
 
-MOST_PEOPLE = 20_000_000
+MAX_PEOPLE = 20_000_000
 _UNDATED_CHILDREN = "undated children left out who may have been born after entry"
 
 
@@ -34,12 +34,12 @@ class View:
     entry: FloatArray
     """Each row's entry in calendar years, if she has one."""
     copy: IntArray
-    """For each person, the copy of a recorded family of which their own family is a piece."""
+    """For each person, the copy of a recorded family of which their own family is a component."""
     refusals: Refusals
     """Each row's first error in what she sees of her family."""
     warnings: Mapping[str, BoolArray]
     """The rows to note, by warning."""
-    hidden: Mapping[str, BoolArray] = Factory(dict)
+    omitted: Mapping[str, BoolArray] = Factory(dict)
 
     @property
     def pedigrees(self) -> Pedigrees:
@@ -58,7 +58,7 @@ class View:
 def as_recorded(records: Records, person: IntArray, rules: Rules) -> View:
     whole = completed(records.pedigrees)
     imputed, place = impute(whole.pedigrees, rules), whole.place[person]
-    gaps = () if rules.people == "all" else records.faults.of(Gravity.TARGET)
+    undated = () if rules.people == "all" else records.faults.of(Impact.TARGET)
     return View(
         imputed=imputed,
         person=place,
@@ -66,7 +66,7 @@ def as_recorded(records: Records, person: IntArray, rules: Rules) -> View:
         age=imputed.pedigrees.age[place],
         entry=np.full(len(person), np.nan),
         copy=whole.pedigrees.family,
-        refusals=family_errors(records, person).otherwise(own_errors(records, person, gaps)),
+        refusals=family_errors(records, person).otherwise(own_errors(records, person, undated)),
         warnings=warnings_of(records, person),
     )
 
@@ -74,7 +74,7 @@ def as_recorded(records: Records, person: IntArray, rules: Rules) -> View:
 def at_entry(records: Records, person: IntArray, entry: FloatArray, rules: Rules, keep_tests: bool) -> View:
     """A family is copied once for each different entry of its members.
 
-    Each copy then falls into the pieces that were linked at entry, so that a later partner is in another.
+    Each copy is then split into its connected components at entry, which separates a later partner.
     """
     pedigrees, entering = records.pedigrees, np.flatnonzero(np.isfinite(entry))
     if not len(entering):
@@ -86,29 +86,34 @@ def at_entry(records: Records, person: IntArray, entry: FloatArray, rules: Rules
     times, entries = pd.factorize(np.where(is_date(when) & ~dated, np.floor(when) + 0.5, when))
     copy, keys = pd.factorize(family * len(entries) + times)
     families = keys // len(entries)
-    if (size := np.diff(pedigrees.starts)[families].sum()) > MOST_PEOPLE:
+    if (size := np.diff(pedigrees.starts)[families].sum()) > MAX_PEOPLE:
         raise InputError(
-            f"winding each family back to each of its entries makes {size:,} people, and the limit is "
-            f"{MOST_PEOPLE:,}; give the years of entry in place of dates, or split the families"
+            f"truncating each family at each of its entries makes {size:,} people, and the limit is "
+            f"{MAX_PEOPLE:,}; give the years of entry in place of dates, or split the families"
         )
     entries = entries[keys % len(entries)]
-    copies, piece, mothers = copies_at_entry(records, families, entries, rules, keep_tests)
+    copies, component, mothers = copies_at_entry(records, families, entries, rules, keep_tests)
     copied, age = np.full(len(person), NOBODY), np.full(len(person), np.nan)
     copied[entering] = person[entering] - pedigrees.starts[family] + copies.pedigrees.starts[copy]
-    pieces = completed(copies.pedigrees, piece)
-    copy, place = copies.pedigrees.family[pieces.origin], pieces.place[copied]
-    wound = wind_back(pieces.pedigrees, entries[copy[pieces.pedigrees.starts[:-1]]], rules, keep_tests)
-    age[entering] = wound.age[place[entering]]
+    components = completed(copies.pedigrees, component)
+    copy, place = copies.pedigrees.family[components.origin], components.place[copied]
+    truncated = truncate_at_entry(
+        components.pedigrees, entries[copy[components.pedigrees.starts[:-1]]], rules, keep_tests
+    )
+    age[entering] = truncated.age[place[entering]]
     # An error may be why a row has no entry.
     unentered = family_errors(records, np.where(copied == NOBODY, person, NOBODY))
     return View(
-        imputed=wound.imputed,
+        imputed=truncated.imputed,
         person=place,
-        origin=pedigrees.members(families)[pieces.origin],
+        origin=pedigrees.members(families)[components.origin],
         age=age,
         entry=entry,
         copy=copy,
-        refusals=family_errors(copies, copied, piece).otherwise(unentered),
-        warnings=warnings_of(copies, copied, piece),
-        hidden={**wound.hidden, _UNDATED_CHILDREN: mothers[pieces.origin] & ~pieces.pedigrees.placeholder},
+        refusals=family_errors(copies, copied, component).otherwise(unentered),
+        warnings=warnings_of(copies, copied, component),
+        omitted={
+            **truncated.omitted,
+            _UNDATED_CHILDREN: mothers[components.origin] & ~components.pedigrees.placeholder,
+        },
     )

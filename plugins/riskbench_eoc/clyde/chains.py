@@ -1,4 +1,4 @@
-"""Runs the chains, and averages predictions for other women over their draws."""
+"""Runs the chains, and averages predictions for held-out women over the posterior draws."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,12 +11,12 @@ from riskbench import one_blas_thread
 from riskbench.toolkit import FloatArray, run_all
 from riskbench_eoc.clyde.families import log_one_plus_exp
 from riskbench_eoc.clyde.imputer import Imputer
-from riskbench_eoc.clyde.joint import Joint, Women
+from riskbench_eoc.clyde.joint import Joint, SortedData
 
 # The covariate models cost more than the rest of a sweep and barely move the coefficients.
 SWEEPS_PER_COVARIATE_UPDATE = 5
 PREDICTIVE_DRAWS = 400
-_SETTLING_STEPS = 20
+_BURN_IN_STEPS = 20
 
 
 @frozen(eq=False)
@@ -24,15 +24,15 @@ class Draws:
     """Each array is by chain, draw and parameter."""
 
     parameters: FloatArray
-    spreads: FloatArray
+    sds: FloatArray
     covariates: Sequence[FloatArray]
     """For each covariate with a distribution, at every `SWEEPS_PER_COVARIATE_UPDATE`th draw."""
 
 
 def sample(joint: Joint, *, chains: int, warmup: int, draws: int, seed: np.random.SeedSequence) -> Draws:
     runs = run_all(partial(_chain, joint, warmup, draws), seed.spawn(chains), label="Sampling")
-    parameters, spreads, *covariates = (np.array(arrays) for arrays in zip(*runs, strict=True))
-    return Draws(parameters, spreads, covariates)
+    parameters, sds, *covariates = (np.array(arrays) for arrays in zip(*runs, strict=True))
+    return Draws(parameters, sds, covariates)
 
 
 @one_blas_thread()
@@ -45,11 +45,11 @@ def _chain(joint: Joint, warmup: int, draws: int, seed: np.random.SeedSequence) 
         joint.case.astype(float),
         len(joint.design),
     )
-    imputer = Imputer(joint.steps, joint.women.sheet, random)
+    imputer = Imputer(joint.steps, joint.women.matrix, random)
     imputer.start(tune=True)
     design, proposed_design = imputer.values[:width], imputer.proposal[:width]
-    parameters, spreads = hierarchy.start(random)
-    kept_parameters, kept_spreads, kept_covariates = [], [], []
+    parameters, sds = hierarchy.start(random)
+    kept_parameters, kept_sds, kept_covariates = [], [], []
 
     for sweep in range(-warmup, draws):
         if sweep in (-warmup, -warmup // 2):
@@ -61,13 +61,11 @@ def _chain(joint: Joint, warmup: int, draws: int, seed: np.random.SeedSequence) 
         imputer.propose()
         now, proposed = (hierarchy.log_odds(parameters, each, edges) for each in (design, proposed_design))
         moved = imputer.decide(case * (proposed - now) - log_one_plus_exp(proposed) + log_one_plus_exp(now))
-        parameters, spreads = hierarchy.step(
-            np.where(moved, proposed, now), spreads, design, edges, case, random
-        )
+        parameters, sds = hierarchy.step(np.where(moved, proposed, now), sds, design, edges, case, random)
         if sweep >= 0:
             kept_parameters.append(parameters)
-            kept_spreads.append(spreads)
-    return [np.array(kept) for kept in (kept_parameters, kept_spreads, *zip(*kept_covariates, strict=True))]
+            kept_sds.append(sds)
+    return [np.array(kept) for kept in (kept_parameters, kept_sds, *zip(*kept_covariates, strict=True))]
 
 
 @frozen(eq=False)
@@ -76,14 +74,14 @@ class Predictive:
 
     probability: FloatArray
     log_odds: FloatArray
-    """For each of `PREDICTIVE_DRAWS` draws, with each gap at its mean."""
+    """For each of `PREDICTIVE_DRAWS` draws, with each missing value at its posterior mean."""
 
 
 @one_blas_thread()
 @np.errstate(all="ignore")
-def predictive(joint: Joint, draws: Draws, women: Women, seed: np.random.SeedSequence) -> Predictive:
-    """Gaps are drawn given what else is known of each woman, which does not include her outcome."""
-    imputer = Imputer(joint.steps, women.sheet, np.random.default_rng(seed))
+def predictive(joint: Joint, draws: Draws, women: SortedData, seed: np.random.SeedSequence) -> Predictive:
+    """Missing values are drawn given each woman's observed covariates, and never given her outcome."""
+    imputer = Imputer(joint.steps, women.matrix, np.random.default_rng(seed))
     design = imputer.values[: len(joint.design)]
     thinned = draws.parameters[:, ::SWEEPS_PER_COVARIATE_UPDATE]
     count = thinned.shape[0] * thinned.shape[1]
@@ -94,7 +92,7 @@ def predictive(joint: Joint, draws: Draws, women: Women, seed: np.random.SeedSeq
     probability, mean_design = np.zeros(len(women.order)), np.zeros(design.shape)
     for turn, draw in enumerate(chosen):
         imputer.set_parameters([each[draw] for each in draws.covariates])
-        for _ in range(1 if turn else _SETTLING_STEPS):
+        for _ in range(1 if turn else _BURN_IN_STEPS):
             imputer.propose()
             imputer.decide()
         probability += expit(joint.hierarchy.log_odds(thinned[draw], design, women.edges)) / len(chosen)

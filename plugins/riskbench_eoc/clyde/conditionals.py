@@ -1,4 +1,4 @@
-"""One covariate given those before it: draws of its gaps, its likelihood, and updates of its parameters."""
+"""The model of one covariate given those before it: imputation, likelihood and parameter updates."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -7,21 +7,21 @@ import numpy as np
 from attrs import frozen
 
 from riskbench.toolkit import BoolArray, FloatArray, IntArray, Place
-from riskbench_eoc.clyde.families import Density, Family, Law, is_possible
-from riskbench_eoc.clyde.sheet import Sheet, mean_among
+from riskbench_eoc.clyde.families import Conditional, Density, Family, is_possible
+from riskbench_eoc.clyde.matrix import DataMatrix, mean_among
 
-# Prior standard deviations, in units of the covariate's own spread where it is continuous.
+# Prior standard deviations, in units of the covariate's own standard deviation where it is continuous.
 INTERCEPT_PRIOR = 5.0
 SLOPE_PRIOR = 2.5  # per standard deviation of the predictor
 LEVEL_PRIOR = 1.0
-_ACCEPTANCE = 0.6
-_NUDGE = 1e-5
+_TARGET_ACCEPTANCE = 0.6
+_DIFFERENCE_STEP = 1e-5
 EVERYONE = slice(None)
 
 
 @frozen(kw_only=True)
 class Regression:
-    """A covariate's model, naming rows of the sheet."""
+    """A covariate's model, naming rows of the data matrix."""
 
     name: str
     family: Family
@@ -60,38 +60,40 @@ class Genotype:
 class RegressionSampler:
     """Its parameters are the intercept, a coefficient for each predictor, and the log scale."""
 
-    def __init__(self, model: Regression, sheet: Sheet) -> None:
-        self.model, self.known = model, sheet.known
+    def __init__(self, model: Regression, matrix: DataMatrix) -> None:
+        self.model, self.known = model, matrix.known
         self.row, self.when, self.lower, self.upper = (
-            sheet.row[name] for name in (model.name, model.when, model.lower, model.upper)
+            matrix.row[name] for name in (model.name, model.when, model.lower, model.upper)
         )
-        self.predictors = np.array([sheet.row[name] for name in model.predictors], dtype=np.intp)
-        self.moving = np.isnan(sheet.known[self.predictors]).any(axis=1)
-        self.gaps = sheet.gaps(model.name)
-        # The women whose known value of this covariate says something about their gaps in others.
-        self.witnesses = np.setdiff1d(sheet.gaps(*model.reads), self.gaps)
-        self.constrained = sheet.gaps(model.when, model.lower, model.upper)
-        self.boldness = 1.0
+        self.predictors = np.array([matrix.row[name] for name in model.predictors], dtype=np.intp)
+        self.incomplete = np.isnan(matrix.known[self.predictors]).any(axis=1)
+        self.missing = matrix.missing(model.name)
+        # The women whose observed value of this covariate is informative about a missing predictor or limit.
+        self.informative = np.setdiff1d(matrix.missing(*model.reads), self.missing)
+        self.constrained = matrix.missing(model.when, model.lower, model.upper)
+        self.step_size = 1.0
         self.position = np.empty(0)
 
     def set(self, parameters: FloatArray) -> None:
         self.parameters = parameters
-        steady = self.known[self.predictors[~self.moving]]
-        self.steady_eta = parameters[0] + parameters[1:-1][~self.moving] @ steady
+        fully_observed = self.known[self.predictors[~self.incomplete]]
+        self.observed_eta = parameters[0] + parameters[1:-1][~self.incomplete] @ fully_observed
 
-    def fill(self, values: FloatArray, random: np.random.Generator, jolt: float = 0.0) -> None:
-        """A `jolt` scatters counts, in search of rare values that agree with what is known."""
-        law = self._law(values, self.gaps)
-        if jolt and not self.model.family.continuous:
-            law = law._replace(eta=law.eta + random.normal(0, jolt, len(self.gaps)))
-        values[self.row][self.gaps] = self.model.family.draw(law, random) * (
-            values[self.when][self.gaps] != 0
+    def fill(self, values: FloatArray, random: np.random.Generator, jitter: float = 0.0) -> None:
+        """Draw the missing values. `jitter` overdisperses counts, to find a feasible starting value."""
+        conditional = self._conditional(values, self.missing)
+        if jitter and not self.model.family.continuous:
+            conditional = conditional._replace(
+                eta=conditional.eta + random.normal(0, jitter, len(self.missing))
+            )
+        values[self.row][self.missing] = self.model.family.draw(conditional, random) * (
+            values[self.when][self.missing] != 0
         )
 
     def log_likelihood(self, values: FloatArray) -> FloatArray:
-        """That of each witness's known value."""
-        women = self.witnesses
-        density = self.model.family.density(values[self.row][women], self._law(values, women))
+        """The log likelihood of the observed value of each woman in `informative`."""
+        women = self.informative
+        density = self.model.family.density(values[self.row][women], self._conditional(values, women))
         return np.where(values[self.when][women] != 0, density.log, 0.0)
 
     def possible(self, values: FloatArray, women: IntArray | slice = EVERYONE) -> BoolArray:
@@ -102,49 +104,52 @@ class RegressionSampler:
         possible = is_possible(family, value, lower, upper)
         if not self.model.optional:
             return possible
-        # A density at 0 cannot compete with the certainty of 0 where the covariate does not apply.
+        # A continuous covariate is exactly 0 with probability 0, so a 0 means that it does not apply.
         possible &= ~((value == 0) & family.continuous)
         return np.where(when == 0, value == 0, possible).astype(bool)
 
     def tune(self, values: FloatArray) -> None:
-        """Move to the mode given the women who have a value, and shape later proposals to its curvature."""
+        """Find the posterior mode by Newton's method, and scale later proposals by the information there."""
         if not self.position.size:
             self._choose_prior()
         posterior = self._posterior(values)
         for _ in range(100):
-            height, gradient = posterior.at(self.position)
-            eigenvalues, axes = np.linalg.eigh(posterior.curvature(self.position))
+            log_posterior, gradient = posterior.at(self.position)
+            eigenvalues, axes = np.linalg.eigh(posterior.information(self.position))
             self.root = axes / np.sqrt(np.maximum(np.abs(eigenvalues), 1))
             step = self.root @ (gradient @ self.root)
             if not gradient @ step > 1e-3:
                 break
             trials = (self.position + step / 2**halvings for halvings in range(40))
-            self.position = next((each for each in trials if posterior.at(each)[0] > height), self.position)
+            self.position = next(
+                (each for each in trials if posterior.at(each)[0] > log_posterior), self.position
+            )
         self.set(self.origin + self.basis @ self.position)
 
     def update(self, values: FloatArray, random: np.random.Generator, adapting: bool) -> None:
-        """A Metropolis-Hastings step towards the mode, which at full boldness is exact for a Gaussian."""
-        posterior, root, pull = self._posterior(values), self.root, self.boldness
-        noise = np.sqrt(pull * (2 - pull))
-        height, gradient = posterior.at(self.position)
+        """A preconditioned Langevin step. At a step size of 1 it is an exact draw from a Gaussian."""
+        posterior, root, step_size = self._posterior(values), self.root, self.step_size
+        noise = np.sqrt(step_size * (2 - step_size))
+        log_posterior, gradient = posterior.at(self.position)
         forward = random.standard_normal(len(root))
-        move = pull * gradient @ root + noise * forward
+        move = step_size * gradient @ root + noise * forward
         proposal = self.position + root @ move
-        new_height, new_gradient = posterior.at(proposal)
-        backward = (move + pull * new_gradient @ root) / noise
-        log_ratio = new_height - height + (forward @ forward - backward @ backward) / 2
-        chance = float(np.exp(np.minimum(log_ratio, 0))) if np.isfinite(log_ratio) else 0.0
-        if random.random() < chance:
+        new_log_posterior, new_gradient = posterior.at(proposal)
+        backward = (move + step_size * new_gradient @ root) / noise
+        log_ratio = new_log_posterior - log_posterior + (forward @ forward - backward @ backward) / 2
+        acceptance = float(np.exp(np.minimum(log_ratio, 0))) if np.isfinite(log_ratio) else 0.0
+        if random.random() < acceptance:
             self.position = proposal
             self.set(self.origin + self.basis @ proposal)
         if adapting:
-            self.boldness = min(1.0, pull * np.exp(0.5 * (chance - _ACCEPTANCE)))
+            self.step_size = min(1.0, step_size * np.exp(0.5 * (acceptance - _TARGET_ACCEPTANCE)))
 
-    def _law(self, values: FloatArray, women: IntArray) -> Law:
-        eta = self.steady_eta[women]
-        for row, slope in zip(self.predictors[self.moving], self.parameters[1:-1][self.moving], strict=True):
-            eta += slope * values[row][women]
-        return Law(eta, self.parameters[-1], values[self.lower][women], values[self.upper][women])
+    def _conditional(self, values: FloatArray, women: IntArray) -> Conditional:
+        eta = self.observed_eta[women]
+        coefficients = self.parameters[1:-1][self.incomplete]
+        for row, coefficient in zip(self.predictors[self.incomplete], coefficients, strict=True):
+            eta += coefficient * values[row][women]
+        return Conditional(eta, self.parameters[-1], values[self.lower][women], values[self.upper][women])
 
     def _usable(self, values: FloatArray) -> IntArray:
         return np.flatnonzero((values[self.when] != 0) & self.possible(values) & ~np.isnan(values[self.row]))
@@ -159,13 +164,13 @@ class RegressionSampler:
         centre, unit = (observed.mean(), observed.std()) if continuous else (0.0, 1.0)
         known, numbers = np.isfinite(predictors), len(self.model.numbers)
         means = mean_among(predictors, known, 0)
-        spreads = np.sqrt(mean_among((predictors - means[:, None]) ** 2, known, 0))
-        scales = np.where(spreads > 1e-9, unit * LEVEL_PRIOR, 0.0)
-        scales[:numbers] *= SLOPE_PRIOR / LEVEL_PRIOR / np.maximum(spreads[:numbers], 1e-9)
+        sds = np.sqrt(mean_among((predictors - means[:, None]) ** 2, known, 0))
+        scales = np.where(sds > 1e-9, unit * LEVEL_PRIOR, 0.0)
+        scales[:numbers] *= SLOPE_PRIOR / LEVEL_PRIOR / np.maximum(sds[:numbers], 1e-9)
         self.basis = np.diag([unit * INTERCEPT_PRIOR, *scales, 1.0])
         self.basis[0, 1:-1] = -scales * means
         # A level with no known value, such as a site that never asked, gets the mean of the others. With an
-        # effect of its own it would rest on sampled values alone, and crawl.
+        # effect of its own it would rest on imputed values alone, and the chain would mix slowly.
         ends = np.cumsum([1 + numbers, *map(len, self.model.categories)])
         for start, end in pairwise(ends):
             shares = means[start - 1 : end - 1]
@@ -181,7 +186,9 @@ class RegressionSampler:
             women,
             self.origin,
             self.basis,
-            lambda eta, log_scale: self.model.family.density(value, Law(eta, log_scale, lower, upper)),
+            lambda eta, log_scale: self.model.family.density(
+                value, Conditional(eta, log_scale, lower, upper)
+            ),
         )
 
 
@@ -196,56 +203,57 @@ class _Posterior:
     density: Callable[[FloatArray, float], Density]
 
     def at(self, position: FloatArray) -> tuple[float, FloatArray]:
-        """The height and the gradient."""
-        density = self.density(*self._law(position))
-        gradient = self._summed(density.by_eta, density.by_log_scale)
+        """The log posterior and its gradient."""
+        density = self.density(*self._conditional(position))
+        gradient = self._gradient(density.d_eta, density.d_log_scale)
         return float(density.log.sum() - position @ position / 2), gradient @ self.basis - position
 
-    def curvature(self, position: FloatArray) -> FloatArray:
-        """Minus the second derivatives, from differences of the first."""
-        eta, log_scale = self._law(position)
-        nudge = _NUDGE * float(np.exp(self.origin[-1]))
-        here, shifted = self.density(eta, log_scale), self.density(eta + nudge, log_scale)
-        widened = self.density(eta, log_scale + _NUDGE)
+    def information(self, position: FloatArray) -> FloatArray:
+        """The observed information (minus the Hessian), by finite differences of the gradient."""
+        eta, log_scale = self._conditional(position)
+        eta_step = _DIFFERENCE_STEP * float(np.exp(self.origin[-1]))
+        here, shifted = self.density(eta, log_scale), self.density(eta + eta_step, log_scale)
+        widened = self.density(eta, log_scale + _DIFFERENCE_STEP)
         design = np.vstack([np.ones(len(eta)), self.predictors[:, self.women]])
-        curvature = np.empty_like(self.basis)
-        curvature[:-1, :-1] = design * ((here.by_eta - shifted.by_eta) / nudge) @ design.T
-        curvature[-1] = curvature[:, -1] = (
-            self._summed(here.by_eta - widened.by_eta, here.by_log_scale - widened.by_log_scale) / _NUDGE
+        information = np.empty_like(self.basis)
+        information[:-1, :-1] = design * ((here.d_eta - shifted.d_eta) / eta_step) @ design.T
+        information[-1] = information[:, -1] = (
+            self._gradient(here.d_eta - widened.d_eta, here.d_log_scale - widened.d_log_scale)
+            / _DIFFERENCE_STEP
         )
-        return self.basis.T @ curvature @ self.basis + np.eye(len(position))
+        return self.basis.T @ information @ self.basis + np.eye(len(position))
 
-    def _law(self, position: FloatArray) -> tuple[FloatArray, float]:
+    def _conditional(self, position: FloatArray) -> tuple[FloatArray, float]:
         parameters = self.origin + self.basis @ position
         return parameters[0] + (parameters[1:-1] @ self.predictors)[self.women], parameters[-1]
 
-    def _summed(self, by_eta: FloatArray, by_log_scale: FloatArray | float) -> FloatArray:
-        spread_out = np.zeros(self.predictors.shape[1])
-        spread_out[self.women] = by_eta
-        return np.array([by_eta.sum(), *self.predictors @ spread_out, np.sum(by_log_scale)])
+    def _gradient(self, d_eta: FloatArray, d_log_scale: FloatArray | float) -> FloatArray:
+        padded = np.zeros(self.predictors.shape[1])
+        padded[self.women] = d_eta
+        return np.array([d_eta.sum(), *self.predictors @ padded, np.sum(d_log_scale)])
 
 
 class GenotypeSampler:
     """Its parameters are the shares with 0, 1 and 2 minor alleles at each level of one category."""
 
-    def __init__(self, model: Genotype, sheet: Sheet) -> None:
-        self.model, self.known = model, sheet.known
-        self.row, self.gaps = sheet.row[model.name], sheet.gaps(model.name)
-        by = sheet.known[sheet.row[model.by]] if model.by else np.zeros(sheet.known.shape[1])
+    def __init__(self, model: Genotype, matrix: DataMatrix) -> None:
+        self.model, self.known = model, matrix.known
+        self.row, self.missing = matrix.row[model.name], matrix.missing(model.name)
+        by = matrix.known[matrix.row[model.by]] if model.by else np.zeros(matrix.known.shape[1])
         self.first_cell = 3 * by.astype(np.intp)
-        self.cells = 3 * len(sheet.levels[model.by]) if model.by else 3
+        self.cells = 3 * len(matrix.levels[model.by]) if model.by else 3
 
     def set(self, parameters: FloatArray) -> None:
         self.parameters = parameters
-        cells = self.first_cell[self.gaps]
+        cells = self.first_cell[self.missing]
         self.limits: Sequence[FloatArray] = parameters[cells], 1 - parameters[cells + 2]
 
-    def fill(self, values: FloatArray, random: np.random.Generator, jolt: float = 0.0) -> None:
-        uniform = random.random(len(self.gaps))
-        values[self.row][self.gaps] = 1.0 * (uniform > self.limits[0]) + (uniform > self.limits[1])
+    def fill(self, values: FloatArray, random: np.random.Generator, jitter: float = 0.0) -> None:
+        uniform = random.random(len(self.missing))
+        values[self.row][self.missing] = 1.0 * (uniform > self.limits[0]) + (uniform > self.limits[1])
 
     def tune(self, values: FloatArray) -> None:
-        known = np.delete(self.known[self.row], self.gaps)
+        known = np.delete(self.known[self.row], self.missing)
         minor = self.model.frequency or (known.sum() + 1) / (2 * len(known) + 2)
         self.prior = self.model.mass * np.array([(1 - minor) ** 2, 2 * minor * (1 - minor), minor**2])
         self._set_shares(np.tile(self.prior, (self.cells // 3, 1)))

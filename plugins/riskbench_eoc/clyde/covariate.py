@@ -36,7 +36,7 @@ class Covariate:
     frequency: float | None = None
     """A genotype's minor allele frequency in other people. Default: that in these data."""
     mass: float | None = None
-    """How many people `frequency` is worth. Default: 1000."""
+    """The prior sample size behind `frequency`. Default: 1000."""
     place: Place = Place()
 
     def __attrs_post_init__(self) -> None:

@@ -12,7 +12,7 @@ from riskbench.toolkit import BoolArray, FloatArray
 NO_LIMIT = 1e12  # finite, so that a limit times its density is 0
 
 
-class Law(NamedTuple):
+class Conditional(NamedTuple):
     """One distribution per woman. A count has no scale, and a binomial's trials are its upper limit."""
 
     eta: FloatArray
@@ -22,19 +22,19 @@ class Law(NamedTuple):
 
 
 class Density(NamedTuple):
-    """The log density, less terms in the value alone, and its two derivatives."""
+    """The log density, up to terms in the value alone, and its derivatives in `eta` and `log_scale`."""
 
     log: FloatArray
-    by_eta: FloatArray
-    by_log_scale: FloatArray | float = 0.0
+    d_eta: FloatArray
+    d_log_scale: FloatArray | float = 0.0
 
 
 class Family(Protocol):
     continuous: ClassVar[bool]
 
-    def density(self, value: FloatArray, law: Law) -> Density: ...
+    def density(self, value: FloatArray, conditional: Conditional) -> Density: ...
 
-    def draw(self, law: Law, random: np.random.Generator) -> FloatArray: ...
+    def draw(self, conditional: Conditional, random: np.random.Generator) -> FloatArray: ...
 
 
 def is_possible(
@@ -54,69 +54,76 @@ def log_one_plus_exp(eta: FloatArray) -> FloatArray:
 class Bernoulli:
     continuous: ClassVar[bool] = False
 
-    def density(self, value: FloatArray, law: Law) -> Density:
-        normaliser = log_one_plus_exp(law.eta)
-        return Density(value * law.eta - normaliser, value - np.exp(law.eta - normaliser))
+    def density(self, value: FloatArray, conditional: Conditional) -> Density:
+        normaliser = log_one_plus_exp(conditional.eta)
+        return Density(value * conditional.eta - normaliser, value - np.exp(conditional.eta - normaliser))
 
-    def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return np.less(random.random(len(law.eta)), expit(law.eta)).astype(np.float64)
+    def draw(self, conditional: Conditional, random: np.random.Generator) -> FloatArray:
+        return np.less(random.random(len(conditional.eta)), expit(conditional.eta)).astype(np.float64)
 
 
 class Binomial:
     continuous: ClassVar[bool] = False
 
-    def density(self, value: FloatArray, law: Law) -> Density:
-        trials, normaliser = law.upper, log_one_plus_exp(law.eta)
+    def density(self, value: FloatArray, conditional: Conditional) -> Density:
+        trials, normaliser = conditional.upper, log_one_plus_exp(conditional.eta)
         ways = gammaln(trials + 1) - gammaln(trials - value + 1)
         return Density(
-            ways + value * law.eta - trials * normaliser, value - trials * np.exp(law.eta - normaliser)
+            ways + value * conditional.eta - trials * normaliser,
+            value - trials * np.exp(conditional.eta - normaliser),
         )
 
-    def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return random.binomial(np.maximum(law.upper, 0).astype(np.int64), expit(law.eta)).astype(np.float64)
+    def draw(self, conditional: Conditional, random: np.random.Generator) -> FloatArray:
+        return random.binomial(
+            np.maximum(conditional.upper, 0).astype(np.int64), expit(conditional.eta)
+        ).astype(np.float64)
 
 
 class Poisson:
     continuous: ClassVar[bool] = False
 
-    def density(self, value: FloatArray, law: Law) -> Density:
-        mean = np.exp(law.eta)
-        return Density(value * law.eta - mean, value - mean)
+    def density(self, value: FloatArray, conditional: Conditional) -> Density:
+        mean = np.exp(conditional.eta)
+        return Density(value * conditional.eta - mean, value - mean)
 
-    def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        return random.poisson(np.minimum(np.exp(law.eta), NO_LIMIT)).astype(np.float64)
+    def draw(self, conditional: Conditional, random: np.random.Generator) -> FloatArray:
+        return random.poisson(np.minimum(np.exp(conditional.eta), NO_LIMIT)).astype(np.float64)
 
 
 @frozen
 class Truncated:
-    """A symmetric distribution, shifted, scaled and cut at its limits."""
+    """A symmetric distribution, shifted, scaled and truncated at its limits."""
 
     continuous: ClassVar[bool] = True
 
     log_pdf: Callable[[FloatArray], FloatArray]
-    slope: Callable[[FloatArray], FloatArray]
+    score: Callable[[FloatArray], FloatArray]
     """The derivative of `log_pdf`."""
     cdf: Callable[[FloatArray], FloatArray]
     quantile: Callable[[FloatArray], FloatArray]
 
-    def density(self, value: FloatArray, law: Law) -> Density:
-        scale = np.exp(law.log_scale)
-        z, low, high = ((point - law.eta) / scale for point in (value, law.lower, law.upper))
+    def density(self, value: FloatArray, conditional: Conditional) -> Density:
+        scale = np.exp(conditional.log_scale)
+        z, low, high = (
+            (point - conditional.eta) / scale for point in (value, conditional.lower, conditional.upper)
+        )
         _, start, end = self._ends(low, high)
         mass = np.abs(end - start)
         at_low, at_high = (np.exp(np.maximum(self.log_pdf(limit), -700)) / mass for limit in (low, high))
-        slope = self.slope(z)
+        score = self.score(z)
         return Density(
-            self.log_pdf(z) - law.log_scale - np.log(mass),
-            (at_high - at_low - slope) / scale,
-            high * at_high - low * at_low - z * slope - 1,
+            self.log_pdf(z) - conditional.log_scale - np.log(mass),
+            (at_high - at_low - score) / scale,
+            high * at_high - low * at_low - z * score - 1,
         )
 
-    def draw(self, law: Law, random: np.random.Generator) -> FloatArray:
-        scale = np.exp(law.log_scale)
-        side, start, end = self._ends((law.lower - law.eta) / scale, (law.upper - law.eta) / scale)
+    def draw(self, conditional: Conditional, random: np.random.Generator) -> FloatArray:
+        scale = np.exp(conditional.log_scale)
+        side, start, end = self._ends(
+            (conditional.lower - conditional.eta) / scale, (conditional.upper - conditional.eta) / scale
+        )
         z = side * self.quantile(start + (end - start) * random.random(len(side)))
-        values: FloatArray = np.clip(law.eta + scale * z, law.lower, law.upper)
+        values: FloatArray = np.clip(conditional.eta + scale * z, conditional.lower, conditional.upper)
         return values
 
     def _ends(self, low: FloatArray, high: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
@@ -133,7 +140,7 @@ def _t4_log_pdf(z: FloatArray) -> FloatArray:
     return float(np.log(3 / 8)) - 2.5 * np.log1p(z * z / 4)
 
 
-def _t4_slope(z: FloatArray) -> FloatArray:
+def _t4_score(z: FloatArray) -> FloatArray:
     return -5 * z / (4 + z * z)
 
 
@@ -151,5 +158,5 @@ FAMILIES: dict[str, Family] = {
     "binomial": Binomial(),
     "poisson": Poisson(),
     "gaussian": Truncated(_normal_log_pdf, np.negative, ndtr, ndtri),
-    "student_t": Truncated(_t4_log_pdf, _t4_slope, _t4_cdf, _t4_quantile),
+    "student_t": Truncated(_t4_log_pdf, _t4_score, _t4_cdf, _t4_quantile),
 }

@@ -3,6 +3,8 @@
 The parameters form one vector: the mean intercept, each age group's coefficients, each group's site
 effects, then for each varying term its effects by group and birth cohort. A cell is one group and cohort.
 A design has a row for each site, then one for each term, and its women are sorted by cell.
+`sds` are the standard deviations of the random effects. A Gaussian is held in canonical form: its
+`precision`, and its `shift`, which is the precision times the mean.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,10 +16,10 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from riskbench.toolkit import FloatArray, IntArray
 
-VAGUE = 10.0  # the prior standard deviation of the mean intercept, and of a term's mean over the groups
-BETWEEN_GROUPS = 1.0
-SITE_SPREAD = 1.0  # the scales of the half-normal priors
-COHORT_SPREAD = 0.25
+VAGUE_SD = 10.0  # the prior standard deviation of the mean intercept, and of a term's mean over the groups
+BETWEEN_GROUPS_SD = 1.0
+SITE_SD_SCALE = 1.0  # the scales of the half-normal priors
+COHORT_SD_SCALE = 0.25
 _CANDIDATES = 32
 
 
@@ -39,16 +41,16 @@ class Hierarchy:
         self.centres, self.magnitudes = centres, magnitudes
         counts = [1, groups * terms, groups * sites, len(varying) * groups * cohorts]
         self.size, self.fixed = sum(counts), sum(counts[:2])
-        _, slopes, by_site, by_cohort = np.split(np.arange(self.size), np.cumsum(counts)[:-1])
-        self.slopes, self.by_site = slopes.reshape(groups, terms), by_site.reshape(groups, sites)
+        _, by_term, by_site, by_cohort = np.split(np.arange(self.size), np.cumsum(counts)[:-1])
+        self.by_term, self.by_site = by_term.reshape(groups, terms), by_site.reshape(groups, sites)
         self.by_cohort = by_cohort.reshape(len(varying), groups, cohorts)
         self.blocks = [by_site, *(block.ravel() for block in self.by_cohort)]
-        self.spread_scales = np.array([SITE_SPREAD, *COHORT_SPREAD / magnitudes[list(varying)]])
+        self.sd_scales = np.array([SITE_SD_SCALE, *COHORT_SD_SCALE / magnitudes[list(varying)]])
 
-        # A cell's coefficients on the design are its map times the parameters at its places.
-        self.places = np.array(
+        # A cell's coefficients on the design are its map times the parameters at its indices.
+        self.indices = np.array(
             [
-                [0, *self.slopes[group], *self.by_site[group], *self.by_cohort[:, group, cohort]]
+                [0, *self.by_term[group], *self.by_site[group], *self.by_cohort[:, group, cohort]]
                 for group, cohort in np.ndindex(groups, cohorts)
             ]
         )
@@ -57,22 +59,22 @@ class Hierarchy:
 
         self.prior_mean = np.zeros(self.size)
         self.prior_precision = np.zeros((self.size, self.size))
-        self.prior_precision[0, 0] = VAGUE**-2
-        for term, places in enumerate(self.slopes.T):
-            self.prior_mean[places], deviation = priors.get(term, (0.0, BETWEEN_GROUPS))
-            covariance = deviation**2 * np.eye(groups) + (0 if term in priors else VAGUE**2)
-            self.prior_precision[np.ix_(places, places)] = np.linalg.inv(covariance)
+        self.prior_precision[0, 0] = VAGUE_SD**-2
+        for term, indices in enumerate(self.by_term.T):
+            self.prior_mean[indices], deviation = priors.get(term, (0.0, BETWEEN_GROUPS_SD))
+            covariance = deviation**2 * np.eye(groups) + (0 if term in priors else VAGUE_SD**2)
+            self.prior_precision[np.ix_(indices, indices)] = np.linalg.inv(covariance)
 
     def start(self, random: np.random.Generator) -> tuple[FloatArray, FloatArray]:
-        """Parameters and spreads scattered more widely than any posterior."""
+        """Overdispersed starting values for the parameters and the standard deviations."""
         parameters = random.normal(0, 0.5, self.size)
-        parameters[self.slopes] /= self.magnitudes
+        parameters[self.by_term] /= self.magnitudes
         parameters[self.by_cohort] = 0
-        return parameters, self.spread_scales * random.lognormal(0, 1, len(self.blocks))
+        return parameters, self.sd_scales * random.lognormal(0, 1, len(self.blocks))
 
     def log_odds(self, parameters: FloatArray, design: FloatArray, edges: IntArray) -> FloatArray:
         """`edges` says where each cell's women begin and end."""
-        by_cell = np.einsum("cij,cj->ci", self.maps, parameters[self.places])
+        by_cell = np.einsum("cij,cj->ci", self.maps, parameters[self.indices])
         return np.concatenate(
             [row @ design[:, start:end] for row, (start, end) in zip(by_cell, pairwise(edges), strict=True)]
         )
@@ -80,55 +82,55 @@ class Hierarchy:
     def step(
         self,
         log_odds: FloatArray,
-        spreads: FloatArray,
+        sds: FloatArray,
         design: FloatArray,
         edges: IntArray,
         case: FloatArray,
         random: np.random.Generator,
     ) -> tuple[FloatArray, FloatArray]:
-        """New parameters and spreads. Given Polya-Gamma weights, the likelihood is a Gaussian's."""
+        """New parameters and standard deviations. Given Polya-Gamma weights, the likelihood is Gaussian."""
         weights = random_polyagamma(1, log_odds, method="devroye", random_state=random)
         precision, shift = self._likelihood(design, edges, weights, case - 0.5)
         precision += self.prior_precision
         shift += self.prior_precision @ self.prior_mean
-        spreads = self._new_spreads(precision, shift, spreads, random)
+        sds = self._sample_sds(precision, shift, sds, random)
         effects = np.arange(self.fixed, self.size)
-        precision[effects, effects] += self._effect_precisions(spreads)
+        precision[effects, effects] += self._effect_precisions(sds)
         root = cholesky(precision, lower=True, check_finite=False)
         whitened = solve_triangular(root, shift, lower=True, check_finite=False)
         noisy = whitened + random.standard_normal(self.size)
-        return solve_triangular(root, noisy, lower=True, trans="T", check_finite=False), spreads
+        return solve_triangular(root, noisy, lower=True, trans="T", check_finite=False), sds
 
     def _likelihood(
         self, design: FloatArray, edges: IntArray, weights: FloatArray, response: FloatArray
     ) -> tuple[FloatArray, FloatArray]:
         precision, shift = np.zeros((self.size, self.size)), np.zeros(self.size)
         roots = np.sqrt(weights)
-        for places, to_design, (start, end) in zip(self.places, self.maps, pairwise(edges), strict=True):
+        for indices, to_design, (start, end) in zip(self.indices, self.maps, pairwise(edges), strict=True):
             if end > start:
                 weighted = design[:, start:end] * roots[start:end]
-                precision[np.ix_(places, places)] += to_design.T @ (weighted @ weighted.T) @ to_design
-                shift[places] += design[:, start:end] @ response[start:end] @ to_design
+                precision[np.ix_(indices, indices)] += to_design.T @ (weighted @ weighted.T) @ to_design
+                shift[indices] += design[:, start:end] @ response[start:end] @ to_design
         return precision, shift
 
-    def _effect_precisions(self, spreads: FloatArray) -> FloatArray:
-        return np.repeat(spreads**-2.0, [len(block) for block in self.blocks])
+    def _effect_precisions(self, sds: FloatArray) -> FloatArray:
+        return np.repeat(sds**-2.0, [len(block) for block in self.blocks])
 
-    def _new_spreads(
-        self, precision: FloatArray, shift: FloatArray, spreads: FloatArray, random: np.random.Generator
+    def _sample_sds(
+        self, precision: FloatArray, shift: FloatArray, sds: FloatArray, random: np.random.Generator
     ) -> FloatArray:
-        """Each spread in turn, with every coefficient integrated out, so that none sticks near 0."""
-        spreads = spreads.copy()
+        """A collapsed Gibbs step for each in turn: with the coefficients integrated out, none sticks at 0."""
+        sds = sds.copy()
         precision, shift = _marginal(precision, shift, self.fixed)
         for index, block in enumerate(self.blocks):
             own = block - self.fixed
-            ridge = self._effect_precisions(spreads)
+            ridge = self._effect_precisions(sds)
             ridge[own] = 0
             last = np.roll(np.arange(len(shift)), -1 - own[-1])
             with_priors = (precision + np.diag(ridge))[last][:, last]
             evidence = _marginal(with_priors, shift[last], len(shift) - len(own))
-            spreads[index] = _new_spread(*evidence, spreads[index], self.spread_scales[index], random)
-        return spreads
+            sds[index] = _sample_sd(*evidence, sds[index], self.sd_scales[index], random)
+        return sds
 
 
 def _cell_map(centre: FloatArray, sites: int, varying: Sequence[int]) -> FloatArray:
@@ -150,13 +152,13 @@ def _marginal(precision: FloatArray, shift: FloatArray, first: int) -> tuple[Flo
     return precision[first:, first:] - gain @ precision[:first, first:], shift[first:] - gain @ shift[:first]
 
 
-def _new_spread(
-    precision: FloatArray, shift: FloatArray, spread: float, scale: float, random: np.random.Generator
+def _sample_sd(
+    precision: FloatArray, shift: FloatArray, sd: float, scale: float, random: np.random.Generator
 ) -> float:
-    """Choose by posterior density from an even grid of log spreads, laid at random over the present one."""
+    """Sample by posterior density from an even grid on the log scale, placed at random through `sd`."""
     information, axes = np.linalg.eigh(precision)
     steps = np.arange(_CANDIDATES) - random.integers(_CANDIDATES)
-    candidates = spread * np.exp(random.uniform(0.1, 0.3) * steps)
+    candidates = sd * np.exp(random.uniform(0.1, 0.3) * steps)
     variances = candidates[:, None] ** 2
     inflation = 1 + variances * np.maximum(information, 0)
     evidence = 0.5 * ((shift @ axes) ** 2 * variances / inflation - np.log(inflation)).sum(axis=1)

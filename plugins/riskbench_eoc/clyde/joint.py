@@ -1,4 +1,4 @@
-"""The joint model of the outcome and the covariates, laid out for some women."""
+"""The joint model of the outcome and the covariates, laid out for one data set."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
@@ -11,9 +11,9 @@ from riskbench import Categories, Dataset, Expression, FitData, InputError, Term
 from riskbench.toolkit import BoolArray, Column, IntArray, Problems, Shape, is_unknown
 from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.hierarchy import Hierarchy
+from riskbench_eoc.clyde.matrix import DataMatrix, Formula, mean_among
 from riskbench_eoc.clyde.sequence import MAX_LEVELS, Sequencer, Step, connected
 from riskbench_eoc.clyde.settings import COHORT, STRATUM
-from riskbench_eoc.clyde.sheet import Formula, Sheet, mean_among
 
 NEW_LEVEL = "(any other)"
 """Stands for a site, or another level, that only held-out women have."""
@@ -21,17 +21,17 @@ _INTERVAL_WIDTH = 2 * NormalDist().inv_cdf(0.975)
 
 
 @frozen(eq=False)
-class Women:
-    """Sorted by age group and birth cohort. The sheet's first rows are the outcome model's design."""
+class SortedData:
+    """Sorted by age group and birth cohort. The first rows of the matrix are the outcome model's design."""
 
-    sheet: Sheet
+    matrix: DataMatrix
     order: IntArray
     edges: IntArray
 
     def unknown(self, name: str) -> BoolArray:
         """In the women's original order."""
         unknown = np.zeros(len(self.order), dtype=bool)
-        unknown[self.order[self.sheet.gaps(name)]] = True
+        unknown[self.order[self.matrix.missing(name)]] = True
         return unknown
 
 
@@ -41,12 +41,12 @@ class Joint:
 
     steps: Sequence[Step]
     design: Sequence[str]
-    """The rows of the sheet that hold the sites, then the terms."""
+    """The rows of the data matrix that hold the sites, then the terms."""
     hierarchy: Hierarchy
-    women: Women
+    women: SortedData
     case: BoolArray
     coefficients: Sequence[str]
-    spreads: Sequence[str]
+    sds: Sequence[str]
     groups: Sequence[str]
     sites: Sequence[str]
     notes: Mapping[str, int]
@@ -81,7 +81,7 @@ def read_columns(definition: ModelDefinition, data: FitData, like: Dataset | Non
                 place, f"expected a category of at most {MAX_LEVELS} levels; cut a number into `bands`"
             )
         elif unknown := np.count_nonzero(is_unknown(column)):
-            problems.add(place, f"this is unknown for {unknown:,} women; leave them out under `include`")
+            problems.add(place, f"this is unknown for {unknown:,} women; exclude them under `include`")
     problems.raise_any()
     return Dataset(size, columns)
 
@@ -98,10 +98,10 @@ def joint_model(
     design = [sequencer.row_for(Formula.of(Expression(_quoted(settings.site)), site)) for site in sites]
     for shape in shapes.values():
         design += [sequencer.row_for(formula) for formula in _formulas(shape, definition)]
-    women = _women(sequencer, design)
+    women = _sorted_data(sequencer, design)
     case = case[women.order]
 
-    terms, group = women.sheet.known[len(sites) : len(design)], data.categories(STRATUM).codes[women.order]
+    terms, group = women.matrix.known[len(sites) : len(design)], data.categories(STRATUM).codes[women.order]
     for code, name in enumerate(groups):
         if len(set(case[group == code])) < 2:
             where, key = (f"the stratum {name!r}", "strata") if name else ("the study", "outcome")
@@ -123,17 +123,17 @@ def joint_model(
         varying=varying,
         priors=priors,
     )
-    spreads = ["sites", *(f"cohorts: {coefficients[index]}" for index in varying)]
+    sds = ["sites", *(f"cohorts: {coefficients[index]}" for index in varying)]
     return Joint(
-        sequencer.steps, design, hierarchy, women, case, coefficients, spreads, groups, sites, sequencer.notes
+        sequencer.steps, design, hierarchy, women, case, coefficients, sds, groups, sites, sequencer.notes
     )
 
 
-def other_women(joint: Joint, data: Dataset) -> Women:
+def held_out_data(joint: Joint, data: Dataset) -> SortedData:
     sequencer = Sequencer(data.columns, len(data))
     for step in joint.steps:
         sequencer.add(step)
-    return _women(sequencer, joint.design)
+    return _sorted_data(sequencer, joint.design)
 
 
 def _with_levels(column: Categories, before: Column | None) -> Categories:
@@ -142,7 +142,7 @@ def _with_levels(column: Categories, before: Column | None) -> Categories:
     return Categories(np.array([*codes, -1])[column.codes], levels)
 
 
-def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:
+def _sorted_data(sequencer: Sequencer, design: Sequence[str]) -> SortedData:
     data = Dataset(sequencer.size, sequencer.columns)
     group, cohort = data.categories(STRATUM), data.categories(COHORT)
     cells = group.codes * len(cohort.levels) + cohort.codes
@@ -150,7 +150,7 @@ def _women(sequencer: Sequencer, design: Sequence[str]) -> Women:
     edges = np.searchsorted(cells[order], np.arange(len(group.levels) * len(cohort.levels) + 1))
     read = {*design, *(name for step in sequencer.steps for name in (step.name, *step.reads))}
     columns = {name: column[order] for name, column in data.columns.items() if name in read}
-    return Women(Sheet(columns, design), order, edges)
+    return SortedData(DataMatrix(columns, design), order, edges)
 
 
 def _formulas(shape: Shape, definition: ModelDefinition) -> list[Formula]:

@@ -25,12 +25,12 @@ from riskbench.toolkit import BoolArray, Kind, Shape, binary_auc
 from riskbench_eoc.clyde.chains import Draws, Predictive, predictive, sample
 from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.imputer import Imputer
-from riskbench_eoc.clyde.joint import Joint, joint_model, other_women, read_columns
+from riskbench_eoc.clyde.joint import Joint, held_out_data, joint_model, read_columns
 from riskbench_eoc.clyde.settings import STRATUM
-from riskbench_eoc.clyde.summary import Table, effective_draws, summarise
-from riskbench_eoc.clyde.written import spec_keys
+from riskbench_eoc.clyde.spec_writer import spec_keys
+from riskbench_eoc.clyde.summary import Table, smaller_ess, summarise
 
-_MOST_CODES = 10
+_MAX_CODES = 10
 
 
 @frozen(eq=False, kw_only=True)
@@ -44,7 +44,7 @@ class ClydeFit(Fit):
         columns = read_columns(self.definition, data, like=self.training)
         found, predictions = {}, {}
         for name, (joint, draws) in self.posteriors.items():
-            women = other_women(joint, columns)
+            women = held_out_data(joint, columns)
             found[name] = predictive(joint, draws, women, np.random.SeedSequence([data.seed, 1]))
             predictions[name] = Prediction(
                 outcome=model.spec.outcome,
@@ -74,7 +74,7 @@ def fit_nested(definition: ModelDefinition, data: FitData) -> ClydeFit:
             break
         joint = joint_model(definition, shapes, training, data.event)
         require_estimable(joint)
-        data.require_large(_carriers(joint))
+        data.require_large(_nonzero_counts(joint))
         seed = np.random.SeedSequence([data.seed, 0, index])
         draws = sample(joint, chains=settings.chains, warmup=settings.warmup, draws=settings.draws, seed=seed)
         tables[name] = summarise(joint, draws, name)
@@ -94,7 +94,7 @@ def fit_nested(definition: ModelDefinition, data: FitData) -> ClydeFit:
     details = {
         "chains": f"{settings.chains} of {settings.draws} draws, after {settings.warmup}",
         "largest R-hat": f"{max(row['r_hat'] for row in rows):.3f}",
-        "least effective draws": f"{min(map(effective_draws, rows)):.0f}",
+        "least effective draws": f"{min(map(smaller_ess, rows)):.0f}",
         **{note: str(count) for note, count in joint.notes.items()},
     }
     return ClydeFit(
@@ -129,31 +129,31 @@ def refuse_the_outcome_as_a_predictor(definition: ModelDefinition, data: Dataset
         for name in sorted(covariate.reads & data.columns.keys()):
             column = data.columns[name]
             values = column.codes if isinstance(column, Categories) else column
-            if not np.isin(values[case], values[~case]).any() and len(np.unique(values)) <= _MOST_CODES:
+            if not np.isin(values[case], values[~case]).any() and len(np.unique(values)) <= _MAX_CODES:
                 raise covariate.place.error(
-                    f"{name} gives the outcome away; leave it out, since the sampler allows for the outcome"
+                    f"{name} reveals the outcome; remove it, since the sampler already conditions on that"
                 )
 
 
 def require_estimable(joint: Joint) -> None:
-    """Refuse a term that only its prior would hold: one that is constant, collinear or separating."""
+    """Refuse a term that only its prior identifies: one that is constant, collinear or separating."""
     names, rows = tuple(joint.coefficients), slice(len(joint.sites), len(joint.design))
-    # Alone and where it is known, since a sampled value could hide the fault.
-    for name, values in zip(names, joint.women.sheet.known[rows], strict=True):
+    # Each term is first tested alone on its observed values, since imputed ones could hide the fault.
+    for name, values in zip(names, joint.women.matrix.known[rows], strict=True):
         known = np.isfinite(values)
         if len(set(joint.case[known])) < 2:
             raise InputError(f"the term {name} must be known for some cases and for some controls; drop it")
         logistic_fit(Design((name,), values[known, None]), joint.case[known])
-    imputer = Imputer(joint.steps, joint.women.sheet, np.random.default_rng(0))
+    imputer = Imputer(joint.steps, joint.women.matrix, np.random.default_rng(0))
     with np.errstate(all="ignore"):
         imputer.start(tune=True)
     if names:
         logistic_fit(Design(names, imputer.values[rows].T), joint.case)
 
 
-def _carriers(joint: Joint) -> dict[str, int]:
+def _nonzero_counts(joint: Joint) -> dict[str, int]:
     """For each coefficient, the women who are known to have a value other than 0."""
-    values = joint.women.sheet.known[len(joint.sites) : len(joint.design)]
+    values = joint.women.matrix.known[len(joint.sites) : len(joint.design)]
     counts = np.count_nonzero(np.nan_to_num(values), axis=1).tolist()
     return {f"those with the term {name}": n for name, n in zip(joint.coefficients, counts, strict=True)}
 
@@ -161,7 +161,7 @@ def _carriers(joint: Joint) -> dict[str, int]:
 def table_5(models: Mapping[str, Predictive], case: BoolArray, seed: int) -> dict[str, Table]:
     """Each model's AUC, and the posterior probability that it exceeds each other's in the population.
 
-    A draw of the AUCs joins a draw of each model's coefficients to one Bayesian bootstrap of the women.
+    A draw of the AUCs pairs a draw of each model's coefficients with one Bayesian bootstrap sample.
     """
     random = np.random.default_rng([seed, 2])
     areas: dict[str, list[float]] = {name: [] for name in models}

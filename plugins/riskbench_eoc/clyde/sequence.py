@@ -1,4 +1,4 @@
-"""Turns declared covariates into the steps that fill a woman's gaps, each reading only those before it."""
+"""Turns declared covariates into a sequence of imputation steps, each reading only those before it."""
 
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
@@ -11,7 +11,7 @@ from riskbench.toolkit import Column, Place, is_unknown
 from riskbench_eoc.clyde.conditionals import Genotype, Regression
 from riskbench_eoc.clyde.covariate import Covariate
 from riskbench_eoc.clyde.families import FAMILIES, NO_LIMIT
-from riskbench_eoc.clyde.sheet import Formula
+from riskbench_eoc.clyde.matrix import Formula
 
 Step: TypeAlias = Formula | Regression | Genotype
 
@@ -20,19 +20,19 @@ DEFAULT_MASS = 1000.0
 
 
 def connected(covariates: Mapping[str, Covariate], names: Iterable[str]) -> dict[str, Covariate]:
-    """The covariates that bear on these columns, as causes or as witnesses."""
+    """The covariates linked to these columns, in either direction, through the conditional models."""
     reached, before = set(names) & set(covariates), -1
     while len(reached) > before:
         before = len(reached)
         for name, covariate in covariates.items():
-            family = {name, *covariate.reads} & set(covariates)
-            if family & reached:
-                reached |= family
+            linked = {name, *covariate.reads} & set(covariates)
+            if linked & reached:
+                reached |= linked
     return {name: covariate for name, covariate in covariates.items() if name in reached}
 
 
 class Sequencer:
-    """Collects steps, and the columns that they make of what is known."""
+    """Collects steps, and the columns that they compute from the observed data."""
 
     def __init__(self, columns: Mapping[str, Column], size: int) -> None:
         self.columns, self.size = dict(columns), size
@@ -100,7 +100,7 @@ class Sequencer:
         return self.row_for(Formula.of(expression))
 
     def _computed(self, formula: Formula) -> Column:
-        """Unknown wherever it reads a gap that will be filled, since `fill` or `known` may hide that now."""
+        """Unknown wherever it reads a value yet to be imputed, which `fill` or `known` could mask."""
         computed = formula.evaluate(Dataset(self.size, self.columns))
         waiting = np.zeros(self.size, dtype=bool)
         for name in set(formula.reads) - self._unfilled:
@@ -110,9 +110,9 @@ class Sequencer:
         given = self.columns.get(formula.name)
         if isinstance(computed, Categories) and not isinstance(given, np.ndarray):
             computed = Categories(np.where(waiting, -1, computed.codes), computed.levels)
-            if given is not None and (strangers := set(computed.levels) - set(given.levels)):
+            if given is not None and (extra := set(computed.levels) - set(given.levels)):
                 levels = ", ".join(given.levels)
-                raise formula.place.error(f"{formula.name} has no level {min(strangers)!r}; use: {levels}")
+                raise formula.place.error(f"{formula.name} has no level {min(extra)!r}; use: {levels}")
             return computed if given is None else given.otherwise(computed)
         if isinstance(computed, np.ndarray) and not isinstance(given, Categories):
             computed = np.where(waiting, np.nan, computed)
@@ -132,10 +132,10 @@ class Sequencer:
                     f"a genotype counts 0 to 2 alleles, and {model.name} has other values"
                 )
             return column
-        idle = np.asarray(self.columns[model.when]) == 0
-        if ignored := np.count_nonzero(idle & (np.abs(column) > 0)):
+        inapplicable = np.asarray(self.columns[model.when]) == 0
+        if ignored := np.count_nonzero(inapplicable & (np.abs(column) > 0)):
             self.notes[f"{model.name} ignored, as it applies only when {model.when}"] = int(ignored)
-        return np.where(idle, 0.0, column)
+        return np.where(inapplicable, 0.0, column)
 
     def _require_filled(self, names: Iterable[str], place: Place) -> None:
         for name in sorted(self._unfilled.intersection(names)):

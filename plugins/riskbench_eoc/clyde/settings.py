@@ -9,7 +9,7 @@ from riskbench.toolkit import Derived, Estimate, Place, Problems
 from riskbench_eoc.clyde.covariate import Covariate
 
 STRATUM, COHORT = "stratum", "cohort"
-MOST_SWEEPS = 1_000_000
+MAX_SWEEPS = 1_000_000
 
 
 @frozen(kw_only=True)
@@ -44,7 +44,7 @@ class Settings:
 
     def __attrs_post_init__(self) -> None:
         problems, at = Problems(), self.place.at
-        for key, least, most in (("chains", 2, 64), ("warmup", 20, MOST_SWEEPS), ("draws", 50, MOST_SWEEPS)):
+        for key, least, most in (("chains", 2, 64), ("warmup", 20, MAX_SWEEPS), ("draws", 50, MAX_SWEEPS)):
             if not least <= getattr(self, key) <= most:
                 problems.add(at(key), f"found {getattr(self, key)}, expected {least} to {most:,}")
         for key in ("matched", "by_cohort"):

@@ -8,13 +8,13 @@ import numpy as np
 from riskbench import InputError
 from riskbench.toolkit import FloatArray
 from riskbench_eoc.clyde.chains import Draws
-from riskbench_eoc.clyde.diagnostics import bulk_size, r_hat, tail_size
+from riskbench_eoc.clyde.diagnostics import ess_bulk, ess_tail, r_hat
 from riskbench_eoc.clyde.joint import NEW_LEVEL, Joint
 
-MOST_R_HAT = 1.05
-LEAST_EFFECTIVE_DRAWS = 100
+MAX_R_HAT = 1.05
+MIN_ESS = 100
 # The covariates' models have hundreds of parameters and a fifth of the draws, so their worst R-hat is noisy.
-MOST_COVARIATE_R_HAT = 1.3
+MAX_COVARIATE_R_HAT = 1.3
 
 Table = list[dict[str, Any]]
 
@@ -26,39 +26,44 @@ def summarise(joint: Joint, draws: Draws, model: str) -> dict[str, Table]:
     sites = [{"site": site, "stratum": group} for site in joint.sites for group in joint.groups]
     intercepts = _rows(sites, parameters[..., :1] + parameters[..., hierarchy.by_site.T.ravel()])
     tables = {
-        "coefficients": _rows(terms, parameters[..., hierarchy.slopes.T.ravel()]),
+        "coefficients": _rows(terms, parameters[..., hierarchy.by_term.T.ravel()]),
         "site_intercepts": [row for row in intercepts if row["site"] != NEW_LEVEL],
-        "spreads": _rows([{"between": name} for name in joint.spreads], draws.spreads),
+        "spreads": _rows([{"between": name} for name in joint.sds], draws.sds),
     }
     covariates = [
-        {"covariate": name, "sampled": len(joint.women.sheet.gaps(name)), "r_hat": np.fmax.reduce(r_hat(own))}
+        {
+            "covariate": name,
+            "sampled": len(joint.women.matrix.missing(name)),
+            "r_hat": np.fmax.reduce(r_hat(own)),
+        }
         for name, own in zip(joint.covariates, draws.covariates, strict=True)
     ]
     _require_convergence([row for table in tables.values() for row in table], covariates, model)
     return {name: table for name, table in (tables | {"covariates": covariates}).items() if table}
 
 
-def effective_draws(row: dict[str, Any]) -> float:
+def smaller_ess(row: dict[str, Any]) -> float:
     return float(np.minimum(row["ess_bulk"], row["ess_tail"]))
 
 
 def _require_convergence(parameters: Table, covariates: Table, model: str) -> None:
     faults = [
         f"{', '.join(label for label in row.values() if label and isinstance(label, str))} "
-        f"(R-hat {row['r_hat']:.3f}, {effective_draws(row):.0f} effective draws)"
-        for row in sorted(parameters, key=effective_draws)
-        if not (row["r_hat"] <= MOST_R_HAT and effective_draws(row) >= LEAST_EFFECTIVE_DRAWS)
+        f"(R-hat {row['r_hat']:.3f}, {smaller_ess(row):.0f} effective draws)"
+        for row in sorted(parameters, key=smaller_ess)
+        if not (row["r_hat"] <= MAX_R_HAT and smaller_ess(row) >= MIN_ESS)
     ] + [
         f"the model of {row['covariate']} (R-hat {row['r_hat']:.2f})"
         for row in covariates
-        if not row["r_hat"] <= MOST_COVARIATE_R_HAT
+        if not row["r_hat"] <= MAX_COVARIATE_R_HAT
     ]
     if faults:
+        more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
         raise InputError(
             f"the chains of {model} have not converged, so there is no spec: {'; '.join(faults[:3])}"
-            f"{f'; and {len(faults) - 3} more' * (len(faults) > 3)}. A parameter needs an R-hat of at most "
-            f"{MOST_R_HAT} and {LEAST_EFFECTIVE_DRAWS} effective draws, and a covariate's model an R-hat "
-            f"of at most {MOST_COVARIATE_R_HAT}. Raise `warmup` and `draws`"
+            f"{more}. A parameter needs an R-hat of at most "
+            f"{MAX_R_HAT} and {MIN_ESS} effective draws, and a covariate's model an R-hat "
+            f"of at most {MAX_COVARIATE_R_HAT}. Raise `warmup` and `draws`"
         )
 
 
@@ -73,8 +78,8 @@ def _rows(labels: Sequence[dict[str, str]], draws: FloatArray) -> Table:
         "mean": draws.mean(axis=(0, 1)),
         "sd": draws.std(axis=(0, 1), ddof=1),
         "r_hat": r_hat(draws),
-        "ess_bulk": bulk_size(draws).round(),
-        "ess_tail": tail_size(draws).round(),
+        "ess_bulk": ess_bulk(draws).round(),
+        "ess_tail": ess_tail(draws).round(),
     }
     return [
         {**label, **{name: float(values[index]) for name, values in columns.items()}}

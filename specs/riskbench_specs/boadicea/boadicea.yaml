@@ -27,9 +27,9 @@ notes:
     After one breast cancer the risk is contralateral. Risk is net of death, as published; absolute risk adds
     the all-cause mortality of 2013. Only the woman's own risk factors count, never her relatives'.
   - >-
-    A woman's density is set against its distribution among women of her age, derived from the counts of the
+    Density is standardised to its distribution among women of the same age, derived from the counts of the
     Breast Cancer Surveillance Consortium (BCSC). Those are US women, whichever population's rates are used.
-    CanRisk's own distribution by age is not public, so risks with density will differ from its.
+    CanRisk's own distribution by age is not public, so risks with density will differ from CanRisk's.
 
 inputs:
   age: {unknown: rule, rule: no risk, description: the age from which risk runs}

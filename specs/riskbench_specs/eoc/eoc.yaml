@@ -11,7 +11,7 @@ caveat: >-
   from 50. The paper leaves the coding of hormone therapy and hysterectomy in doubt, which matters most under 50.
 notes:
   - >-
-    The coefficients are the medians of Table 4. The paper has no worked example, so the examples from outside
+    The coefficients are the medians of Table 4. The paper has no worked example, so the external examples
     are its own log odds ratios, as contrasts between two women. They show that the table was typed and coded
     as described, and not that the authors' program would agree.
   - >-

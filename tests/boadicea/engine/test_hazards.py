@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from riskbench_boadicea.engine.factors import Spread
+from riskbench_boadicea.engine.factors import FactorDistribution
 from tests.boadicea.engine.families import model_of
 
 
@@ -35,7 +35,7 @@ def test_the_incidence_holds_over_every_joint_category_of_the_known_factors(chos
         risks = (risks[:, None] * factor.in_population(now)[0]).reshape(-1, 80)
     given = disease.predicted.constraint
 
-    baselines, _ = given.solve(np.array([7]), Spread.of(disease.factors, known, now, 80))
+    baselines, _ = given.solve(np.array([7]), FactorDistribution.of(disease.factors, known, now, 80))
 
     yearly = np.einsum("ca,al,za->aclz", baselines[0], given.polygene, risks)
     at_birth, incidence = given.at_birth[..., None] * shares, np.maximum(given.incidence.yearly[7], 1e-12)

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from riskbench_boadicea.engine import loops
 from riskbench_boadicea.engine.genetics import Genetics
-from riskbench_boadicea.engine.model import TANGLED
+from riskbench_boadicea.engine.model import LOOPS_TOO_COSTLY
 from riskbench_boadicea.engine.peeling import peel
 from riskbench_boadicea.pedigree import GeneTest
 from tests.boadicea.engine.enumeration import enumerated
@@ -57,19 +57,19 @@ def test_thinning_changes_risks_by_less_than_a_thousandth(monkeypatch, result):
     pedigrees = inbred(2)
     pedigrees = evolve(pedigrees, tests={"BRCA2": np.where(np.arange(8) == 1, result, GeneTest.UNTESTED)})
     exact = predicted(pedigrees, people=[1, 3, 5, 7], model=model_of("boadicea-2014"))
-    monkeypatch.setattr(loops, "MOST_EXACT_WORK", 0)
+    monkeypatch.setattr(loops, "MAX_EXACT_WORK", 0)
     thinned = predicted(pedigrees, people=[1, 3, 5, 7], model=model_of("boadicea-2014"))
     assert not np.array_equal(thinned.values, exact.values)
     np.testing.assert_allclose(thinned.values, exact.values, rtol=1e-3)
     np.testing.assert_allclose(thinned.extras["p_BRCA2"], exact.extras["p_BRCA2"], atol=1e-4)
 
 
-def test_a_tangled_family_is_refused_by_name_and_the_next_is_scored():
+def test_a_family_with_too_many_loops_is_refused_by_name_and_the_next_is_scored():
     two = inbred(12).take(np.array([0, 0]))
     unrelated = np.arange(len(two)) >= len(two) // 2
     two = evolve(two, father=np.where(unrelated, -1, two.father), mother=np.where(unrelated, -1, two.mother))
     found = predicted(two, people=[3, len(two) - 1])
-    assert found.reasons.labels().tolist() == [TANGLED, ""]
+    assert found.reasons.labels().tolist() == [LOOPS_TOO_COSTLY, ""]
     assert "family F0, the interlocking loops run through p2, p3, p4" in found.details.labels()[0]
     assert np.isnan([found.values[0, 0], found.extras["p_BRCA1"][0]]).all()
     assert found.values[0, 1] > 0
@@ -78,6 +78,6 @@ def test_a_tangled_family_is_refused_by_name_and_the_next_is_scored():
 def test_impossible_data_on_a_loop_have_no_likelihood(monkeypatch):
     evidence = np.ones((8, 3, 1))
     evidence[:2, 1:] = evidence[7, 0] = 0
-    for most in (loops.MOST_EXACT_WORK, 0):
-        monkeypatch.setattr(loops, "MOST_EXACT_WORK", most)
+    for most in (loops.MAX_EXACT_WORK, 0):
+        monkeypatch.setattr(loops, "MAX_EXACT_WORK", most)
         assert peel(ONE_GENE, inbred(2), FOUNDERS[None], evidence, np.arange(8)).log_likelihoods == -np.inf

@@ -149,7 +149,7 @@ def test_every_code_has_a_case_and_is_documented_with_its_meaning():
         family(**descent(90), ann={"age": 39}),
     ],
 )
-def test_sound_families_have_no_faults(content):
+def test_valid_families_have_no_faults(content):
     assert codes(content) <= {"unaffected-undated"}
 
 

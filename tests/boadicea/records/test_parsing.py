@@ -108,8 +108,8 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, change, encoding):
 
 def test_mangled_files_give_faults_and_never_a_crash(tmp_path):
     rng = random.Random(1)
-    sound = text(lines(mum={"breast": 50, "BRCA1t": "S", "BRCA1r": "P"}, bea=SISTER), header=["##oc_use=F:2"])
-    pieces = [
+    valid = text(lines(mum={"breast": 50, "BRCA1t": "S", "BRCA1r": "P"}, bea=SISTER), header=["##oc_use=F:2"])
+    components = [
         *'\t\n\r ,;:"#=0{}\x00\x1c\u2028é²',
         "AU",
         "-1",
@@ -120,12 +120,12 @@ def test_mangled_files_give_faults_and_never_a_crash(tmp_path):
         "##CanRisk 1\n",
         "FamID",
     ]
-    (tmp_path / "sound.canrisk").write_text(sound)
+    (tmp_path / "valid.canrisk").write_text(valid)
     for number in range(250):
-        content = sound
+        content = valid
         for _ in range(rng.randint(1, 6)):
             at = rng.randrange(len(content))
-            content = content[:at] + rng.choice(pieces) + content[at + rng.choice([0, 1, 1, 2, 40]) :]
+            content = content[:at] + rng.choice(components) + content[at + rng.choice([0, 1, 1, 2, 40]) :]
         (tmp_path / f"{number}.canrisk").write_text(content)
     table = read_table([tmp_path], DataSettings())
     members = table.attachments["pedigrees"]

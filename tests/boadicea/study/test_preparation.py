@@ -67,12 +67,12 @@ def test_predictions_are_those_of_the_family_drawn_up_at_entry(tmp_path):
     )
     early = lines(dad={"age": 60}, mum={"age": 58, "breast": 50}, ann={"age": 30}, bea={**SISTER, "age": 30})
     path = saved(tmp_path, text(late, header=["##parity=3", "##height=180"]))
-    wound = riskbench.predict("boadicea", path, 10, mapping={"prepare": {"pedigrees": {"entry": 2000}}})
+    truncated = riskbench.predict("boadicea", path, 10, mapping={"prepare": {"pedigrees": {"entry": 2000}}})
     by_hand = riskbench.predict(
         "boadicea", saved(tmp_path, text(early, header=["##height=180"]), "b.canrisk"), 10
     )
-    assert_allclose(wound[["risk_10", "p_BRCA1"]], by_hand[["risk_10", "p_BRCA1"]], rtol=1e-12)
-    assert all(what in wound["note"][0] for what in ("genetic tests left out", "header are left out"))
+    assert_allclose(truncated[["risk_10", "p_BRCA1"]], by_hand[["risk_10", "p_BRCA1"]], rtol=1e-12)
+    assert all(what in truncated["note"][0] for what in ("genetic tests left out", "header are left out"))
 
     declared = cohort(path, entry=2000, known_at_entry=["tests", "headers"])
     assert declared.attachments["pedigrees"].pedigrees.tests["BRCA1"].any()

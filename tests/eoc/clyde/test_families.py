@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from riskbench_eoc.clyde.families import FAMILIES, NO_LIMIT, Law
+from riskbench_eoc.clyde.families import FAMILIES, NO_LIMIT, Conditional
 
 ETA, SCALE = 0.4, 1.5
 
@@ -30,35 +30,39 @@ COUNTS = [
 
 
 def drawn(name, lower, upper):
-    law = Law(np.full(4000, ETA), np.log(SCALE), lower, upper)
-    return law, FAMILIES[name].draw(law, np.random.default_rng(1))
+    conditional = Conditional(np.full(4000, ETA), np.log(SCALE), lower, upper)
+    return conditional, FAMILIES[name].draw(conditional, np.random.default_rng(1))
 
 
 @pytest.mark.parametrize(("name", "lower", "upper", "distribution"), CONTINUOUS)
 def test_truncated_densities_and_draws_are_scipys(name, lower, upper, distribution):
-    law, values = drawn(name, lower, upper)
+    conditional, values = drawn(name, lower, upper)
     log_density, cdf = cut(distribution, lower, upper)
-    np.testing.assert_allclose(FAMILIES[name].density(values, law).log, log_density(values), atol=1e-9)
+    np.testing.assert_allclose(
+        FAMILIES[name].density(values, conditional).log, log_density(values), atol=1e-9
+    )
     assert stats.kstest(values, cdf).pvalue > 0.01
 
 
 @pytest.mark.parametrize(("name", "lower", "upper", "distribution"), COUNTS)
 def test_counts_are_scipys_but_for_the_factorial_of_the_value(name, lower, upper, distribution):
-    law, values = drawn(name, lower, upper)
+    conditional, values = drawn(name, lower, upper)
     factorials = np.cumprod([1, *range(1, 20)], dtype=float)[values.astype(int)]
     np.testing.assert_allclose(
-        np.exp(FAMILIES[name].density(values, law).log) / factorials, distribution.pmf(values)
+        np.exp(FAMILIES[name].density(values, conditional).log) / factorials, distribution.pmf(values)
     )
     assert values.mean() == pytest.approx(distribution.mean(), abs=0.06)
 
 
 @pytest.mark.parametrize(("name", "lower", "upper", "_"), CONTINUOUS + COUNTS)
 def test_derivatives_are_numerical_ones(name, lower, upper, _):
-    law, values = drawn(name, lower, upper)
-    density = FAMILIES[name].density(values, law)
-    for field, slope in (("eta", density.by_eta), ("log_scale", density.by_log_scale)):
+    conditional, values = drawn(name, lower, upper)
+    density = FAMILIES[name].density(values, conditional)
+    for field, score in (("eta", density.d_eta), ("log_scale", density.d_log_scale)):
         up, down = (
-            FAMILIES[name].density(values, law._replace(**{field: getattr(law, field) + step})).log
+            FAMILIES[name]
+            .density(values, conditional._replace(**{field: getattr(conditional, field) + step}))
+            .log
             for step in (1e-5, -1e-5)
         )
-        np.testing.assert_allclose((up - down) / 2e-5, slope, atol=1e-6, rtol=1e-6)
+        np.testing.assert_allclose((up - down) / 2e-5, score, atol=1e-6, rtol=1e-6)

@@ -141,7 +141,7 @@ TERMS = small()["settings"]["terms"]
         (
             {"covariates": {"births": {"distribution": "poisson", "given": ["case"]}}},
             {},
-            "gives the outcome away",
+            "reveals the outcome",
         ),
         ({"site": "cohort"}, {"cohort": WOMEN["site"]}, "a meaning of its own"),
         ({"chains": 1}, {}, "expected 2 to 64"),

@@ -1,4 +1,4 @@
-"""With the parameters held fixed, gaps follow the distributions that Bayes's rule gives."""
+"""With the parameters held fixed, imputed values follow the distributions that Bayes's rule gives."""
 
 import numpy as np
 import pytest
@@ -9,8 +9,8 @@ from riskbench.config.structure import structure
 from riskbench.config.tree import tree_of
 from riskbench_eoc.clyde.covariate import Covariate
 from riskbench_eoc.clyde.imputer import Imputer
+from riskbench_eoc.clyde.matrix import DataMatrix
 from riskbench_eoc.clyde.sequence import Sequencer
-from riskbench_eoc.clyde.sheet import Sheet
 
 WOMEN = 4000
 
@@ -20,9 +20,9 @@ def settled(known, covariates, parameters, outcome=lambda row: 0):
     sequencer = Sequencer({name: np.full(WOMEN, value) for name, value in known.items()}, WOMEN)
     for name, covariate in covariates.items():
         sequencer.declare(name, structure(tree_of(covariate), Covariate))
-    sheet = Sheet(sequencer.columns, ())
-    imputer = Imputer(sequencer.steps, sheet, np.random.default_rng(1))
-    now, proposed = (dict(zip(sheet.row, each, strict=True)) for each in (imputer.values, imputer.proposal))
+    matrix = DataMatrix(sequencer.columns, ())
+    imputer = Imputer(sequencer.steps, matrix, np.random.default_rng(1))
+    now, proposed = (dict(zip(matrix.row, each, strict=True)) for each in (imputer.values, imputer.proposal))
     with np.errstate(all="ignore"):
         imputer.set_parameters([np.array([*each, 0.0]) for each in parameters])
         imputer.start(tune=False)
@@ -32,7 +32,7 @@ def settled(known, covariates, parameters, outcome=lambda row: 0):
     return now
 
 
-def test_a_gap_hears_from_a_later_covariate_and_from_the_outcome():
+def test_an_imputed_value_is_conditional_on_a_later_covariate_and_on_the_outcome():
     # Prior odds 1 to 4; b is 3 times as likely given a, and the outcome twice: odds 6 to 4.
     values = settled(
         {"a": np.nan, "b": 1.0},
@@ -75,7 +75,7 @@ def test_a_site_that_never_asked_follows_the_mean_of_the_others():
     used = np.where(site == 2, np.nan, random.random(3000) < np.where(site, 0.1, 0.3))
     sequencer = Sequencer({"site": riskbench.Categories(site, ("A", "B", "C")), "used": used}, 3000)
     sequencer.declare("used", Covariate(distribution="bernoulli", given=(riskbench.Expression("site"),)))
-    imputer = Imputer(sequencer.steps, Sheet(sequencer.columns, ()), random)
+    imputer = Imputer(sequencer.steps, DataMatrix(sequencer.columns, ()), random)
     imputer.start(tune=True)
     imputer.tune()
     for _ in range(5):

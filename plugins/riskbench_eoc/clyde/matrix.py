@@ -45,15 +45,15 @@ def _design_column(shape: Shape, index: int, variables: Variables, women: Datase
     return shape.design(variables.complete(women, shape.reads))[:, index]
 
 
-class Sheet:
-    """What is known, with NaN in the gaps. A category is held as the index of its level."""
+class DataMatrix:
+    """The observed data, with NaN for missing values. A category is held as the index of its level."""
 
     def __init__(self, columns: Mapping[str, Column], leading: Iterable[str]) -> None:
         self.row = {name: row for row, name in enumerate(dict.fromkeys([*leading, *columns]))}
         self.levels = {name: each.levels for name, each in columns.items() if isinstance(each, Categories)}
         self.known = np.array([self.as_numbers(name, columns[name]) for name in self.row])
 
-    def gaps(self, *names: str) -> IntArray:
+    def missing(self, *names: str) -> IntArray:
         """The women for whom any of these is unknown."""
         return np.flatnonzero(np.isnan(self.known[[self.row[name] for name in names]]).any(axis=0))
 
@@ -70,17 +70,17 @@ class Sheet:
 
 
 class Computation:
-    """Fills a formula's gaps from the present values of what it reads."""
+    """Computes a formula's missing values from the current imputations of what it reads."""
 
-    def __init__(self, formula: Formula, sheet: Sheet) -> None:
-        self.formula, self.sheet = formula, sheet
-        self.row, self.gaps = sheet.row[formula.name], sheet.gaps(formula.name)
+    def __init__(self, formula: Formula, matrix: DataMatrix) -> None:
+        self.formula, self.matrix = formula, matrix
+        self.row, self.missing = matrix.row[formula.name], matrix.missing(formula.name)
 
-    def fill(self, values: FloatArray, random: np.random.Generator, jolt: float = 0.0) -> None:
-        formula, sheet = self.formula, self.sheet
-        columns = {name: sheet.column(name, values, self.gaps) for name in formula.reads}
-        computed = formula.evaluate(Dataset(len(self.gaps), columns))
-        values[self.row][self.gaps] = sheet.as_numbers(formula.name, computed)
+    def fill(self, values: FloatArray, random: np.random.Generator, jitter: float = 0.0) -> None:
+        formula, matrix = self.formula, self.matrix
+        columns = {name: matrix.column(name, values, self.missing) for name in formula.reads}
+        computed = formula.evaluate(Dataset(len(self.missing), columns))
+        values[self.row][self.missing] = matrix.as_numbers(formula.name, computed)
 
 
 def mean_among(rows: FloatArray, among: BoolArray, otherwise: float) -> FloatArray:

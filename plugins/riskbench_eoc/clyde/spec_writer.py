@@ -11,7 +11,7 @@ from riskbench_eoc.clyde.definition import ModelDefinition
 from riskbench_eoc.clyde.settings import STRATUM
 from riskbench_eoc.clyde.summary import Table
 
-MOST_POINTS = 10
+MAX_POINTS = 10
 
 
 def spec_keys(
@@ -36,11 +36,13 @@ def spec_keys(
         },
         "population": _population(definition, controls, fewest),
     }
+    caveat = "This score is a log odds without an intercept."
+    if strata:
+        caveat += " Compare it within strata."
     return {
         "engine": "logistic",
         "kind": "score",
-        "caveat": "This score is a log odds without an intercept."
-        + " Compare it within strata." * bool(strata),
+        "caveat": caveat,
         "numbers": {key: value for key, value in numbers.items() if value},
     }
 
@@ -71,13 +73,13 @@ def _self_contained(place: Place) -> dict[str, Any]:
 def _shares(column: Column, fewest: int) -> Mapping[str, int]:
     """Counts of each value; of many values, zero and the means of equal groups of the others.
 
-    A number that few controls have would name them as controls, so it is averaged with its neighbours.
+    A value that few controls have could identify them, so it is averaged with its neighbours.
     """
     if isinstance(column, Categories):
         return dict.fromkeys(column.levels, 0) | column.counts()
     known = np.sort(column[~np.isnan(column)])
-    if len(np.unique(known)) > MOST_POINTS:
-        groups = [known[known == 0], *np.array_split(known[known != 0], MOST_POINTS)]
+    if len(np.unique(known)) > MAX_POINTS:
+        groups = [known[known == 0], *np.array_split(known[known != 0], MAX_POINTS)]
         known = np.concatenate(
             [np.full(len(group), float(f"{group.mean():.5g}")) for group in groups if len(group)]
         )

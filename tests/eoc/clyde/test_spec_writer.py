@@ -1,6 +1,6 @@
 import numpy as np
 
-from riskbench_eoc.clyde.written import _shares
+from riskbench_eoc.clyde.spec_writer import _shares
 
 
 def test_a_number_that_few_controls_have_is_averaged_with_its_neighbours():

@@ -152,7 +152,7 @@ def test_scope():
     ]
     found = predicted({"age": 30}, *outside)
     assert found["score"].notna().tolist() == [True] + [False] * len(outside)
-    assert found["reason"][1:].str.contains("scope").all()
+    assert found["reason"][1:].str.startswith("the model requires: ").all()
 
 
 def test_a_woman_of_whom_only_age_is_known_has_the_incidence_of_women_with_ovaries():

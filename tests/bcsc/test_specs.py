@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import riskbench
-from riskbench_bcsc.simulation import kinds_of_women
+from riskbench_bcsc.simulation import covariate_patterns
 from tests.engines.building import predicted
 
 # Tice 2015, Table 3: the official model's mean risks in percent, over 5 and 10 years.
@@ -51,7 +51,7 @@ def bbd():
 @pytest.fixture(scope="module")
 def gaps(bbd):
     """For each block of Table 3, the largest relative gap in percent, with no sampling noise."""
-    women, shares = kinds_of_women(bbd)
+    women, shares = covariate_patterns(bbd)
     weighted = pd.DataFrame(100 * bbd.predict(women, [5, 10]).values.T * shares[:, None])
     groups = {
         "full cohort": np.zeros(len(women)),

@@ -1,6 +1,6 @@
-"""Winds pedigrees back to what could have been known at entry to a study.
+"""Truncates pedigrees at baseline, to what could have been known at entry to a study.
 
-Where only years are known, everyone is wound back to their birthday in the year of entry.
+Where only years are known, each person's record is truncated at their birthday in the year of entry.
 """
 
 from collections.abc import Mapping
@@ -20,21 +20,21 @@ from riskbench_boadicea.imputation import (
     last_diagnosis,
     place_diagnoses,
 )
-from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, GeneTest, Pedigrees, any_of
-from riskbench_boadicea.years import age_at, is_date, over_by
+from riskbench_boadicea.pedigree import NOBODY, Cancer, Finding, Pedigrees
+from riskbench_boadicea.years import age_at, is_date, surely_before
 
 
 @frozen(eq=False)
-class Wound:
+class Truncated:
     imputed: Imputed
     age: FloatArray
     """Each person's age at entry, whether or not they were followed so far."""
-    hidden: Mapping[str, BoolArray]
-    """The people of whom something was left out that may have been known at entry."""
+    omitted: Mapping[str, BoolArray]
+    """By note, the people with information that was omitted although it may have been known at entry."""
 
 
-def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_tests: bool) -> Wound:
-    """Wind each family back to its entry. Whatever is recorded after that has no bearing on the result."""
+def truncate_at_entry(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_tests: bool) -> Truncated:
+    """Truncate each family at its entry. Whatever is recorded after that has no bearing on the result."""
     entry, size = entries[pedigrees.family], len(pedigrees)
     unborn = born_later(known_births(pedigrees), entry)
     pedigrees = _without(pedigrees, unborn)
@@ -64,23 +64,22 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
             np.where(later, Finding.NO, cancer.status), np.where(known, np.minimum(cancer.age, age), np.nan)
         )
         diagnosis_rules[name] = _only(diagnosis_rules[name], known)
-    wound = evolve(pedigrees, cancers=cancers)
+    truncated = evolve(pedigrees, cancers=cancers)
 
-    # Imputing only for the affected must mean those affected at entry, or a later cancer would show.
-    birth_rule = _only(birth_rule, rules.covers(wound) & np.isfinite(born))
+    # Imputing only for the affected must mean those affected at entry, or a later cancer would leak in.
+    birth_rule = _only(birth_rule, rules.covers(truncated) & np.isfinite(born))
     born = np.where(birth_rule.codes >= 0, born, pedigrees.born)
-    age, diagnosed = age_at(entry, born), last_diagnosis(wound)
-    missing = ageless & rules.covers(wound) & np.isfinite(born)
+    age, diagnosed = age_at(entry, born), last_diagnosis(truncated)
+    missing = ageless & rules.covers(truncated) & np.isfinite(born)
     age_rule = {
         AGE_BY_DATE: missing & np.isfinite(last),
         "the age at the last diagnosis": missing & np.isfinite(diagnosed),
         "the age at entry": missing,
     }
     ages = [last, diagnosed, np.minimum(age, rules.longest_life)]
-    breast = wound.cancer("breast").affected
-    tested = any_of((test != GeneTest.UNTESTED for test in pedigrees.tests.values()), size)
-    wound = evolve(
-        wound,
+    breast = truncated.cancer("breast").affected
+    truncated = evolve(
+        truncated,
         born=born,
         age=np.minimum(np.fmax(np.select(list(age_rule.values()), ages, pedigrees.age), diagnosed), age),
         seen=np.full(size, np.nan),
@@ -88,11 +87,13 @@ def wind_back(pedigrees: Pedigrees, entries: FloatArray, rules: Rules, keep_test
         tests=pedigrees.tests if keep_tests else {},
         markers={name: np.where(breast, found, Finding.UNKNOWN) for name, found in pedigrees.markers.items()},
     )
-    return Wound(
-        Imputed(wound, {"born": birth_rule, "age": Categories.first_of(age_rule, size), **diagnosis_rules}),
+    return Truncated(
+        Imputed(
+            truncated, {"born": birth_rule, "age": Categories.first_of(age_rule, size), **diagnosis_rules}
+        ),
         age,
         {
-            "genetic tests left out, since they may follow entry": tested & (not keep_tests),
+            "genetic tests left out, since they may follow entry": pedigrees.tested & (not keep_tests),
             "diagnoses left out that cannot be shown to precede entry": doubtful,
         },
     )
@@ -102,12 +103,12 @@ def precedes(date: FloatArray, age: FloatArray, entry: FloatArray, born: FloatAr
     """Whether what happened on this date, or else at this age, was surely before entry."""
     # With a date of entry and only a year of birth, this year's birthday may still be to come.
     surely_reached = age_at(entry, born) - (is_date(entry) & ~is_date(born))
-    return np.where(np.isnan(date), over_by(age, surely_reached), over_by(date, entry))
+    return np.where(np.isnan(date), surely_before(age, surely_reached), surely_before(date, entry))
 
 
 def born_later(born: FloatArray, entry: FloatArray) -> BoolArray:
     """Those whose birth may follow entry."""
-    return np.isfinite(born + entry) & ~over_by(born, entry)
+    return np.isfinite(born + entry) & ~surely_before(born, entry)
 
 
 def _only(rule: Categories, kept: BoolArray) -> Categories:
