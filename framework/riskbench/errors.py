@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_LISTED = 15
-# Far more than any file has keys. Only the user's own columns or levels can be more.
+# More than any list of keys, so only lists of the user's own columns or levels are ever cut.
 MOST_CHOICES = 200
 
 
@@ -24,7 +24,7 @@ class InputError(ValueError):
 
 
 class Problems:
-    """Gathers faults, so that one run reports them all, or stops once it has the `most` that it wants."""
+    """Gathers problems, so that one run reports them all. It raises early once it holds `most`."""
 
     def __init__(self, most: int | None = None) -> None:
         self.found: list[str] = []
@@ -76,7 +76,7 @@ def listed(allowed: Iterable[object]) -> str:
 
 @contextmanager
 def blaming(culprit: str) -> Iterator[None]:
-    """Around a plugin's code: its failure becomes a message that names it."""
+    """Turn an unexpected exception in a plugin's code into an `InputError` that names the `culprit`."""
     try:
         yield
     except (InputError, OSError, MemoryError):

@@ -10,17 +10,8 @@ import pandas as pd
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
-def with_text_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with its columns of strings as `TEXT`, as pandas 3 would have inferred them."""
-    names = [
-        name
-        for name, column in frame.items()
-        if column.dtype == object and pd.api.types.infer_dtype(column) == "string"
-    ]
-    return frame.astype(dict.fromkeys(names, TEXT)) if names else frame
-
-
 def records(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, each with its cells as attributes."""
     names = table.columns.tolist()
     rows = zip(*(table[name].tolist() for name in names), strict=True)
     return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows]

@@ -104,7 +104,7 @@ def predictions(
         raise InputError(f"{spec.name} gives a {spec.kind}, which has no horizon; leave the horizon out")
     if spec.kind in TIMED and not horizons and to_age is None:
         horizons = [DEFAULT_HORIZON]
-    spans = [_span(horizon) for horizon in horizons]
+    spans = [_years_or_column(horizon) for horizon in horizons]
     tree = read_yaml(Path(mapping)) if isinstance(mapping, str | Path) else tree_of(mapping or {})
     settings, inputs = structure(tree, DataSettings), dict(spec.inputs)
     if from_age is not None:
@@ -157,9 +157,9 @@ def predictions(
 
 
 def is_predictions_csv(content: bytes) -> bool:
-    """Whether a file has the very form of `predict`'s own, as one saved without a checksum has.
+    """Whether a file has exactly the layout that `predict` writes. Used where no checksum was kept.
 
-    A spreadsheet's line endings, or a column or a remark that the user has added, make it another form.
+    A spreadsheet's line endings, or a column or a remark that the user has added, make it the user's file.
     """
     header = content[: content.find(b"\n")]
     if not (header.startswith(b"id,") and header.endswith(b",reason,note") and content.endswith(b"\n")):
@@ -179,7 +179,7 @@ def is_predictions_csv(content: bytes) -> bool:
         return False
 
 
-def _span(horizon: float | str) -> float | str:
+def _years_or_column(horizon: float | str) -> float | str:
     """A number of years, or else the name of a column."""
     try:
         years = parse_number(str(horizon))

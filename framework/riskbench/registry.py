@@ -84,7 +84,7 @@ def pick(registered: Mapping[str, T], name: str, what: str, place: object = None
 
 
 def failure_in_plugin(error: BaseException) -> str | None:
-    """The message for an error that arose in a plugin from elsewhere, with the last of its lines that ran."""
+    """The message for an error raised in a third party's plugin, with its file and line; else None."""
     foreign = {
         entry.module.partition(".")[0]
         for entry in entry_points(group="riskbench")
@@ -123,7 +123,7 @@ def _warn_once(message: str) -> None:
 
 
 def _by_name(kind: str, *attributes: str) -> dict[str, Any]:
-    """The first attribute holds the name. An item that lacks any of them is left out."""
+    """Registered items, keyed by the first of the `attributes`. An item that lacks any is left out."""
     found: dict[str, Any] = {}
     owners: dict[str, str] = {}
     for plugin, item in _registered(kind, lambda item: item):

@@ -29,7 +29,7 @@ def fit(file: Path, out: Path, data: tuple[Path, ...], tables: Path | None, forc
     from riskbench.report.console import print_table, print_text
     from riskbench.report.terminal import print_summary
 
-    # A spec of this name may prove to be the very one that is fitted now, so it is judged after the fit.
+    # An existing spec of this name may be identical to the new one, which is known only after the fit.
     first_line = f"name: {out.stem}\n".encode()
     require_replaceable(
         {out: None}, [file, *data], force=force, recognise=lambda old: old.startswith(first_line)

@@ -12,7 +12,7 @@ Command = TypeVar("Command", bound=Callable[..., object])
 
 
 class OutPath(click.Path):
-    """A file or a folder to write, which is found to be unusable before any work is done."""
+    """A file or a folder to write. It is checked before any work is done."""
 
     def __init__(self, *, file_okay: bool = True, dir_okay: bool = True) -> None:
         super().__init__(file_okay=file_okay, dir_okay=dir_okay, readable=False)

@@ -12,7 +12,7 @@ from riskbench.simulator import MAX_SIZE, Simulator
 @click.command()
 @click.argument("cohort", required=False)
 @click.option("--out", type=FOLDER, metavar="DIR", help="The folder for cohort.csv and study.yaml.")
-@click.option("--size", type=click.IntRange(1, MAX_SIZE), help="People, or families for pedigrees.")
+@click.option("--size", type=click.IntRange(1, MAX_SIZE), help="The number of people, or of families.")
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 @force_option
 def simulate(cohort: str | None, out: Path | None, size: int | None, seed: int, force: bool) -> None:
@@ -25,7 +25,7 @@ def simulate(cohort: str | None, out: Path | None, size: int | None, seed: int, 
 
 
 def write_simulated(cohort: str, out: Path, size: int | None = None, seed: int = 1, *, force: bool) -> Path:
-    """Returns the study file."""
+    """Write the cohort and its study file, and return the path of the study file."""
     from riskbench.output.spreadsheet import csv_text
     from riskbench.output.writing import require_writable, write_files
 

@@ -11,7 +11,7 @@ _PLAIN = str.maketrans(
 
 
 def print_any_text() -> None:
-    """What an encoding lacks is written in ASCII, as a plain sign or else as an escape such as \\u4e2d."""
+    """Write characters that the encoding lacks as ASCII signs, or else as escapes such as \\u4e2d."""
     codecs.register_error("riskbench", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -155,7 +155,7 @@ def _fill(*values: Any) -> Any:
 
 
 def have_prefix(codes: Iterable[str], prefixes: Iterable[str]) -> list[bool]:
-    """Letter case, dots and spaces are ignored. A prefix such as C00-C97 is a range."""
+    """Letter case, dots and spaces are ignored. A prefix such as I20-I25 is a range."""
     ranges = []
     for prefix in map(_bare, prefixes):
         low, _, high = prefix.partition("-")
@@ -173,11 +173,11 @@ def _bare(code: str) -> str:
 def _starts_with(codes: Any, *prefixes: Any) -> Any:
     if not isinstance(codes, Categories) or not all(isinstance(prefix, str) for prefix in prefixes):
         raise ValueError(
-            'starts_with takes a column of codes and quoted prefixes, as in starts_with(icd, "C50")'
+            'starts_with takes a column of codes and quoted prefixes, as in starts_with(icd, "I21")'
         )
     for prefix in prefixes:
         if not re.fullmatch(r"[^*%,;|]+", _bare(prefix)):
-            raise ValueError(f'found {prefix!r}, expected prefixes without wildcards, as in "C50", "D05"')
+            raise ValueError(f'found {prefix!r}, expected prefixes without wildcards, as in "I21", "I22"')
     return codes.lookup(have_prefix(codes.levels, prefixes))
 
 

@@ -23,7 +23,7 @@ _IN_FORMULA = re.compile(
 
 
 def numbers_in(formula: str) -> list[re.Match[str]]:
-    """The numbers of a formula, without their signs. Digits in a name or in quotes are none."""
+    """The numbers of a formula, without their signs. Digits in a name or in quotes do not count."""
     return [match for match in _IN_FORMULA.finditer(formula) if match[1]]
 
 
@@ -48,7 +48,7 @@ def _plain(text: str) -> str:
 
 @frozen
 class Printed:
-    """A number that knows how far rounding may have moved it."""
+    """A number, with the largest error that rounding to its printed digits can cause."""
 
     value: float
     rounding: float = 0.0
@@ -62,7 +62,7 @@ class Printed:
 
 @frozen
 class Estimate:
-    """A number with an optional interval: `1.89`, or `1.89 (1.73 to 2.06)`."""
+    """A number with an optional confidence interval: `1.89`, or `1.89 (1.73 to 2.06)`."""
 
     value: float
     lower: float | None = None

@@ -18,7 +18,7 @@ MAX_DEPTH = 30
 MAX_NODES = 300_000  # counting each alias at its full size
 MOST_PROBLEMS = 50
 
-_CHARACTERS_TO_A_VALUE = 10  # long text counts as many values, or aliases could multiply it
+_CHARACTERS_PER_VALUE = 10  # long text counts as many values, or aliases could multiply it
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 Value: TypeAlias = "str | list[Node] | dict[str, Node] | None"
@@ -73,7 +73,7 @@ class Node:
 
 @frozen(eq=False)
 class Place:
-    """Where a value stands. It prints as file, line and key, to open an error message."""
+    """The location of a value. It prints as file, line and key, to open an error message."""
 
     node: Node = field(default=Node(None), repr=False)
     keys: tuple[str | int, ...] = ()
@@ -103,12 +103,12 @@ class Place:
         return InputError(f"{self}: {message}")
 
     def at_most(self, most: int, count: int, what: str) -> None:
-        """Hold a stated limit."""
+        """Raise `InputError` if the count is above the limit."""
         if count > most:
             raise self.error(f"found {count:,} {what}, but there may be at most {most:,}")
 
     def path(self, name: str) -> Path:
-        """A file name that stands here, taken relative to this file."""
+        """The path of a file that is named here, taken relative to this YAML file."""
         written = Path(name).expanduser() if name.startswith(("~/", "~\\")) else Path(name)
         return (self.node.file.parent if self.node.file else Path()) / written
 
@@ -148,7 +148,7 @@ def parse_yaml(source: str | bytes, file: Path | None = None) -> Node:
 
 
 def _refuse_no_break_space(source: str | bytes, file: Path | None) -> None:
-    """Text pasted from a web page has them. The parser blames a later line, on which nothing is wrong."""
+    """Text pasted from a web page has them. The parser would point to the wrong line."""
     text = source if isinstance(source, str) else source.decode(errors="replace")
     for line, written in enumerate(text.splitlines(), 1):
         if re.search(r"(^ *-?|:)\xa0", written):
@@ -212,7 +212,7 @@ class _Composer:
         if event.tag:
             raise Place(here).error(f"the tag {event.tag} is not allowed; write plain values")
         size_before, deepest_before, self.deepest = self.size, self.deepest, 0
-        self.grow(1 + len(getattr(event, "value", "")) // _CHARACTERS_TO_A_VALUE, depth, here)
+        self.grow(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_VALUE, depth, here)
         node = Node(self.value(event, depth + 1), self.file, here.line)
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - size_before, self.deepest - depth

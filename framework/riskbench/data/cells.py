@@ -42,7 +42,7 @@ _NUMBER_LIKE = re.compile(r"[-+−]?[0-9.,][0-9., ]*([eE][-+]?[0-9]+)?")
 
 @frozen(eq=False)
 class Cells:
-    """Each reading gives unknown for a cell that it cannot read, and adds that cell to `faults`."""
+    """A column. Each method that converts it gives unknown for a bad cell, and adds that to `faults`."""
 
     values: "pd.Series[Any]"
     title: str
@@ -102,7 +102,7 @@ class Cells:
         return self.values.dtype.kind in "biufm"
 
     def holding(self, column: Column, faults: Faults) -> "Cells":
-        """Cells made from these ones."""
+        """A column derived from this one, which keeps its title and inherits the faults."""
         return Cells(series_of(column), self.title, self.table, inherited=tuple(faults.found))
 
     def labelled(self) -> "Cells":
@@ -128,7 +128,7 @@ class Cells:
         )
 
     def as_codes(self, expected: Collection[str]) -> "Cells":
-        """As `spelled_as`, but a column of measurements or ids is refused without a look at each."""
+        """As `spelled_as`, but a column of measurements or ids is refused at once."""
         if len(self.distinct.levels) > max(MOST_CODES, 2 * len(expected)):
             raise InputError(
                 f"{self.title}: found {len(self.distinct.levels):,} different values, expected codes such as "
@@ -181,12 +181,12 @@ class Cells:
         )
 
     def refuse(self, values: FloatArray, rows: BoolArray, expected: str, faults: Faults) -> FloatArray:
-        """Fault these rows, and make them unknown."""
+        """Record a fault in these rows, and make their values unknown."""
         faults.add(self, rows, expected)
         return np.where(rows, np.nan, values) if rows.any() else values
 
     def empty(self, values: Any, faults: Faults) -> BoolArray:
-        """The rows on which these numbers or dates are unknown for want of a value, and not for a fault."""
+        """The rows on which these numbers or dates are unknown because the cell is empty, not faulty."""
         own = [fault for fault in faults.found if fault.cells is self or fault in self.inherited]
         return Faults(own).so_far_clear(np.isnan(values))
 
@@ -233,7 +233,7 @@ class Cells:
         return np.append(days, np.datetime64("NaT", "D"))[texts.codes], relabelled(texts, wrong)
 
     def labels(self, faults: Faults, first: Sequence[str] = ()) -> Categories:
-        """Levels that differ only in letter case are one. Those in `first` lead, found or not."""
+        """Levels that differ only in letter case are one. Those in `first` come first, even if absent."""
         faults.found += self.inherited
         written, unknown = self.distinct, set(map(code_key, self._declared_missing))
         if any(undecoded := ["\ufffd" in text for text in written.levels]):

@@ -73,7 +73,7 @@ def from_arrow(table: Any) -> pd.DataFrame:
 
 
 def from_pandas(frame: pd.DataFrame) -> pd.DataFrame:
-    """A named index becomes columns, and cells that are lists or bytes become harmless."""
+    """A named index becomes columns, bytes become text, and a column of lists is `Unreadable`."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame.copy(deep=False)
     frame.index = pd.RangeIndex(len(frame))

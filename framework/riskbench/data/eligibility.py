@@ -1,4 +1,4 @@
-"""Who is left out, and why: ordered reasons, each counting only those whom no earlier one removed."""
+"""Who is excluded, and why. Reasons are ordered, and a row counts under the first that applies."""
 
 from collections.abc import Iterable, Mapping
 
@@ -37,7 +37,7 @@ def rule_label(name: str) -> str:
 
 
 def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArray]:
-    """The rows that the reader, the preparations and each `include` rule leave out."""
+    """The rows that the reader, the preparations and each `include` rule exclude."""
     exclusions = dict(columns.table.exclusions)
     certain, faults = dict(exclusions), Faults()
     for name, rule in columns.settings.include.items():
@@ -45,7 +45,7 @@ def apply_rules(columns: MappedColumns, problems: Problems) -> dict[str, BoolArr
             holds = truth_of(rule, columns, faults)
             exclusions[rule_label(name)] = certain[rule_label(name)] = holds == 0
             exclusions[f"unknown whether met: {name}"] = np.isnan(holds)
-    # A cell that cannot be read makes its rule unknown, which must not excuse it.
+    # An unreadable cell makes its rule unknown. It is still reported, unless another rule excludes the row.
     with problems.gathering():
         faults.raise_any(remaining(certain, len(columns)))
     return exclusions

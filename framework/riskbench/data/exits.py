@@ -36,7 +36,7 @@ class Exits:
 
 
 def earliest(ends: Sequence[End]) -> Exits:
-    """Of two ends at one time, the one listed first counts. The time is infinite where there is none."""
+    """Each person's first end, with an infinite time if there is none. The one listed first wins a tie."""
     size = len(ends[0].time)
     time, first = np.full(size, np.inf), np.zeros(size, dtype=np.int32)
     potential, had_event = np.full(size, np.inf), np.zeros(size, dtype=bool)
@@ -64,7 +64,7 @@ def earliest(ends: Sequence[End]) -> Exits:
 
 
 def lagged(exits: Exits, lag: float) -> Exits:
-    """Start the clock `lag` years after entry, without those whose follow-up has ended by then."""
+    """Start the clock `lag` years after entry, and exclude those whose follow-up has ended by then."""
     assert exits.time is not None
     time, potential = after(exits.time, lag), exits.potential_time
     within = {

@@ -17,7 +17,7 @@ MOST_VALUES = 8
 
 
 class Located(Protocol):
-    """A column's cells, with where they stand."""
+    """A column's cells, with their file and lines."""
 
     @property
     def values(self) -> "pd.Series[Any]": ...

@@ -29,7 +29,7 @@ from riskbench.spec.vocabulary import shared_input
 Needs = Mapping[str, Mapping[str, Input]]
 
 _ON_ANOTHER_ROW = (
-    "people have further rows, which `include` leaves out; if the outcome is on one of those, bring it in "
+    "people have further rows, which `include` excludes; if the outcome is on one of those, bring it in "
     "with `join: {where: RULE, prefix: later_}`, and put that prefix before the outcome's columns"
 )
 
@@ -191,7 +191,7 @@ def _absent(mapped: MappedColumns, name: str, needs: Needs) -> InputError:
 
 
 def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
-    """A misspelt entry would leave its input unknown, or as the file has it."""
+    """Refuse a near miss of an input's name, which would leave that input unknown or unmapped."""
     settings = mapped.settings
     places = dict.fromkeys(settings.unknown, settings.place.at("unknown"))
     places |= {name: source.place for name, source in settings.inputs.items() if name not in mapped.in_use}
@@ -200,7 +200,7 @@ def _check_spelling(mapped: MappedColumns, problems: Problems) -> None:
         if name in mapped.declared or shared_input(name):
             continue
         for nearest in get_close_matches(name.lower().replace(" ", "_"), unmapped, n=1, cutoff=0.85):
-            # A name such as density2 may be for a variation or a table.
+            # A name such as bmi2 may be for a variation or a table.
             if nearest not in mapped or nearest not in name:
                 problems.add(place, f"nothing uses {name}; did you mean {nearest!r}?")
 

@@ -29,7 +29,7 @@ from riskbench.errors import InputError, Problems
 from riskbench.parsing.dates import DateArray, days_between
 from riskbench.parsing.spelling import positions
 
-_IF_UNKNOWN = "to leave such rows out, add a rule under `include` with known(...)"
+_IF_UNKNOWN = "to exclude such rows, add a rule under `include` with known(...)"
 
 
 def read_exits(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults) -> Exits:
@@ -53,7 +53,8 @@ def read_exits(columns: MappedColumns, outcome: OutcomeSettings, faults: Faults)
     exits = _within_limits(exits, columns, outcome, limits, faults)
     if outcome.dates or outcome.ages:
         endless = (
-            "nothing ends this row's follow-up; give it a censoring, or set `end`, `max_age` or `max_years`"
+            "nothing ends this row's follow-up; give it a value in a `censored` column, "
+            "or set `end`, `max_age` or `max_years`"
         )
         faults.add(start, faults.so_far_clear(np.isinf(_time(exits))), endless)
         too_long = np.isfinite(_time(exits)) & (_time(exits) > MAX_YEARS)

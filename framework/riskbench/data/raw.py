@@ -34,7 +34,7 @@ class RawColumns:
         return f"{files[0]}{' and others' if len(files) > 1 else ''}" if files else "the data"
 
     def unread_hint(self) -> str:
-        """For a file that has none of the columns wanted."""
+        """Advice for a file that lacks most of the wanted columns, whose header may have been misread."""
         found = ", ".join(repr(name[:40]) for name in self.names[:MOST_LISTED])
         more = ", ..." if len(self.names) > MOST_LISTED else ""
         return (

@@ -31,7 +31,7 @@ def read_clusters(columns: MappedColumns, faults: Faults) -> IntArray | None:
         return None
     cells = columns.cells(name, settings.place.at("cluster"))
     codes = _identities(cells, faults)
-    faults.add(cells, codes < 0, "every row needs a cluster; give someone who stands alone one of their own")
+    faults.add(cells, codes < 0, "every row needs a cluster; give an unclustered person a value of their own")
     return codes
 
 
@@ -42,7 +42,7 @@ def read_reentry(columns: MappedColumns, faults: Faults) -> BoolArray | None:
 
 
 def check_ids(columns: MappedColumns, kept: BoolArray, faults: Faults) -> dict[str, BoolArray]:
-    """Without clusters, a person's further rows would count as other people and narrow every interval."""
+    """Refuse repeated ids without clusters: the rows would count as independent, and understate variance."""
     settings = columns.settings
     if settings.cluster or columns.table.cluster or not (settings.id or "id" in columns):
         return {}
@@ -57,8 +57,8 @@ def check_ids(columns: MappedColumns, kept: BoolArray, faults: Faults) -> dict[s
     if settings.independent_rows:
         return {"rows that share their id, taken as different people": repeated}
     expected = (
-        "these ids are repeated, so a person may have several rows, which would make intervals too narrow; "
-        f"set `cluster: {name}`, or keep one row each with a rule under `include`. "
+        "these ids are repeated, so a person may have several rows, which would make confidence intervals "
+        f"too narrow; set `cluster: {name}`, or keep one row each with a rule under `include`. "
         "If every row is a different person, set `independent_rows: true`"
     )
     faults.add(cells, repeated, expected)
@@ -75,7 +75,7 @@ def has_further_rows(columns: MappedColumns, kept: BoolArray) -> bool:
 
 
 def _are_distinct_integers(cells: Cells) -> bool:
-    """Most ids are, and that is found many times sooner than by hashing them."""
+    """A fast path: most ids are distinct integers, and sorting them is much quicker than hashing."""
     try:
         numbers = pa.array(cells.values).cast(pa.int64()).to_numpy(zero_copy_only=False)
     except (pa.ArrowException, TypeError):

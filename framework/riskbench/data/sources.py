@@ -105,7 +105,7 @@ def _accepts(reader: Reader, path: Path) -> bool:
     try:
         return reader.accepts(path)
     except Exception as error:
-        registry.log.warning("%s: the reader %r failed, and was passed over: %r", path, reader.name, error)
+        registry.log.warning("%s: the reader %r failed, and was skipped: %r", path, reader.name, error)
         return False
 
 
@@ -145,7 +145,7 @@ def _accepted(files: Sequence[Path], readers: Sequence[Reader]) -> dict[Path, Re
     recognised = {file: reader for file, reader in found.items() if not isinstance(reader, SuffixReader)}
     if not recognised:
         return found
-    # A damaged file among recognised ones of its suffix is for their reader to report, not to be passed over.
+    # An unrecognised file with the suffix of recognised ones may be damaged, so their reader must report it.
     by_suffix = {
         file.suffix: reader for file, reader in recognised.items() if file.suffix not in (".csv", ".tsv")
     }

@@ -59,7 +59,7 @@ def require_replaceable(
     report: Path | None = None,
     recognise: Callable[[bytes], bool] | None = None,
 ) -> None:
-    """Raise what `write_files` would. Before the work, give None for each file's content."""
+    """Raise the errors that `write_files` would. To check before the work, give None for each content."""
     for folder in dict.fromkeys(path.parent for path in outputs):
         require_writable(folder)
     existing = [path for path in outputs if os.path.lexists(path)]

@@ -179,7 +179,7 @@ def days_between(start: DateArray, end: DateArray) -> FloatArray:
 
 
 def age_on(birth: DateArray, day: DateArray) -> FloatArray:
-    """Completed years and the share of the current one, so that an age turns whole on the birthday."""
+    """Completed years plus the fraction of the current one, which is a whole number on a birthday."""
     month = birth.astype("datetime64[M]")
     into_month = birth - month.astype("datetime64[D]")
 

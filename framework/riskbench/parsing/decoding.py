@@ -16,8 +16,8 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """
     if encoding:
         return content.decode(encoding, errors="replace").removeprefix("\ufeff"), encoding
-    # With no sample to judge, the first encoding that fits every byte wins. Judged by their looks,
-    # some tables of valid UTF-8 were taken for Windows text.
+    # These options turn off the library's heuristics, which can take valid UTF-8 for Windows text.
+    # The first encoding that fits every byte is used.
     match = from_bytes(
         content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()

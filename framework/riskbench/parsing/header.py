@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9., ]*([eE][-+]?[0-9]+)?")
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:
-    """The first row, unless it and those after it are plainly titles above a row of names."""
+    """The first row, unless it and those after it are clearly titles above a row of names."""
     filled = [[column for column, cell in enumerate(row) if cell] for row in rows]
     first = next((index for index, columns in enumerate(filled) if columns), 0)
     for index in range(len(rows) - 1, first, -1):

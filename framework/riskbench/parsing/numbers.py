@@ -39,7 +39,7 @@ def parse_numbers(
 
 
 def widened(single: Any) -> FloatArray:
-    """By way of its shortest digits, so that a stored 0.03 does not fall just short of a cut at 0.03."""
+    """float32 to float64 through its shortest decimal form, so that 0.03 still meets a cut at 0.03."""
     return _floats(pa.array(single, pa.float32(), from_pandas=True).cast(pa.string()))
 
 
@@ -49,7 +49,7 @@ def marks_in(text: Any) -> set[str]:
 
 
 def _cast_if_plain(text: Any, marks: Set[str]) -> FloatArray | None:
-    """The usual column, with one decimal mark that its first cells settle, needs no look at each value."""
+    """A fast path for a column whose first cells show its decimal mark. None if it does not apply."""
     if pc.any(absent := pc.equal(text, "NA")).as_py():
         text = pc.if_else(absent, None, text)
     if marks == {"point"}:

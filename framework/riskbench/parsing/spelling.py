@@ -9,7 +9,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,2})?|[-+]?[0-9]{1,15}\.[0-9]
 _SYNONYMS = {"true": "1", "false": "0", "+inf": "inf", ".inf": "inf", "infinity": "inf", "-infinity": "-inf"}
 
 MISSING_CODES = ("", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "#NULL!", "\\N")
-"""As programs write them. An id is unknown only if it is spelt exactly so, since Nat may be a name."""
+"""Codes for unknown, as programs write them. An id is unknown only in this exact case: Nat may be a name."""
 MISSING = frozenset({*map(str.casefold, MISSING_CODES), *(f".{letter}" for letter in ascii_lowercase)})
 """For every other cell: those in any letter case, and Stata's and SAS's .a to .z."""
 YES_NO = {"yes": 1.0, "y": 1.0, "no": 0.0, "n": 0.0, "1": 1.0, "0": 0.0}
@@ -38,7 +38,7 @@ def cell_text(value: object) -> str:
 
 
 def positions(spellings: Iterable[str], among: Iterable[str]) -> list[int]:
-    """Where each spelling stands among the others, or -1. An exact match comes first."""
+    """The index of each spelling among the others, or -1. An exact match comes first."""
     exact = {text: index for index, text in enumerate(among)}
     loose = {code_key(text): index for text, index in exact.items()}
     return [exact[text] if text in exact else loose.get(code_key(text), -1) for text in spellings]

@@ -28,7 +28,7 @@ class Layout:
     """The last line of the header."""
     body_start: int
     width: int
-    """Of the rows of data, which may have more or fewer empty cells at their end than the header."""
+    """The number of cells in a row of data. It may differ from the header's by empty cells at the end."""
     row_names: bool | None
     """None unless the rows have one more cell than the header."""
 

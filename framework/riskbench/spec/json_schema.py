@@ -12,7 +12,7 @@ from riskbench.config.structure import is_union, keys_of, shapes
 from riskbench.config.tree import Node, Place
 from riskbench.spec.schema import Spec
 
-# An editor's YAML parser types bare values by their looks, and a number may be text such as −0.5.
+# An editor's YAML parser infers the type of an unquoted value, and a number may be text such as −0.5.
 _ONE_VALUE = {"type": ["string", "number", "boolean"]}
 _NUMBER = {"type": ["number", "string"], "pattern": "^[-+−–0-9.eE ]+$"}
 _SHAPES: dict[type, object] = {str: _ONE_VALUE, list: {"type": "array"}, dict: {"type": "object"}}

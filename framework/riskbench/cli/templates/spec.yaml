@@ -4,7 +4,7 @@ format: 1
 name: @NAME@
 title: A made-up model, to be replaced
 citation: Author A, Author B. Title. Journal 2020;1:1-9
-outcome: breast_cancer      # models are compared only if they name the same disease
+outcome: hip_fracture       # models are compared only if they name the same disease
 
 # The engine and the kind of prediction:
 #   logistic        probability; or score, if the paper gives no intercept
@@ -13,16 +13,16 @@ outcome: breast_cancer      # models are compared only if they name the same dis
 engine: cox
 kind: net
 
-# Who may be scored. Anyone else gets the reason, and is counted.
+# Who may be scored. Anyone else is excluded and counted, with the reason.
 scope:
   aged 40 to 74: 40 <= age < 75
 
-# Names from riskbench's vocabulary, such as age, bmi and density, bring their own type, levels and range.
+# Names from riskbench's vocabulary, such as age, sex and bmi, bring their own type, levels and range.
 # `unknown` says what an empty cell means: refuse (no prediction) or average (over `population` below).
 inputs:
   age: {unknown: refuse, monotone: increasing}
   bmi: {unknown: refuse}
-  density: {unknown: average}
+  activity: {type: category, levels: [high, moderate, low, inactive], unknown: average}
   smoker: {type: yes_no, unknown: refuse, description: smokes now}
 
 numbers:
@@ -30,25 +30,25 @@ numbers:
     source: Table 2
     status: assumed         # published, derived (from published figures) or assumed
     scale: ratio            # hazard or odds ratios; write log for their logarithms
-    terms:                  # type them as printed, intervals and all
+    terms:                  # type them as printed, with their confidence intervals
       age: {of: (age - 50) / 10, effect: 1.50 (1.41 to 1.60)}
       bmi:
         bands:
           under 25: reference
           from 25: 1.10 (1.02 to 1.19)
           from 30: 1.25 (1.12 to 1.40)
-      density:
+      activity:
         levels:
-          a: 0.60 (0.51 to 0.71)
-          b: reference
-          c: 1.40 (1.28 to 1.53)
-          d: 1.80 (1.55 to 2.09)
+          high: 0.60 (0.51 to 0.71)
+          moderate: reference
+          low: 1.40 (1.28 to 1.53)
+          inactive: 1.80 (1.55 to 2.09)
       smoker: 1.20 (1.05 to 1.37)
   population:
-    density:
+    activity:
       source: Table 1
       status: assumed
-      shares: {a: 10, b: 40, c: 40, d: 10}
+      shares: {high: 10, moderate: 40, low: 40, inactive: 10}
   baseline:
     source: Table 2, footnote
     status: assumed
@@ -59,7 +59,7 @@ numbers:
 examples:
   - source: 1 - 0.990 ^ (1.50 x 1.25 x 1.80 x 1.20)
     origin: snapshot
-    inputs: {age: 60, bmi: 31, density: d, smoker: yes}
+    inputs: {age: 60, bmi: 31, activity: inactive, smoker: yes}
     horizon: 5
     unit: percent
     expect: 3.99

@@ -82,15 +82,15 @@ class JoinedColumns(RawColumns):
                     evolve(cells, values=self.converted[folded(own)]), self.taken.any_one()
                 )
             else:
-                self._found[name] = self._settled(cells)
+                self._found[name] = self._tie_broken(cells)
         return self._found[name]
 
     @cached_property
     def _ties(self) -> tuple[IntArray, IntArray, IntArray]:
         return self.taken.ties()
 
-    def _settled(self, cells: Cells) -> Cells:
-        """Of tied rows, an empty cell yields to a value; values that differ need the key `ties`."""
+    def _tie_broken(self, cells: Cells) -> Cells:
+        """Choose among tied rows. A value is preferred to an empty cell; values that differ need `ties`."""
         rows, (tied, candidates, sizes) = self.taken.any_one(), self._ties
         if not len(tied):
             return _at(cells, rows)

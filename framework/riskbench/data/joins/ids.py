@@ -37,7 +37,7 @@ def match_ids(ours: Cells, theirs: Cells) -> tuple[IntArray, IntArray]:
 
 
 def nearly_matched(ours: Cells, theirs: Cells, codes: IntArray, found: IntArray) -> BoolArray:
-    """The unmatched rows of the second column that leading zeros or letter case part from an unmatched id."""
+    """The unmatched ids of the second column that would match but for leading zeros or letter case."""
     near = np.zeros(len(found), dtype=bool)
     if (found < 0).any():
         alone = np.bincount(found + 1, minlength=len(codes) + 1)[codes + 1] == 0
@@ -83,7 +83,7 @@ def _in_digits(text: "pd.Series[str]") -> "pd.Series[str]":
 
 def _positions(text: "pd.Series[str]", among: "pd.Series[str]") -> IntArray:
     wanted, known = _arrow(text), _arrow(among)
-    # Numbers are hashed several times sooner than text.
+    # Numbers are hashed several times faster than text.
     if _are_plain_numbers(known) and _are_plain_numbers(wanted):
         wanted, known = wanted.cast(pa.int64()), known.cast(pa.int64())
     found = pc.index_in(wanted, value_set=known, skip_nulls=True)

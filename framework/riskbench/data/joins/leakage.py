@@ -1,4 +1,4 @@
-"""Keeps the rows of a long table that may be dated after entry from all but the outcome and the sampling."""
+"""Prevents leakage: only the outcome and the sampling may read rows that could be dated after entry."""
 
 from collections.abc import Iterable
 
@@ -22,14 +22,14 @@ def check_leakage(joined: Joined, at_entry: Iterable[str], problems: Problems) -
     for name, rule in settings.include.items():
         for index in sorted(columns.files_behind(rule.names) & later.keys()):
             join = later[index]
-            # Saying `after entry` is a choice. One row with no date is like a column of the cohort.
+            # `after entry` is explicit, and a single undated row is treated as a column of the cohort.
             if not join.period and (join.date or join.take):
                 meant = f" (or `{join.pick or 'first'} after entry`, to select people by their future)"
                 problems.add(join.place, f"the rule {name!r} {_why(join)}{meant}; {_DECLARE}")
 
 
 def _with_later_rows(joined: Joined) -> dict[int, Join]:
-    """By the index of their files. The row whose date is the entry is not later than it."""
+    """The joins that may hold rows after entry, by file index. One that supplies the entry does not."""
     columns, outcome = joined.columns, joined.columns.settings.outcome
     names = [outcome.entry] if outcome and outcome.entry else [join.entry for join in joined.joins]
     entries = [columns.identity(name) for name in names if name]

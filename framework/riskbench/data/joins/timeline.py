@@ -34,7 +34,7 @@ class Timeline:
         cohort: IntArray,
         entry: FloatArray,
     ) -> Self:
-        """The table's `person` is -1 in rows to pass over; the `cohort`'s is -1 where it has no id."""
+        """The table's `person` is -1 in rows to ignore; the `cohort`'s is -1 where it has no id."""
         rows = np.flatnonzero(person >= 0)
         rank, distinct = pd.factorize(np.concatenate([time[rows], entry]), sort=True)
         span = max(len(distinct), 1)

@@ -46,7 +46,7 @@ class MappedColumns:
         return mapped or any(name in file for file in self.files)
 
     def cells(self, name: str, place: Place | None = None, above: Sequence[str] | None = None) -> Cells:
-        """`above` limits the mapped names in sight: an entry of `inputs` sees only those before it."""
+        """A column by name. `above` lists the mapped names that may be used: those of earlier entries."""
         if name in (self.settings.inputs if above is None else above):
             if name not in self._made:
                 levels = self.declared[name].levels if name in self.declared else ()
@@ -104,7 +104,7 @@ class MappedColumns:
         raise InputError(problems.found[0])
 
     def identity(self, name: str, above: Sequence[str] | None = None) -> object:
-        """Equal for names that hold the same values, as one renames the other; None if nothing is read."""
+        """A key that is equal for names that only rename one column; None for an unrecorded input."""
         names = list(self.settings.inputs)
         if name not in (names if above is None else above):
             if name in self.settings.unknown:
@@ -126,10 +126,10 @@ class MappedColumns:
         waiting, seen, files = {(name, len(position)) for name in names}, set(), set()
         while waiting:
             seen.add(item := waiting.pop())
-            name, sight = item
+            name, visible = item
             further: Iterable[str] = ()
-            if position.get(name, sight) < sight:
-                source, sight = self.settings.inputs[name], position[name]
+            if position.get(name, visible) < visible:
+                source, visible = self.settings.inputs[name], position[name]
                 if source.expression:
                     further = source.expression.names
                 elif source.value is None and (header := self._header(source.column or name)):
@@ -142,7 +142,7 @@ class MappedColumns:
                 further = filter(None, [outcome.entry, outcome.dates.birth if outcome.dates else None])
             elif header := self._header(name):
                 files.add(header[0])
-            waiting |= {(each, sight) for each in further} - seen
+            waiting |= {(each, visible) for each in further} - seen
         return files
 
     def _header(self, name: str) -> tuple[int, str] | None:
@@ -192,7 +192,7 @@ class MappedColumns:
 
 
 def _operand(cells: Cells, quoted: Sequence[str], faults: Faults) -> Any:
-    """A column that no model declares, as what it seems to be; as text if the expression quotes a level."""
+    """An undeclared column in the type that its cells suggest, or as text if the expression quotes one."""
     cells = cells.spelled_as(quoted)
     if cells.kind == "empty":
         faults.found += cells.inherited

@@ -16,7 +16,7 @@ _MEANS_UNKNOWN = re.compile(r"unknown|missing|refus|n.t know|not (known|applicab
 
 
 def as_declared(cells: Cells, declared: Input, faults: Faults) -> Column:
-    """Of the declared type, with values out of range still in place, so that a rule can remove their rows."""
+    """The column in its declared type. Values out of range stay, so that a rule can exclude their rows."""
     if declared.type == "category":
         return cells.as_codes(declared.levels).labels(faults, declared.levels)
     if declared.type == "yes_no":
@@ -52,9 +52,14 @@ def described(declared: Input) -> str:
     if declared.type == "yes_no":
         return "yes or no (1 or 0)"
     low, high = _limits(declared)
-    kind = "a whole number" if declared.type == "count" else "a number"
-    limits = f" from {low:g}" * (low > -np.inf) + f" to {high:g}" * (high < np.inf)
-    return kind + limits + f" ({declared.unit})" * bool(declared.unit)
+    text = "a whole number" if declared.type == "count" else "a number"
+    if low > -np.inf:
+        text += f" from {low:g}"
+    if high < np.inf:
+        text += f" to {high:g}"
+    if declared.unit:
+        text += f" ({declared.unit})"
+    return text
 
 
 def _limits(declared: Input) -> tuple[float, float]:

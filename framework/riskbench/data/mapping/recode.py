@@ -38,7 +38,10 @@ def recoded(cells: Cells, source: Source, levels: Sequence[str] = ()) -> Cells:
 def _translated(
     cells: Cells, written: Categories, codes: Mapping[str, str | None]
 ) -> tuple[Categories, list[bool]]:
-    """Also which written levels are neither codes nor missing. The code "" stands for an empty cell or NA."""
+    """The new labels, and which written levels are neither codes nor missing.
+
+    The code "" stands for an empty cell or NA.
+    """
     targets, blank = list(codes.values()), codes.get("")
     found = positions(written.levels, codes)
     unlisted = [at < 0 and not cells.is_missing(text) for text, at in zip(written.levels, found, strict=True)]

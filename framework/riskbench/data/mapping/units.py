@@ -57,7 +57,7 @@ def check_units(columns: MappedColumns, needs: Mapping[str, Mapping[str, Input]]
             if unit_key(unit) == unit_key(declared.unit):
                 continue
             convert = "`inputs: {NAME: {expression: COLUMN * FACTOR}}`"
-            way_on = (
+            remedy = (
                 f"convert it for one of them, with {convert}"
                 if other != name
                 else f"run `riskbench predict` for one of them with a `--map` file that has {convert}, "
@@ -67,5 +67,5 @@ def check_units(columns: MappedColumns, needs: Mapping[str, Mapping[str, Input]]
                 columns.settings.place.at("inputs", name),
                 f"{other_model or 'the model'} reads {other} in {unit} and {model or 'the model'} "
                 f"reads {name} in {declared.unit}, from one column, and units are not converted; "
-                f"{way_on}. If these are one unit, spell it alike in the specs",
+                f"{remedy}. If these are one unit, spell it alike in the specs",
             )

@@ -90,7 +90,7 @@ def stacked(tables: Sequence[Table]) -> Table:
 
 
 def _by_name(table: Table) -> dict[tuple[str, int], "pd.Series[Any]"]:
-    """Each column under its name and, since names may repeat, its turn among those of that name."""
+    """Each column under its name and, since names may repeat, its number among those of that name."""
     turns: Counter[str] = Counter()
     found = {}
     for name, column in table.frame.items():

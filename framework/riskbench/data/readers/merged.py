@@ -83,7 +83,7 @@ def _fill(rows: list[list[Any]], merged: list[Merged]) -> int:
 
 
 def merged_in_archive(archive: zipfile.ZipFile) -> dict[str, list[Merged]] | None:
-    """By sheet, or None to ask the workbook library. It takes a second pass, and lacks them for .ods."""
+    """Merged cells by sheet, or None to ask the library. That is slower, and finds none in .ods."""
     parts = archive.namelist()
     if "content.xml" in parts:
         return _in_ods(archive) if b"-spanned=" in archive.read("content.xml") else {}

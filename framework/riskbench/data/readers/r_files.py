@@ -205,6 +205,6 @@ def _bare(value: Any) -> Any:
     return replace(value.info, attributes=False, tag=False)
 
 
-# Vectors that R stores in short. The library's own versions lose the NA of as.character(numbers), and
-# the end of a falling sequence.
+# Vectors that R stores compactly (ALTREP). The library's own versions lose the NA of as.character(numbers),
+# and the end of a falling sequence.
 _COMPACT = {b"deferred_string": _wrapped, b"wrap_list": _wrapped, b"compact_intseq": _sequence}

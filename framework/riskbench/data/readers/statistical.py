@@ -29,7 +29,7 @@ _FUNCTIONS = {
     ".sav": "read_sav",
     ".zsav": "read_sav",
 }
-# Read so, text keeps its bytes. Each column is then decoded alone, and a bad byte spoils only its own cell.
+# Latin-1 preserves the bytes. Each column is then decoded alone, and a bad byte spoils only its own cell.
 _AS_BYTES = "ISO-8859-1"
 _RECORD = 80
 _MEMBER = re.compile(rb"HEADER RECORD\*{7}MEMB(ER|V8)  HEADER RECORD!{7}")

@@ -36,7 +36,7 @@ def tidied(
 
 
 def _rows_where_all(frame: pd.DataFrame, holds: Callable[[Any], Any]) -> IntArray:
-    """Few rows pass the first column, so the others cost next to nothing."""
+    """The rows in which every cell meets a test. Each column tests only the rows that are left."""
     rows = np.arange(len(frame))
     for _, column in frame.items():
         rows = rows[np.asarray(holds(column if len(rows) == len(frame) else column.iloc[rows]))]
