@@ -26,6 +26,12 @@ SAVED = {
     "a byte order mark": CLEAN.encode("utf-8-sig"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "empty columns and rows": CLEAN.replace("\n", ",,\n") + ",,,,\n",
+    "rows that end in more or fewer empty cells": CLEAN.replace("deaths", "deaths,").replace(
+        "300", '300,, ,""'
+    ),
+    "a space before a row's first quote": CLEAN.replace("Bern", ' "Bern"'),
+    "several spaces before a quote": CLEAN.replace(",300", ',   "300"'),
+    "last lines that only look empty": CLEAN + '""\n\xa0\n\x1a',
     "a quoted comment": CLEAN.replace("# Rates, by region", '"# Rates, by region",,'),
     "a header in capitals": CLEAN.replace("region,rate", "REGION,Rate"),
 }
@@ -52,6 +58,10 @@ def test_a_table_reads_the_same_however_a_spreadsheet_saves_it(tmp_path, form):
         ("x;share\na;6.987\nb;0,5\n", "6.987 can be read in two ways"),
         ('x,share\na,"6,987"\nb,202\n', "line 2: in the column share: found '6,987'.* without commas"),
         ("x,share\na,0,5\n", "expected 2 cells in each row.*found 3 on line 2"),
+        ("x,share,\na,0,5\n", "expected 2 cells in each row.*found 3 on line 2"),
+        ("x,share,note\na,1\n", "expected 3 cells in each row.*found 2 on line 2"),
+        ('share\n"1\n2\n', "line 2: a quote is left open"),
+        ('share,note\n1,"a\n2,"b"\n', "line 2: a quote is left open"),
         ("Table 1\nx,share\na,1\n", "start a title or a note with #"),
         ('x,share\n"a,1\nb,2\n', "close an open quote"),
         ("share,share\n1,2\n", "two columns share a name"),
@@ -69,3 +79,15 @@ def test_limits(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(tables, f"MAX_TABLE_{limit}", 2)
     with pytest.raises(InputError, match=r"there may be at most 2$"):
         table_of(tmp_path, CLEAN).text("rate")
+
+
+def test_a_quoted_note_may_hold_lines_that_look_like_rows(tmp_path):
+    table = table_of(tmp_path, 'rate,note\n1,"Doe 2020\nTable 2, row 3"\n2,\n')
+    assert (table.text("note"), table.lines) == (("Doe 2020\nTable 2, row 3", ""), (2, 4))
+
+
+@pytest.mark.parametrize(
+    "content", ["age\n50,,\n\n60\n", ";;\nage\n50;\n;\n60", '# Ages\n"age"\n "50"\n60\n']
+)
+def test_a_table_of_one_column(tmp_path, content):
+    assert table_of(tmp_path, content).text("age") == ("50", "60")

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from attrs import evolve
 
 from riskbench.columns import IntArray
 from riskbench.errors import InputError
@@ -20,6 +21,7 @@ TOP_CHARACTERS = 2_000_000
 BLOCK_BYTES = 1 << 24
 # R's write.table puts a backslash before a quote. Elsewhere, a backslash and a quote could only end a cell.
 _ESCAPED_QUOTE = re.compile(r'\\"[^"\t;,| \n]')
+_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 MOST_LINES = 5
 
 
@@ -29,8 +31,14 @@ class RaggedRows(InputError):
     one_too_many = False
 
 
-def parse_delimited(text: str, path: Path, read: ReadSettings) -> tuple[Layout, Any, IntArray]:
-    """The layout, an Arrow table of the cells below the header as text, and each row's line."""
+def parse_delimited(
+    text: str, path: Path, read: ReadSettings, *, typed: bool = False
+) -> tuple[Layout, Any, IntArray]:
+    """The layout, an Arrow table of the cells below the header as text, and each row's line.
+
+    In a table that is `typed` by hand, rows may end in any number of empty cells, and a quoted cell may hold
+    any text. In a program's export, either is a sign that cells have shifted.
+    """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text[:TOP_CHARACTERS].partition("\n")[0]:
@@ -40,30 +48,56 @@ def parse_delimited(text: str, path: Path, read: ReadSettings) -> tuple[Layout, 
         )
     # Marked as a bad byte, a NUL stops only a study that uses its cell.
     text = text.replace("\0", "\ufffd")
-    if text.startswith('"') and "\\" in text and _ESCAPED_QUOTE.search(text):
+    if not typed and text.startswith('"') and "\\" in text and _ESCAPED_QUOTE.search(text):
         text = text.replace('\\"', '""')
     layout = layout_of(text[:TOP_CHARACTERS], path, read)
     text, separator = text[layout.body_start :], layout.separator
     quoted = '"' in text
-    if quoted and separator != " " and f'{separator} "' in text:
+    if quoted and separator != " " and ' "' in text and re.search(rf'(?<![^{separator}\n]) ++"', text):
         # The parser takes a quote for text unless it opens its cell. Each match passes over a whole cell.
-        text = re.sub(rf'(?<![^{separator}\n]) *+("[^"]*+(?:""[^"]*+)*+")', r"\1", text)
+        text = re.sub(rf"(?<![^{separator}\n]) *+({_QUOTED})", r"\1", text)
+    left_open: str | None = _whole_row(layout)
+    if typed:
+        layout, text = _without_empty_ends(layout, text)
+        left_open = None if not quoted or _quotes_are_closed(text, separator) else r"\n"
     body = text.encode()
     del text
-    cells, lines = _parsed(body, layout, path, quoted)
+    cells, lines = _parsed(body, layout, path, quoted, left_open)
     for unnamed in cells.columns[len(layout.names) :]:
         if (row := pc.index(pc.match_substring_regex(unnamed, r"\S"), True).as_py()) >= 0:
             raise _ragged(path, layout, {int(lines[row]): layout.width})
     return layout, cells, lines
 
 
-def _parsed(body: bytes, layout: Layout, path: Path, quoted: bool) -> tuple[Any, IntArray]:
-    """The cells, and the line on which each row starts."""
+def is_blank(line: str, separators: str) -> bool:
+    """Whether a line holds nothing but empty cells, or the end-of-file mark of DOS."""
+    return bool(re.fullmatch(rf'[\s\x1a"{separators}]*', line))
+
+
+def _without_empty_ends(layout: Layout, body: str) -> tuple[Layout, str]:
+    """Cut the header after its last name, and each row there too if the rest of it is empty."""
+    width = max(position + 1 for position, name in enumerate(layout.names) if name)
+    separator = layout.separator
+    cell = rf"(?:{_QUOTED})?+[^{separator}\n]*+"
+    row = rf'^((?:{cell}[{separator}]){{{width - 1}}}{cell})(?:[{separator}]|[^\S\n]|"")++$'
+    return evolve(layout, names=layout.names[:width], width=width), re.sub(row, r"\1", body, flags=re.M)
+
+
+def _quotes_are_closed(body: str, separator: str) -> bool:
+    """Whether each cell that opens with a quote ends with the matching one."""
+    cell = rf'(?:{_QUOTED}|(?!")[^{separator}\n]*+)'
+    return bool(re.fullmatch(rf"(?:{cell}[{separator}\n])*+{cell}", body))
+
+
+def _parsed(
+    body: bytes, layout: Layout, path: Path, quoted: bool, left_open: str | None
+) -> tuple[Any, IntArray]:
+    """The cells, and each row's first line. A cell that matches `left_open` shows an unclosed quote."""
     blank: list[int] = []
     ragged: dict[int, int] = {}
 
     def on_odd_row(row: Any) -> str:
-        if row.text.strip(f" \t\x1a{layout.separator}"):
+        if not is_blank(row.text, layout.separator):
             ragged[row.number] = row.actual_columns
         blank.append(row.number - 1)
         return "error" if len(ragged) > 1000 else "skip"
@@ -105,8 +139,8 @@ def _parsed(body: bytes, layout: Layout, path: Path, quoted: bool) -> tuple[Any,
     lines = layout.header_end + 1 + np.cumsum(spans) - spans
     if ragged:
         raise _ragged(path, layout, {int(lines[row - 1]): width for row, width in ragged.items()})
-    for column in broken:
-        swallowed = pc.index(pc.match_substring_regex(column, _whole_row(layout)), True).as_py()
+    for column in broken if left_open else ():
+        swallowed = pc.index(pc.match_substring_regex(column, left_open), True).as_py()
         if swallowed >= 0:
             raise InputError(
                 f"{path}, line {lines[rows[swallowed]]}: a quote is left open, and takes in the rows below"

@@ -37,7 +37,7 @@ _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def names_a_table(text: str) -> bool:
-    """Whether text can be the name of a CSV file. A long note may end in one, and is none."""
+    """Whether text can be the name of a CSV file. A long note that ends in .csv cannot."""
     return text.lower().endswith(".csv") and len(Path(text).name.encode()) <= _LONGEST_NAME
 
 
@@ -47,7 +47,7 @@ def located(value: str, place: Place) -> str:
 
 
 def tables_under(place: Place) -> list["TableFile"]:
-    """Each mention of a table's file, at or below a place. A source that names a file is none."""
+    """Each mention of a table's file, at or below a place. File names under `source` do not count."""
     named = [(at, text) for at, text in place.leaves() if names_a_table(text) and at.keys[-1:] != ("source",)]
     return [TableFile(at.path(text), at) for at, text in named if at.path(text).is_file()]
 
@@ -172,7 +172,7 @@ SpecTable: TypeAlias = TableFile | InlineTable
 @lru_cache(maxsize=32)
 def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     """The columns, and the line of each row."""
-    from riskbench.parsing.delimited import RaggedRows, parse_delimited
+    from riskbench.parsing.delimited import RaggedRows, is_blank, parse_delimited
 
     text, whole = unicodedata.normalize("NFC", decoded(content)), Place(Node(None, path))
     if "\0" in text:
@@ -182,12 +182,13 @@ def _parse(path: Path, content: bytes) -> tuple[Columns, tuple[int, ...]]:
     lines = [
         "\n" if line.startswith(("#", '"#', "sep=")) else line for line in io.StringIO(text, newline=None)
     ]
-    # The header is the first line that holds anything, and it alone decides the separator.
-    first = next((number for number, line in enumerate(lines) if line.strip(' ,;\t\n"')), 0)
-    separator = max(_SEPARATORS, key=lambda name: "".join(lines[first : first + 1]).count(SEPARATORS[name]))
+    # The header is the first line that holds anything. An empty row above it only breaks a tie of separators.
+    first = next((number for number, line in enumerate(lines) if not is_blank(line, ",;")), 0)
+    top = "".join(lines[first : first + 1]), next(filter(str.strip, lines), "")
+    separator = max(_SEPARATORS, key=lambda name: [part.count(SEPARATORS[name]) for part in top])
     read = ReadSettings(separator=separator, header_line=first + 1, row_names=False)
     try:
-        layout, cells, numbers = parse_delimited("".join(lines), path, read)
+        layout, cells, numbers = parse_delimited("".join(lines), path, read, typed=True)
     except RaggedRows as error:
         raise InputError(f"{error}, or start a title or a note with #") from None
 
