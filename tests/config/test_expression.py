@@ -131,3 +131,8 @@ def test_fuzzed_expressions_give_a_column_or_a_clear_error():
             assert len(Expression(text).evaluate(COLUMNS, 3)) == 3
             evaluated += 1
     assert evaluated > 500
+
+
+def test_a_word_processors_dash_is_a_minus_except_in_quotes():
+    columns = {"age": np.array([60.0]), "band": Categories.of(["50–69"])}
+    assert Expression("(age – 50) * (band == '50–69')").numbers(columns, 1).tolist() == [10]
