@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve, frozen
 
+from riskbench import registry
 from riskbench.columns import BoolArray
 from riskbench.data.joins.linkage import Link, linked
 from riskbench.data.joins.long_table import LongTable, Notes
@@ -51,6 +52,8 @@ def with_joins(cohort: MappedColumns, unprepared: Table) -> Joined:
         cohort = evolve(cohort, files=[*cohort.files, columns], made={})
         tables.append(table)
     ends = _read_by(outcome.end_columns if outcome else (), cohort, tables)
+    for table in ends:
+        _refuse_imputed(table)
     exclusions = {
         f"a row of {table.join.label} has no date": _undated_people(table)
         for table in ends
@@ -61,6 +64,16 @@ def with_joins(cohort: MappedColumns, unprepared: Table) -> Joined:
 
 def _read_by(names: Iterable[str], cohort: MappedColumns, tables: Sequence[LongTable]) -> list[LongTable]:
     return [tables[index - 1] for index in sorted(cohort.files_behind(names)) if index]
+
+
+def _refuse_imputed(table: LongTable) -> None:
+    """A joined table is never prepared, so nothing would set its imputed values aside."""
+    for preparation in registry.preparations().values():
+        if (mark := getattr(preparation, "mark", None)) and mark in table.file:
+            raise table.join.place.error(
+                f"the outcome reads {table.join.label}, whose column {mark} marks imputed values; "
+                "join the table from before imputing"
+            )
 
 
 def _outcome_rows(table: LongTable, events: Iterable[LongTable]) -> BoolArray:
@@ -74,7 +87,7 @@ def _outcome_rows(table: LongTable, events: Iterable[LongTable]) -> BoolArray:
 
 
 def _undated_people(table: LongTable) -> BoolArray:
-    """Their follow-up is not known, so they are neither cases nor controls."""
+    """The people who have a row with no date. Their follow-up is unknown, so they are excluded."""
     join = table.join
     if not join.where:
         first = table.file.table.locate(np.flatnonzero(table.undated)[:1])
