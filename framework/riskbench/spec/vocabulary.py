@@ -49,6 +49,8 @@ def _declarations() -> dict[str, list[Node]]:
     for path in vocabulary_files():
         try:
             declared = structure(read_yaml(path), dict[str, Node])
+            for name, node in declared.items():
+                structure(Place(node, (name,)), dict[str, Node])
         except InputError as error:
             registry.log.warning("A vocabulary was left out: %s", error)
             continue
