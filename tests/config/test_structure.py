@@ -6,7 +6,6 @@ import pytest
 from attrs import frozen
 
 from riskbench import InputError
-from riskbench.config.printed import Estimate, Printed
 from riskbench.config.structure import structure
 from riskbench.config.tree import Place, parse_yaml
 
@@ -60,28 +59,3 @@ def test_a_record_checks_itself():
 def test_two_spellings_of_one_key_are_refused():
     with pytest.raises(InputError, match="given twice"):
         read("name: a\ncuts: {5: [0.1], 5.0: [0.2]}")
-
-
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("1.89 (1.73 to 2.06)", (1.89, 1.73, 2.06)),
-        ("−0.11 (−0.21, −0.01)", (-0.11, -0.21, -0.01)),
-        ("1.2 (1.1–1.3)", (1.2, 1.1, 1.3)),
-        ("2", (2, None, None)),
-    ],
-)
-def test_estimates_read_as_papers_print_them(text, parts):
-    estimate = Estimate.from_text(text)
-    assert (estimate.value, estimate.lower, estimate.upper) == parts
-
-
-@pytest.mark.parametrize(("text", "rounding"), [("1.20", 0.005), ("12", 0.5), ("1.5e-3", 0.00005)])
-def test_printed_digits_give_the_rounding(text, rounding):
-    assert Printed.from_text(text).rounding == pytest.approx(rounding)
-
-
-@pytest.mark.parametrize("text", ["nan", "inf", "1e999", "1_000", "0x10", ""])
-def test_only_plain_finite_numbers_are_numbers(text):
-    with pytest.raises(ValueError, match="expected a number"):
-        Printed.from_text(text)

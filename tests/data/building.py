@@ -52,3 +52,6 @@ def listed(column):
     if isinstance(column, Categories):
         return column.labels(None).tolist()
     return [None if np.isnan(value) else value for value in column.tolist()]
+
+
+BIRADS = {"column": "birads", "codes": {1: "a", 2: "b", 3: "c", 4: "d"}, "missing": [9]}

@@ -12,6 +12,7 @@ import pytest
 
 import riskbench
 from tests.data.building import AGE, DENSITY, YES_NO, error, listed, load
+from tests.data.clean import FRAME, assert_clean
 
 USED = {
     "id": pa.array([2**60 + 1, None, 3]),
@@ -98,3 +99,15 @@ def test_what_is_no_table_is_refused():
     assert "cannot be read as a table" in error(pl.Series([1, 2]))
     assert "not a LazyFrame" in error(pl.LazyFrame({"age": [50]}))
     assert "no rows" in error(pl.DataFrame({"age": []}))
+
+
+def test_a_dataframe_of_any_types_reads_as_the_csv_does():
+    for frame in (
+        FRAME,
+        FRAME.convert_dtypes(),
+        FRAME.astype(object),
+        FRAME.astype("category"),
+        FRAME.set_index("id"),
+    ):
+        assert_clean(frame)
+    assert_clean(FRAME.convert_dtypes(dtype_backend="pyarrow"))

@@ -88,3 +88,18 @@ def test_sas_text_and_value_labels():
 def test_a_quoted_cell():
     frame = read_table([FAULTS / "quoted-cell/q.csv"], settings()).frame
     assert frame["label"].tolist() == ['scar, "radial"', "no ADH, "]
+
+
+def test_a_code_for_an_unknown_parent():
+    risks = riskbench.predict("boadicea", FAULTS / "ids/p.csv", mapping=FAULTS / "ids/map.yaml")
+    assert risks["risk_5"].item() == pytest.approx(0.0269, abs=5e-5)
+
+
+def test_surgeries_on_the_first_line_of_a_canrisk_file():
+    assert "mastectomy" in riskbench.predict("boadicea", FAULTS / "surgery-header/mast.canrisk")["reason"][0]
+
+
+def test_one_recorded_parent():
+    [row] = riskbench.predict("boadicea", FAULTS / "one-parent/one.canrisk").itertuples()
+    assert 0 < row.risk_5 < 1
+    assert "placeholder" in row.note

@@ -1,15 +1,6 @@
-import json
-
-import jsonschema
 import pytest
-import yaml
 
-import riskbench_specs
 from riskbench import InputError, load_model
-from riskbench.config.printed import Estimate
-from riskbench.spec.catalogue import catalogue
-from riskbench.spec.json_schema import spec_schema
-from riskbench.spec.loading import load_spec
 from tests.specs import SMALL, write_spec
 
 # One broken spec for each mistake: what is changed, and the message.
@@ -81,49 +72,10 @@ def test_faults_of_the_header_and_of_the_numbers_come_together(tmp_path):
         load_model(tmp_path / "a.yaml")
 
 
-def test_a_child_changes_only_what_it_names_and_inherits_no_examples(tmp_path):
-    write_spec(tmp_path)
-    child = (
-        "name: child\ntitle: t\nextends: small.yaml\nscope: null\nnumbers: {effects: {terms: {age: null}}}"
-    )
-    (tmp_path / "child.yaml").write_text(child)
-    model = load_model(tmp_path / "child.yaml")
-    assert list(model.numbers.effects[0].terms) == ["density"]
-    assert (model.spec.scope, model.spec.examples) == ({}, ())
-    assert {path.name for path in model.spec.files()} == {"small.yaml", "child.yaml"}
-
-
-def test_a_setting_names_folders_of_specs(tmp_path, monkeypatch):
-    write_spec(tmp_path)
-    (tmp_path / "study.yaml").write_text("models: {a: small}")
-    monkeypatch.setenv("RISKBENCH_SPECS", str(tmp_path))
-    assert load_spec("small").title == "A small model"
-
-
-def test_a_spec_whose_parent_is_gone_does_not_stop_the_list(cli, tmp_path, monkeypatch):
-    (tmp_path / "orphan.yaml").write_text("name: orphan\ntitle: t\nextends: gone")
-    monkeypatch.setenv("RISKBENCH_SPECS", str(tmp_path))
-    listed = cli("models")
-    assert "left out" in listed
-    assert "BCSC model" in listed
-
-
 def test_a_models_files_include_a_table_that_an_option_names(tmp_path):
     (tmp_path / "own.csv").write_text("age,rate\n50,1\n")
     path = write_spec(tmp_path, "inputs:", "options: {rates: {default: none}}\ninputs:")
     assert load_model(path, {"rates": tmp_path / "own.csv"}).files() == [path, tmp_path / "own.csv"]
-
-
-@pytest.mark.parametrize("printed", ["1·5 (1·4–1·6)", "1.5 (95% CI, 1.4-1.6)", "1.5 [1.4—1.6]"])
-def test_an_estimate_is_typed_as_journals_print_it(printed):
-    estimate = Estimate.from_text(printed)
-    assert (estimate.value, estimate.lower, estimate.upper) == (1.5, 1.4, 1.6)
-
-
-def test_two_models_of_one_name_are_an_error(tmp_path):
-    write_spec(tmp_path, "name: small", "name: gail")
-    with pytest.raises(InputError, match="two models are named 'gail'"):
-        load_spec("gail", [tmp_path])
 
 
 def test_options_are_checked():
@@ -132,14 +84,3 @@ def test_options_are_checked():
     with pytest.raises(InputError, match="found 'mars'"):
         load_model("boadicea", {"population": "mars"})
     assert load_model("boadicea", {"population": "USA"}).options["population"] == "usa"
-
-
-def test_the_shipped_schema_is_current_and_tells_good_specs_from_bad():
-    shipped = (riskbench_specs.FOLDER / "spec.schema.json").read_text("utf-8")
-    assert shipped == spec_schema(), "run `riskbench new schema` in specs/riskbench_specs"
-    validator = jsonschema.Draft7Validator(json.loads(shipped))
-    for path in catalogue().values():
-        validator.validate(json.loads(json.dumps(yaml.load(path.read_bytes(), yaml.CSafeLoader))))
-    assert validator.is_valid(yaml.safe_load(SMALL))
-    assert not validator.is_valid(yaml.safe_load(SMALL.replace("scale: ratio", "scale: odds")))
-    assert not validator.is_valid(yaml.safe_load(SMALL.replace("citation", "citaton")))

@@ -18,10 +18,10 @@ def demo(out: Path, force: bool) -> None:
     """Compare the installed models on simulated cohorts."""
     simulators = registry.simulators().values()
     folders = {each.name: out / each.demo_folder for each in simulators if each.demo_folder is not None}
-    if not folders or len(set(folders.values())) < len(folders):
-        raise InputError(
-            f"expected simulated cohorts with a `demo_folder` each of its own, found {list(folders)}"
-        )
+    if not folders:
+        raise InputError("no installed plugin has a simulated cohort with a `demo_folder`")
+    if sharing := [name for name, folder in folders.items() if [*folders.values()].count(folder) > 1]:
+        raise InputError(f"the simulated cohorts {', '.join(sharing)} must have different `demo_folder`s")
     for cohort in sorted(folders, key=folders.__getitem__):
         run_study(write_simulated(cohort, folders[cohort], force=force), folders[cohort], force=force)
         click.echo()

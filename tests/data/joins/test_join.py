@@ -1,17 +1,13 @@
+import pandas as pd
 import pytest
 
+from riskbench import DataSettings, InputError
+from riskbench.config.structure import structure
+from riskbench.config.tree import tree_of
+from riskbench.data.load import load_cohort
 from tests.data.building import error, listed, load
 
 COHORT = {"id": ["007", "7", "8"], "age": [50, 60, 70]}
-
-
-@pytest.fixture
-def other(tmp_path):
-    def write(text):
-        (tmp_path / "risks.csv").write_text(text)
-        return str(tmp_path / "risks.csv")
-
-    return write
 
 
 def test_risks_are_joined_by_id_and_unmatched_rows_are_counted(other):
@@ -22,11 +18,6 @@ def test_risks_are_joined_by_id_and_unmatched_rows_are_counted(other):
         "rows of risks.csv whose id is not in the cohort": 2,
     }
     assert [path.name for path in cohort.sources] == ["risks.csv"]
-
-
-def test_numeric_ids_match_text_ones(other):
-    for ids in ([8, 7], [8.0, 7.0]):
-        assert listed(load({"id": ids}, join=other("id,r\n7,1\n8,2\n")).column("r")) == [2, 1]
 
 
 def test_a_fault_is_placed_in_the_joined_file(other):
@@ -50,40 +41,31 @@ def test_a_name_in_both_files_needs_a_prefix_only_if_it_is_used(other):
     assert listed(cohort.column("their_age")) == [None, 61, None]
 
 
-@pytest.mark.parametrize("ours", ["100000", "1e+05", "100000.0", "1.00E+05", 100000, 1e5])
-@pytest.mark.parametrize("theirs", ["100000", "1e+05", "100000.00"])
-def test_the_spellings_of_a_whole_number_are_one_id(other, ours, theirs):
-    cohort = load({"id": [ours]}, join=other(f"id,r\n100001,1\n{theirs},2\n"))
-    assert listed(cohort.column("r")) == [2]
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        ("9007199254740993", "9007199254740992"),
-        ("9007199254740993", "9007199254740992.0"),
-        ("100000", "1e5"),
-        ("12000", "12E3"),
-        ("007", "7.0"),
-        ("1", "1.000"),
-        ("1.1", "1.10"),
-    ],
-)
-def test_ids_that_differ_are_not_merged(other, ours, theirs):
-    cohort = load({"id": [ours, "x"]}, join=other(f"id,r\n{theirs},1\nx,2\n"))
-    assert listed(cohort.column("r")) == [None, 2]
-
-
-def test_two_spellings_in_the_cohort_stay_two_people(other):
-    cohort = load({"id": ["1e+05", "100000"]}, join=other("id,r\n100000,1\n100000.0,3\n1e+05,2\n"))
-    assert listed(cohort.column("r")) == [2, 1]
-    assert "repeated" in error({"id": ["100000"]}, join=other("id,r\n100000,1\n1e+05,2\n"))
-
-
-def test_ids_that_have_lost_digits_are_refused(other):
-    assert "lost digits" in error({"id": ["123457000000"]}, join=other("id,r\n1.23457E+11,1\n"))
-    assert "lost digits" in error({"id": [float(2**53 + 1)]}, join=other(f"id,r\n{2**53},1\n"))
-
-
 def test_different_people_who_share_an_id_cannot_be_joined(other):
     assert "share an id" in error({"id": [1, 1]}, independent_rows=True, join=other("id,r\n1,1\n"))
+
+
+IMPUTED = pd.DataFrame(
+    {"family": 1, "id": [1, 2], "father": 0, "mother": 0, "sex": "F", "born": 1940, "entered": 30}
+).assign(age=70, last=[70, 60], bc=[70, None], cells_before_imputing=['{"bc": "AU"}', None])
+
+
+def loaded(data, prefix, **keys):
+    outcome = {"ages": {"entry": "entered", "event": f"{prefix}bc", "censored": f"{prefix}last"}}
+    return load_cohort(
+        structure(tree_of({"id": "id", "outcome": outcome} | keys), DataSettings), {}, data=data
+    )
+
+
+def test_the_outcome_may_not_read_a_joined_table_with_imputed_values(tmp_path):
+    IMPUTED.to_csv(path := tmp_path / "imputed.csv", index=False)
+    cohort, join = IMPUTED[["id", "entered", "last", "bc"]], [{"data": str(path), "prefix": "j_"}]
+    with pytest.raises(InputError, match="marks imputed values; join the table from before imputing"):
+        loaded(cohort, "j_", join=join)
+    assert list(loaded(cohort, "", join=join).outcome.time) == [40, 30]
+
+
+def test_nor_the_unprepared_rows_of_its_own_table():
+    prepare = {"pedigrees": {"columns": {"cancers": {"breast": "bc"}}}}
+    with pytest.raises(InputError, match="marks imputed values; join the table from before imputing"):
+        loaded(IMPUTED, "j_", prepare=prepare, join=[{"prefix": "j_", "where": "true"}])

@@ -1,7 +1,18 @@
 import numpy as np
 import pytest
 
-from tests.data.building import DENSITY, MHT, NUMBER, TIMES, error, listed, load
+from tests.data.building import (
+    BIRADS,
+    COUNT,
+    DENSITY,
+    MHT,
+    NUMBER,
+    TIMES,
+    YES_NO,
+    error,
+    listed,
+    load,
+)
 
 
 def test_a_meaning_for_empty_cells_leaves_missing_codes_unknown():
@@ -55,3 +66,22 @@ def test_infinity_can_be_declared_missing(cells):
     for keys in ({"inputs": {"x": {"missing": ["Inf"]}}}, {"read": {"missing": [float("inf")]}}):
         assert listed(load({"x": cells}, {"x": NUMBER}, **keys).column("x")) == [None, 2.5]
     assert "under `missing`" in error({"x": cells}, {"x": NUMBER})
+
+
+def test_an_undeclared_code_is_never_guessed():
+    assert "found '7' on row 2" in error({"birads": [1, 7]}, {"density": DENSITY}, inputs={"density": BIRADS})
+    assert "found '9'" in error({"n": [0, 9]}, {"n": COUNT}, inputs={"n": {"codes": {0: 0, 1: 1}}})
+    assert "found '1'" in error({"density": [1]}, {"density": DENSITY})
+    assert "found '2'" in error({"x": [1, 2]}, {"x": YES_NO})
+    assert "found 'yes'" in error({"n": ["yes"]}, {"n": COUNT})
+    assert "found '1.5'" in error({"n": [1.5]}, {"n": COUNT})
+
+
+def test_codes_may_name_words_among_numbers_empty_cells_and_what_would_be_missing():
+    def mapped(cells, declared, codes):
+        return listed(load({"x": cells}, {"x": declared}, inputs={"x": {"codes": codes}}).column("x"))
+
+    assert mapped(["never", "12", None], NUMBER, {"never": 0}) == [0, 12, None]
+    assert mapped(["E", None, "."], MHT, {"e": "estrogen", "": "none"}) == ["estrogen", "none", "none"]
+    assert mapped(["NA", "n", "N"], MHT, {"NA": "none", "n": "other", "N": None}) == ["none", "other", None]
+    assert mapped([1, 2], YES_NO, {1: "yes", 2: "no"}) == [1, 0]

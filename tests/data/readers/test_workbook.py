@@ -1,4 +1,4 @@
-"""Hidden sheets and merged cells."""
+"""Workbooks: their sheets, their typed cells and their merged cells."""
 
 from datetime import date
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 
 from riskbench.data.sources import read_table
 from tests.data.building import AGE, error, listed, load, settings
+from tests.data.clean import FRAME, NEEDS, assert_clean
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -79,3 +80,36 @@ def test_an_absurd_date_in_an_unused_column_stops_nothing(saved):
         book.active[cell].number_format = "yyyy-mm-dd"
     book.save(path)
     assert listed(load(path, {"age": AGE}).column("age")) == [50, 60, 70]
+
+
+def test_a_workbook_gives_its_largest_sheet_and_types_each_cell(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    book.active.append(["Made in", 2020])
+    sheet = book.create_sheet("cohort")
+    for row in (["id", "age", "seen"], [7, 1.234, date(2001, 2, 3)], [], ["x8", "NA", None], [9, 120, None]):
+        sheet.append(row)
+    book.save(path := tmp_path / "a.xlsx")
+    cohort = load(path, {"age": AGE}, include={"seen": "fill(year(seen), 2001) == 2001"})
+    assert (cohort.ids().tolist(), listed(cohort.column("age"))) == (["7", "x8", "9"], [1.234, None, 120])
+    assert cohort.notes == {"sheets other than cohort, not read": 1}
+    book.copy_worksheet(sheet)
+    book.save(path)
+    assert "read: {sheet" in error(path)
+    assert load(path, read={"sheet": "cohort"}).size == 3
+
+
+def test_an_error_in_a_sheet_does_not_pass_for_an_empty_cell(tmp_path):
+    FRAME.assign(age=[50, "#DIV/0!", "#N/A"]).to_excel(path := tmp_path / "a.xlsx", index=False)
+    assert "found '#DIV/0!' on row 3;" in error(path, NEEDS)
+
+
+def test_a_distant_cell_is_refused_unless_it_is_only_formatted(tmp_path):
+    FRAME.to_excel(path := tmp_path / "a.xlsx", index=False)
+    book = openpyxl.load_workbook(path)
+    book.active["AA300000"].number_format = "0.0"
+    book.save(path)
+    assert_clean(path)
+    book.active["AA300000"] = "x"
+    book.save(path)
+    assert "reaches the cell AA300000" in error(path, NEEDS)
