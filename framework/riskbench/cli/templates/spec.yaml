@@ -4,7 +4,7 @@ format: 1
 name: @NAME@
 title: A made-up model, to be replaced
 citation: Author A, Author B. Title. Journal 2020;1:1-9
-outcome: hip_fracture       # models are compared only if they name the same disease
+outcome: breast_cancer      # models are compared only if they name the same disease
 
 # The engine and the kind of prediction:
 #   logistic        probability; or score, if the paper gives no intercept
@@ -17,12 +17,12 @@ kind: net
 scope:
   aged 40 to 74: 40 <= age < 75
 
-# Names from riskbench's vocabulary, such as age, sex and bmi, bring their own type, levels and range.
+# Names from riskbench's vocabulary, such as age, bmi and density, bring their own type, levels and range.
 # `unknown` says what an empty cell means: refuse (no prediction) or average (over `population` below).
 inputs:
   age: {unknown: refuse, monotone: increasing}
   bmi: {unknown: refuse}
-  activity: {type: category, levels: [high, moderate, low, inactive], unknown: average}
+  density: {unknown: average}
   smoker: {type: yes_no, unknown: refuse, description: smokes now}
 
 numbers:
@@ -37,18 +37,18 @@ numbers:
           under 25: reference
           from 25: 1.10 (1.02 to 1.19)
           from 30: 1.25 (1.12 to 1.40)
-      activity:
+      density:
         levels:
-          high: 0.60 (0.51 to 0.71)
-          moderate: reference
-          low: 1.40 (1.28 to 1.53)
-          inactive: 1.80 (1.55 to 2.09)
+          a: 0.60 (0.51 to 0.71)
+          b: reference
+          c: 1.40 (1.28 to 1.53)
+          d: 1.80 (1.55 to 2.09)
       smoker: 1.20 (1.05 to 1.37)
   population:
-    activity:
+    density:
       source: Table 1
       status: assumed
-      shares: {high: 10, moderate: 40, low: 40, inactive: 10}
+      shares: {a: 10, b: 40, c: 40, d: 10}
   baseline:
     source: Table 2, footnote
     status: assumed
@@ -59,7 +59,7 @@ numbers:
 examples:
   - source: 1 - 0.990 ^ (1.50 x 1.25 x 1.80 x 1.20)
     origin: snapshot
-    inputs: {age: 60, bmi: 31, activity: inactive, smoker: yes}
+    inputs: {age: 60, bmi: 31, density: d, smoker: yes}
     horizon: 5
     unit: percent
     expect: 3.99
