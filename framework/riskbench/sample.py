@@ -150,6 +150,7 @@ class Sample:
 
         Args:
             work: A function of the sample. It is the key of the cache, so define it once, in a module.
+                It must not read `threshold` or `reference`, as its result serves them all.
 
         Returns:
             What `work` returned. If it raised `Undefined`, that is raised again.

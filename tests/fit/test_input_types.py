@@ -78,3 +78,10 @@ def test_an_input_of_the_spec_without_a_type_asks_for_the_vocabulary():
     assert fit_model(file, with_column("births", [0, 1, 2])).spec.inputs["births"].type == "count"
     with pytest.raises(InputError, match="120"):
         fit_model(file, with_column("births", [0, 1, 120]))
+
+
+@pytest.mark.parametrize("reference", "Bb")
+def test_a_reference_level_may_be_in_either_case(reference):
+    fit = regression(settings={"terms": {"density": {"reference": reference}}})
+    terms = fit_model(fit, with_column("density", list("ABCD"))).tables["coefficients"].term
+    assert list(terms[:3]) == ["density[a]", "density[c]", "density[d]"]

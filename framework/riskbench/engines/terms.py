@@ -168,8 +168,9 @@ class Shape:
             require_every_level(term.levels or self.levels, self.levels, term.place.at("levels"))
         listed = term.levels or term.bands or self.levels
         marked = [level for level in listed if isinstance(listed, Mapping) and not listed[level].by_stratum]
-        self.reference = term.reference or next(iter([*marked, *listed]), None)
-        if term.reference and term.reference not in self.levels:
+        named = [level for level in self.levels if level.casefold() == (term.reference or "").casefold()]
+        self.reference = next(iter([*named, *marked, *listed]), None)
+        if term.reference and not named:
             raise term.place.at("reference").error(choices(term.reference, self.levels))
 
         bases = ["'" * order for order in range(max(len(term.knots) - 1, 1))]
