@@ -84,7 +84,8 @@ def comparisons():
 
         for metric, label in (("c_harrell", "Harrell's C"), ("c_uno", "Uno's C")):
             answer = json.loads(run(PEER_PYTHON, HERE / "metrics_concordance.py", data, HORIZON, metric))
-            settings = study(CENSORED, metrics=[metric], models={"a": MODELS["a"]})
+            # One curve, as the peer has: by chance, censoring tests as dependent here (p = 0.007).
+            settings = study(CENSORED, metrics=[metric], models={"a": MODELS["a"]}, censoring_strata=[])
             yield beside(f"{label}, one model", "survival (PyPI)", answer, 5, settings, cohort)
 
         answer = json.loads(run(RSCRIPT, HERE / "metrics_proc.R", data))

@@ -39,6 +39,8 @@ class Predictions:
     id_columns: tuple[str, ...]
     people: Dataset
     sources: Sequence[Path]
+    scored: int
+    """The rows with a prediction for at least one horizon."""
     reasons: Mapping[str, int]
     notes: Mapping[str, int]
 
@@ -151,6 +153,7 @@ def predictions(
         id_columns,
         people,
         cohort.sources,
+        int(np.isfinite(prediction.values).any(axis=0).sum()),
         prediction.reasons.counts(),
         {**cohort.notes, **notes},
     )

@@ -108,3 +108,9 @@ def test_intervals_cover_with_families_and_censoring_by_age():
     # One coverage from 250 runs has a standard error of 0.014.
     assert coverage == pytest.approx(0.95, abs=0.04)
     assert coverage.mean() == pytest.approx(0.95, abs=0.02)
+
+
+def test_models_that_differ_by_rounding_alone_get_no_interval_for_the_ici():
+    cohort = simulated(2000)
+    table = analysed(cohort.assign(risk_b=cohort.risk_a * (1 + 2e-16)), ["ici", "e50", "e90"]).table
+    assert table.lower.isna().tolist() == [False, False, True] * 3

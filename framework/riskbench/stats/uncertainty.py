@@ -12,6 +12,7 @@ from riskbench.stats.arithmetic import dot
 from riskbench.stats.statistic import Distance, Statistic
 
 DRAWS = 500
+ROUNDING = 1e-14
 # An estimate of the degrees of freedom that rests on a handful of people is itself mostly noise.
 FEWEST_FREEDOM = 3
 
@@ -119,7 +120,9 @@ def drawn_uncertainty(distance: Distance, clusters: Clusters | None, confidence:
     z = ndtri(0.5 + confidence / 2)
     covariance *= (stdtrit(freedom, 0.5 + confidence / 2) / z) ** 2
     variances, axes = np.linalg.eigh(covariance)
-    draws = _normal_draws(len(axes)) @ (axes * np.sqrt(np.maximum(variances, 0)) @ axes.T)
+    # Two models that are alike leave variances that are only rounding, which a square root would magnify.
+    variances[variances < ROUNDING * variances.max()] = 0
+    draws = _normal_draws(len(axes)) @ (axes * np.sqrt(variances) @ axes.T)
 
     truths, start = [np.zeros(len(axes))], 0
     for change in distance.to_ideal:
