@@ -53,16 +53,16 @@ def in_censoring_groups(
     if not can_be_grouped(follow_up):
         return None
     design = _design(predictions, covariates.age, covariates.reentry)
-    hazard = _cumulative_hazard(follow_up, None)
     # The robust score test, which holds under sampling weights and tied times.
-    residual = follow_up.censored - hazard
+    residual = _cumulative_hazard(follow_up, None)
+    np.subtract(follow_up.censored, residual, out=residual)
     residual *= follow_up.weight
     score = np.einsum("ki,i->k", design, residual)
     components = _principal_components(cross_products(design, np.square(residual, out=residual)))
     score = components.T @ score
     if not len(score) or chdtrc(len(score), score @ score) >= SIGNIFICANCE:
         return None
-    predictor = _linear_predictor(follow_up, design, components, hazard)
+    predictor = _linear_predictor(follow_up, design, components)
     codes = np.zeros(len(predictor), dtype=np.int8)
     for limit in np.unique(np.sort(predictor)[(GROUP_LIMITS * len(predictor)).astype(np.intp)]):
         codes += predictor <= limit
@@ -114,13 +114,13 @@ def _cumulative_hazard(follow_up: FollowUp, ratio: FloatArray | None) -> FloatAr
     early = int(follow_up.key.searchsorted(LATE))
     key, weight = follow_up.key[:early], follow_up.weight
     exposure = weight.copy() if ratio is None else weight * ratio
-    at_risk = np.cumsum(exposure[:early][::-1])[::-1] + exposure[early:].sum()
-    steps = weight[:early] * follow_up.censored[:early]
-    # Tied rows share the risk set of the first of them, and take their step together.
-    if (tied := key[1:] == key[:-1]).any():
-        starts = np.flatnonzero(np.append(True, ~tied))
-        totals, steps = np.add.reduceat(steps, starts), np.zeros(early)
-        steps[starts] = totals
+    at_risk, steps = exposure[:early], weight[:early] * follow_up.censored[:early]
+    np.cumsum(at_risk[::-1], out=at_risk[::-1])
+    at_risk += exposure[early:].sum()
+    # Tied rows share the risk set of the first of them, which takes their steps too.
+    tied = np.flatnonzero(key[1:] == key[:-1]) + 1
+    np.add.at(steps, np.maximum.accumulate(np.where(np.diff(tied, prepend=-1) > 1, tied - 1, 0)), steps[tied])
+    steps[tied] = 0
     steps /= at_risk
     np.cumsum(steps, out=exposure[:early])
     exposure[early:] = exposure[early - 1]
@@ -129,11 +129,10 @@ def _cumulative_hazard(follow_up: FollowUp, ratio: FloatArray | None) -> FloatAr
     return exposure
 
 
-def _linear_predictor(
-    follow_up: FollowUp, design: FloatArray, components: FloatArray, hazard: FloatArray
-) -> FloatArray:
+def _linear_predictor(follow_up: FollowUp, design: FloatArray, components: FloatArray) -> FloatArray:
     """A few steps of Newton's method. Only the order of people matters, so it need not converge."""
     coefficients, predictor = np.zeros(len(design)), np.zeros(len(follow_up))
+    hazard = _cumulative_hazard(follow_up, None)
     for _ in range(MOST_STEPS):
         expected = follow_up.weight * hazard
         score = components.T @ np.einsum("ki,i->k", design, follow_up.weight * follow_up.censored - expected)
