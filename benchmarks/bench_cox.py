@@ -1,4 +1,4 @@
-"""A Cox fit with clustered errors on 1,135,977 simulated women, from a data frame, beside R's coxph."""
+"""A Cox fit with cluster-robust standard errors on 1,135,977 simulated women, from a data frame, beside R's coxph."""
 
 import json
 from functools import partial
@@ -49,5 +49,5 @@ def comparisons():
         seconds, fitted = best_of(partial(riskbench.fit_model, fit, women))
         for column in ("estimate", "se"):
             np.testing.assert_allclose(fitted.tables["coefficients"][column], peer[column], rtol=1e-6)
-        work = f"Cox fit with clustered errors, {SIZE:,} rows, {len(peer['se'])} coefficients"
+        work = f"Cox fit with cluster-robust standard errors, {SIZE:,} rows, {len(peer['se'])} coefficients"
         yield Comparison(work, "R survival coxph", peer["seconds"], seconds, 2, label)

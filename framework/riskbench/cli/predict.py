@@ -79,11 +79,6 @@ def predict(
     rows = len(found.frame)
     scored = f"{built.spec.name} scored {found.scored:,} of {rows:,} rows"
     lines = [f"{scored}; wrote {out}" if out else scored]
-    lack = (
-        "lack a horizon or are not scored"
-        if found.scored + sum(found.reasons.values()) > rows
-        else "not scored"
-    )
-    lines += [f"  {count:,} {lack}: {reason}" for reason, count in found.reasons.items()]
+    lines += [f"  {count:,} not scored: {reason}" for reason, count in found.reasons.items()]
     lines += [f"  {count:,} noted: {note}" for note, count in found.notes.items()]
     click.echo("\n".join([*lines, *filter(None, [built.spec.caveat])]), err=out is None)
