@@ -1,4 +1,4 @@
-"""A Cox fit with cluster-robust standard errors on 1,135,977 simulated women, from a data frame, beside R's coxph."""
+"""A cluster-robust Cox fit on 1,135,977 simulated women, from a data frame, beside R's coxph."""
 
 import json
 from functools import partial
