@@ -152,10 +152,17 @@ def _accepted(files: Sequence[Path], readers: Sequence[Reader]) -> dict[Path, Re
     return {file: reader for file in files if (reader := recognised.get(file) or by_suffix.get(file.suffix))}
 
 
+def imputation_marks() -> dict[str, str]:
+    """For each preparation that has one, the column that marks a table as holding imputed values."""
+    return {
+        name: mark for name, each in registry.preparations().items() if (mark := getattr(each, "mark", None))
+    }
+
+
 def prepared(table: Table, settings: DataSettings) -> Table:
     if settings.outcome:
-        for name, each in registry.preparations().items():
-            if name not in settings.prepare and (mark := getattr(each, "mark", None)) in table.frame:
+        for name, mark in imputation_marks().items():
+            if name not in settings.prepare and mark in table.frame:
                 raise settings.place.error(
                     f"the column {mark} marks imputed values, which may include outcomes; add `{name}` under "
                     "`prepare`, which sets them aside, or use the table from before imputing"

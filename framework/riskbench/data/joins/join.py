@@ -7,14 +7,13 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve, frozen
 
-from riskbench import registry
 from riskbench.columns import BoolArray
 from riskbench.data.joins.linkage import Link, linked
 from riskbench.data.joins.long_table import LongTable, Notes
 from riskbench.data.mapping.columns import MappedColumns
 from riskbench.data.raw import RawColumns
 from riskbench.data.settings import Join
-from riskbench.data.sources import read_table
+from riskbench.data.sources import imputation_marks, read_table
 from riskbench.data.table import Table
 from riskbench.parsing.settings import ReadSettings
 from riskbench.parsing.spelling import folded
@@ -68,8 +67,8 @@ def _read_by(names: Iterable[str], cohort: MappedColumns, tables: Sequence[LongT
 
 def _refuse_imputed(table: LongTable) -> None:
     """A joined table is never prepared, so nothing would set its imputed values aside."""
-    for preparation in registry.preparations().values():
-        if (mark := getattr(preparation, "mark", None)) and mark in table.file:
+    for mark in imputation_marks().values():
+        if mark in table.file:
             raise table.join.place.error(
                 f"the outcome reads {table.join.label}, whose column {mark} marks imputed values; "
                 "join the table from before imputing"
