@@ -95,7 +95,7 @@ def _design(
     np.abs(np.sum(design[:count], axis=0, out=distance), out=distance)
     for row, term in zip(design[count:], [distance, *others], strict=True):
         np.subtract(term, term.mean(), out=row)
-    varies = [np.ptp(row[:1000]) > 1e-9 or np.ptp(row) > 1e-9 for row in design]
+    varies = [np.ptp(row) > 1e-9 for row in design]
     return design if all(varies) else design[varies]
 
 

@@ -131,8 +131,7 @@ def drawn_uncertainty(distance: Distance, clusters: Clusters | None, confidence:
         plausible = chdtri(len(change), 1 - confidence)
         truths.append(covariance[:, own] @ scaled * math.sqrt(plausible / max(change @ scaled, plausible)))
     values = np.array([distance.at(truth + draws) for truth in truths])
-    changes = np.sort(np.abs(values[:, 1:] - values[:, :1]))
-    margin = max(np.interp(confidence * (DRAWS - 1), np.arange(DRAWS), row) for row in changes)
+    margin = np.quantile(np.abs(values[:, 1:] - values[:, :1]), confidence, axis=1).max()
     return Uncertainty(corrected_se=float(margin / z), by_drawing=True)
 
 
